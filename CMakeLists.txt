@@ -1,0 +1,44 @@
+cmake_minimum_required(VERSION 3.21)
+project(cas VERSION 1.0.0 DESCRIPTION "Collision avoidance for game characters" LANGUAGES C)
+
+option(CAS_SHARED "Build the shared library as well as the static one" ${PROJECT_IS_TOP_LEVEL})
+option(CAS_PROGRAMS "Build the cas command and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(CAS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CAS_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+include(GNUInstallDirs)
+
+if(PROJECT_IS_TOP_LEVEL)
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+    endif()
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+    set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+endif()
+
+# Every target of this project links this privately, so consumers never get its flags.
+add_library(cas_warnings INTERFACE)
+if(MSVC)
+    target_compile_options(cas_warnings INTERFACE /W3 $<$<BOOL:${CAS_WERROR}>:/WX>)
+else()
+    target_compile_options(cas_warnings INTERFACE
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wvla -Wcast-qual -Wundef
+        "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>" $<$<BOOL:${CAS_WERROR}>:-Werror>)
+endif()
+
+add_subdirectory(src)
+
+if(CAS_PROGRAMS)
+    add_subdirectory(src/replay)
+    add_subdirectory(src/tool)
+    add_subdirectory(examples)
+endif()
+
+if(CAS_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

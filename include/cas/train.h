@@ -1,0 +1,136 @@
+/**
+ * @file
+ * Training: brains made from a table of examples, or by practice in a simulator.
+ *
+ * The same options give the same bytes on every machine and with any number of threads.
+ */
+#ifndef CAS_TRAIN_H
+#define CAS_TRAIN_H
+
+#include "roam.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CAS_MAX_TABLE_ROWS 1000000   /**< The most rows in a table. */
+#define CAS_MAX_TRAINING_SCENES 1000 /**< The most scenes that a trainer takes. */
+
+/** Examples: inputs, and the outputs that they should give. */
+typedef struct cas_table {
+    const float *inputs;  /**< `row_count` rows of `input_count`. */
+    const float *outputs; /**< `row_count` rows of `output_count`. */
+    int32_t row_count;    /**< From 1 to ::CAS_MAX_TABLE_ROWS. */
+    int32_t input_count;  /**< From 1 to ::CAS_MAX_LAYER_WIDTH. */
+    int32_t output_count; /**< From 1 to ::CAS_MAX_LAYER_WIDTH. */
+} cas_table;
+
+/** Two rows with the same inputs and different outputs, which no network can both satisfy. */
+typedef struct cas_table_conflict {
+    int32_t first_row;  /**< The first row with these inputs, from 0. */
+    int32_t second_row; /**< A later one. */
+    float difference;   /**< The largest difference between their outputs. */
+} cas_table_conflict;
+
+/** How far training on a table has come. */
+typedef struct cas_fit_report {
+    int32_t epochs;    /**< Passes over the table. */
+    int32_t worst_row; /**< The row with the largest error, from 0. */
+    float worst_error; /**< The largest difference between an output and the table's. */
+    float mean_error;  /**< The mean of those differences. */
+} cas_fit_report;
+
+/** Hears of progress now and then. Returns 1 to go on, or 0 to end with the best brain so far. */
+typedef int32_t cas_fit_progress_fn(void *context, const cas_fit_report *report);
+
+/** How to train on a table. */
+typedef struct cas_fit_def {
+    uint32_t size;                 /**< Set by cas_fit_def_init(). */
+    int32_t hidden_count;          /**< Layers between the inputs and the outputs. Default: 2. */
+    const int32_t *hidden_widths;  /**< The width of each. Default: null, for 16 each. */
+    const cas_host *host;          /**< Default: null. */
+    cas_fit_progress_fn *progress; /**< Default: null. */
+    void *progress_context;        /**< Passed to `progress`. */
+    uint64_t seed;                 /**< For the first weights and the order of rows. Default: 1. */
+    int32_t hidden_activation;     /**< A ::cas_activation. Default: ::CAS_ACTIVATION_TANH. */
+    int32_t output_activation;     /**< A ::cas_activation. Default: ::CAS_ACTIVATION_LINEAR. */
+    int32_t max_epochs;            /**< It stops after this many passes; 1 up. Default: 5000. */
+    float target_error;            /**< It stops when the worst error is down to this. Default: 0.03. */
+    float learning_rate;           /**< Adam's first step size; above 0. Default: 0.005. */
+    uint32_t flags;                /**< None yet: must be 0. */
+} cas_fit_def;
+
+/** Fills in the defaults. */
+CAS_API cas_status cas_fit_def_init(cas_fit_def *def, size_t size);
+
+/**
+ * Trains a brain on a table by backpropagation. A null `def` means the defaults, and `report` may be null. Missing the
+ * target error is no failure. The brain has custom inputs: give it sensors through cas_brain_get_def().
+ */
+CAS_API cas_status cas_table_fit(const cas_table *table, const cas_fit_def *def, cas_brain **brain,
+                                 cas_fit_report *report, cas_error *error);
+
+/** Lists the rows whose outputs differ by more than `tolerance` from those of the first row with the same inputs. */
+CAS_API cas_status cas_table_find_conflicts(const cas_host *host, const cas_table *table, float tolerance,
+                                            cas_table_conflict *conflicts, int32_t capacity, int32_t *count);
+
+/** A run of training in the simulator. */
+typedef struct cas_trainer cas_trainer;
+
+/** How to train in the simulator. The three weights of the manner each run from 0 to 10, and 1 is the default's. */
+typedef struct cas_trainer_def {
+    uint32_t size;                /**< Set by cas_trainer_def_init(). */
+    int32_t generations;          /**< The length of the run; 1 up. Default: 200. */
+    uint64_t seed;                /**< For the practice scenes and the trials. Default: 1. */
+    const cas_host *host;         /**< Default: null. */
+    const cas_brain *start;       /**< A pilot brain to go on from, with its layers and sensors. Default: null. */
+    const cas_agent_def *vehicle; /**< Who drives in generated scenes. Default: null, for vehicles of all kinds. */
+    const int32_t *hidden_widths; /**< The width of each hidden layer, from 4 to 128. Default: null, for 16 each. */
+    const float *sensor_angles;   /**< As in ::cas_brain_def. Default: null, for a fan that is denser in front. */
+    int32_t hidden_count;         /**< From 1 to 8. Default: 2. */
+    int32_t sensor_count;         /**< From 3 to ::CAS_MAX_SENSORS. Default: 16. */
+    float sensor_range;           /**< As in ::cas_brain_def. Default: 1. */
+    float pace;                   /**< How much it values speed. Default: 1. */
+    float clearance;              /**< How much it values keeping its distance. Default: 1. */
+    float smoothness;             /**< How much it values gentle steering. Default: 1. */
+} cas_trainer_def;
+
+/** How a brain did on scenes that the trainer does not practise on. */
+typedef struct cas_trainer_score {
+    float reward;    /**< What training raises. It compares brains within one trainer only. */
+    float arrived;   /**< The share of agents that arrived in time without touching a moving body. */
+    float pace;      /**< Mean progress towards the goal, as a share of top speed. */
+    float clearance; /**< Mean room to the nearest thing, in radii, counting up to 3. */
+    float turning;   /**< Mean turn rate, as a share of the vehicle's limit. */
+} cas_trainer_score;
+
+/** Fills in the defaults. */
+CAS_API cas_status cas_trainer_def_init(cas_trainer_def *def, size_t size);
+
+/** Begins a run. A null `def` means the defaults. */
+CAS_API cas_status cas_trainer_create(const cas_trainer_def *def, cas_trainer **trainer, cas_error *error);
+
+/** Frees a trainer. Null is allowed. */
+CAS_API void cas_trainer_destroy(cas_trainer *trainer);
+
+/**
+ * Copies a crowd as it stands, with its goals and its world's colliders, to practise on in place of generated scenes.
+ * Moving colliders keep their velocity. Add scenes before the first step.
+ */
+CAS_API cas_status cas_trainer_add_scene(cas_trainer *trainer, const cas_crowd *crowd, cas_error *error);
+
+/** Trains for one generation, which is a fraction of a second. `remaining` receives how many are left. */
+CAS_API cas_status cas_trainer_step(cas_trainer *trainer, int32_t *remaining, cas_error *error);
+
+/** Makes a copy of the best brain so far, which the caller destroys. */
+CAS_API cas_status cas_trainer_get_brain(const cas_trainer *trainer, cas_brain **brain, cas_error *error);
+
+/** Tries any brain that can pilot, or the default brain if it is null, on fresh scenes. Pass `sizeof *score`. */
+CAS_API cas_status cas_trainer_evaluate(cas_trainer *trainer, const cas_brain *brain, cas_trainer_score *score,
+                                        size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

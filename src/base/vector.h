@@ -1,0 +1,53 @@
+// The vector layer, for kernel files only.
+//
+// A `vf` holds VF_WIDTH floats: 1, 4, 8 or 16. Every operation works lane by lane and is exact, so a kernel that puts
+// one ray, shape or neuron in each lane gives the same bits at any width.
+//
+//     vf_set, vf_load, vf_store              memory needs no alignment
+//     vf_add, vf_sub, vf_mul, vf_div, vf_sqrt, vf_abs
+//     vf_min(a, b), vf_max(a, b)             a < b ? a : b, and a > b ? a : b, so b if either is NaN
+//     vf_less, vf_less_equal                 false for NaN
+//     vf_select(mask, a, b)                  mask ? a : b
+//     vmask_and, vmask_or, vmask_bits        bit i is lane i
+//
+// A kernel that has only eight items at a time defines VF_AT_MOST_8 before it includes this file.
+#ifndef CAS_BASE_VECTOR_H
+#define CAS_BASE_VECTOR_H
+
+#include "base/dispatch.h"
+#include "base/maths.h"
+
+// The widest `vf`. Arrays that kernels read are padded to a multiple of it.
+#define VF_MAX_WIDTH 16
+
+#if defined(CAS_KERNEL_avx512)
+#define CAS_KERNEL(name) name##_avx512
+#ifdef VF_AT_MOST_8
+#include "base/vector_avx2.h"
+#else
+#include "base/vector_avx512.h"
+#endif
+#elif defined(CAS_KERNEL_avx2)
+#define CAS_KERNEL(name) name##_avx2
+#include "base/vector_avx2.h"
+#elif defined(CAS_KERNEL_sse2)
+#define CAS_KERNEL(name) name##_sse2
+#include "base/vector_sse2.h"
+#elif defined(CAS_KERNEL_neon)
+#define CAS_KERNEL(name) name##_neon
+#include "base/vector_neon.h"
+#else
+#define CAS_KERNEL(name) name##_scalar
+#include "base/vector_scalar.h"
+#endif
+
+// a * b + c, rounded twice.
+static inline vf vf_mul_add(vf a, vf b, vf c) {
+    return vf_add(vf_mul(a, b), c);
+}
+
+static inline vf vf_clamp(vf a, vf low, vf high) {
+    return vf_min(vf_max(a, low), high);
+}
+
+#endif

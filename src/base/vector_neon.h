@@ -1,0 +1,81 @@
+// The vector layer in NEON. base/vector.h says what each operation means.
+#ifndef CAS_BASE_VECTOR_NEON_H
+#define CAS_BASE_VECTOR_NEON_H
+
+#include <arm_neon.h>
+#include <stdint.h>
+
+#define VF_WIDTH 4
+
+typedef float32x4_t vf;
+typedef uint32x4_t vmask;
+
+static inline vf vf_set(float value) {
+    return vdupq_n_f32(value);
+}
+
+static inline vf vf_load(const float *values) {
+    return vld1q_f32(values);
+}
+
+static inline void vf_store(float *values, vf a) {
+    vst1q_f32(values, a);
+}
+
+static inline vf vf_add(vf a, vf b) {
+    return vaddq_f32(a, b);
+}
+
+static inline vf vf_sub(vf a, vf b) {
+    return vsubq_f32(a, b);
+}
+
+static inline vf vf_mul(vf a, vf b) {
+    return vmulq_f32(a, b);
+}
+
+static inline vf vf_div(vf a, vf b) {
+    return vdivq_f32(a, b);
+}
+
+static inline vf vf_sqrt(vf a) {
+    return vsqrtq_f32(a);
+}
+
+static inline vf vf_abs(vf a) {
+    return vabsq_f32(a);
+}
+
+static inline vf vf_min(vf a, vf b) {
+    return vbslq_f32(vcltq_f32(a, b), a, b);
+}
+
+static inline vf vf_max(vf a, vf b) {
+    return vbslq_f32(vcgtq_f32(a, b), a, b);
+}
+
+static inline vmask vf_less(vf a, vf b) {
+    return vcltq_f32(a, b);
+}
+
+static inline vmask vf_less_equal(vf a, vf b) {
+    return vcleq_f32(a, b);
+}
+
+static inline vf vf_select(vmask mask, vf a, vf b) {
+    return vbslq_f32(mask, a, b);
+}
+
+static inline vmask vmask_and(vmask a, vmask b) {
+    return vandq_u32(a, b);
+}
+
+static inline vmask vmask_or(vmask a, vmask b) {
+    return vorrq_u32(a, b);
+}
+
+static inline uint32_t vmask_bits(vmask mask) {
+    return vaddvq_u32(vandq_u32(mask, vld1q_u32((const uint32_t[]){1, 2, 4, 8})));
+}
+
+#endif

@@ -1,0 +1,1 @@
+cas_add_kernels(fan_kernel.c)

@@ -1,0 +1,94 @@
+// Sweeps a fan at footprints, with one direction in each lane.
+//
+// A disc against a rounded box is a ray against the box rounded by both radii. The ray is clipped to the bounds of that
+// shape. If it enters them beside a face it has hit, and otherwise it can only hit the circle of that corner.
+#include "base/vector.h"
+#include "roam/fan.h"
+
+typedef struct lanes2 {
+    vf x;
+    vf y;
+} lanes2;
+
+static inline vf lanes_dot(lanes2 a, lanes2 b) {
+    return vf_mul_add(a.x, b.x, vf_mul(a.y, b.y));
+}
+
+static inline vf lanes_cross(lanes2 a, lanes2 b) {
+    return vf_sub(vf_mul(a.x, b.y), vf_mul(a.y, b.x));
+}
+
+static inline lanes2 lanes_set(vec2 a) {
+    return (lanes2){vf_set(a.x), vf_set(a.y)};
+}
+
+static inline vf time_to_circle(lanes2 center, float radius, lanes2 motion) {
+    vf speed_squared = vf_max(lanes_dot(motion, motion), vf_set(CAS_TINY));
+    vf ahead = lanes_dot(center, motion);
+    vf aside = lanes_cross(center, motion);
+    vf spare = vf_sub(vf_mul(vf_set(radius * radius), speed_squared), vf_mul(aside, aside));
+    vf time = vf_div(vf_sub(ahead, vf_sqrt(vf_max(spare, vf_set(0.0f)))), speed_squared);
+    vmask hits = vmask_and(vf_less(vf_set(0.0f), ahead), vf_less(vf_set(0.0f), spare));
+    return vf_select(hits, vf_max(time, vf_set(0.0f)), vf_set(FLT_MAX));
+}
+
+static inline void clip_to_slab(float start, float half, vf motion, vf *enter, vf *leave) {
+    vf safe = vf_select(vf_less(vf_abs(motion), vf_set(CAS_TINY)), vf_set(CAS_TINY), motion);
+    vf inverse = vf_div(vf_set(1.0f), safe);
+    vf low = vf_mul(vf_set(-half - start), inverse);
+    vf high = vf_mul(vf_set(half - start), inverse);
+    *enter = vf_max(*enter, vf_min(low, high));
+    *leave = vf_min(*leave, vf_max(low, high));
+}
+
+// In the box's own frame.
+static inline vf time_to_box(vec2 start, vec2 half, float radius, lanes2 motion) {
+    vf enter = vf_set(0.0f);
+    vf leave = vf_set(FLT_MAX);
+    clip_to_slab(start.x, half.x + radius, motion.x, &enter, &leave);
+    clip_to_slab(start.y, half.y + radius, motion.y, &enter, &leave);
+
+    lanes2 from = lanes_set(start);
+    lanes2 entry = {vf_mul_add(motion.x, enter, from.x), vf_mul_add(motion.y, enter, from.y)};
+    lanes2 corner = {vf_sub(vf_clamp(entry.x, vf_set(-half.x), vf_set(half.x)), from.x),
+                     vf_sub(vf_clamp(entry.y, vf_set(-half.y), vf_set(half.y)), from.y)};
+    vmask at_corner = vmask_and(vf_less(vf_set(half.x), vf_abs(entry.x)), vf_less(vf_set(half.y), vf_abs(entry.y)));
+    vf time = vf_select(at_corner, time_to_circle(corner, radius, motion), enter);
+    return vf_select(vf_less_equal(enter, leave), time, vf_set(FLT_MAX));
+}
+
+static inline bool touches(vec2 start, vec2 half, float radius) {
+    vec2 beyond = {maxf(fabsf(start.x) - half.x, 0.0f), maxf(fabsf(start.y) - half.y, 0.0f)};
+    return v2_dot(beyond, beyond) <= radius * radius;
+}
+
+static inline vf time_to_footprint(const fan *sweep, const footprint *shape, lanes2 motion) {
+    float radius = shape->radius + sweep->radius;
+    vec2 offset = v2_sub(sweep->origin, shape->center);
+    vec2 start = v2_unrotate(offset, shape->axis);
+    if (touches(start, shape->half, radius)) {
+        // A footprint is convex, so whatever leaves it never comes back.
+        vec2 normal;
+        footprint_distance(shape, sweep->origin, &normal);
+        vmask leaves = vf_less(vf_set(sweep->leaving), lanes_dot(lanes_set(normal), motion));
+        return vf_select(leaves, vf_set(FLT_MAX), vf_set(0.0f));
+    }
+    if (shape->half.x == 0.0f && shape->half.y == 0.0f) {
+        return time_to_circle(lanes_set(v2_scale(offset, -1.0f)), radius, motion);
+    }
+    lanes2 axis = lanes_set(shape->axis);
+    return time_to_box(start, shape->half, radius, (lanes2){lanes_dot(axis, motion), lanes_cross(axis, motion)});
+}
+
+void CAS_KERNEL(cas_sweep_fan)(fan *sweep, const footprint *footprints, int32_t count, float pace) {
+    for (int32_t first = 0; first < sweep->count; first += VF_WIDTH) {
+        lanes2 direction = {vf_load(sweep->x + first), vf_load(sweep->y + first)};
+        vf free = vf_load(sweep->free + first);
+        for (const footprint *shape = footprints; shape < footprints + count; shape++) {
+            lanes2 drift = lanes_set(v2_scale(shape->velocity, pace));
+            lanes2 motion = {vf_sub(direction.x, drift.x), vf_sub(direction.y, drift.y)};
+            free = vf_min(time_to_footprint(sweep, shape, motion), free);
+        }
+        vf_store(sweep->free + first, free);
+    }
+}

@@ -1,0 +1,60 @@
+// The world as tracks and crowds see it: footprints on the ground plane, the ground, and the game's own geometry.
+#ifndef CAS_WORLD_STEERING_H
+#define CAS_WORLD_STEERING_H
+
+#include "base/axes.h"
+
+#include <cas/world.h>
+
+// A rounded box on the ground plane that contains the part of a collider between two heights.
+typedef struct footprint {
+    vec2 center;
+    vec2 axis; // Of unit length, along half.x.
+    vec2 half;
+    float radius;
+    vec2 velocity;
+    cas_collider_id collider;
+} footprint;
+
+// A rectangle on the ground plane, and the heights that a character fills.
+typedef struct footprint_query {
+    vec2 low;
+    vec2 high;
+    float bottom; // Colliders that reach no higher than this do not count,
+    float top;    // nor do those that start at this height or above.
+    uint32_t mask;
+} footprint_query;
+
+// Receives footprints a batch at a time.
+typedef void footprint_fn(void *context, const footprint *footprints, int32_t count);
+
+// Visits, once each, at least the footprints that touch the rectangle, and perhaps some near it. The order depends on
+// the world's history, so a caller's result must not depend on the order, nor on the extra footprints.
+void cas_world_visit_footprints(const cas_world *world, const footprint_query *query, footprint_fn *visit,
+                                void *context);
+
+// The checked copy of the host, whose `simd` is never CAS_SIMD_BEST.
+const cas_host *cas_world_host(const cas_world *world);
+
+int32_t cas_world_axes(const cas_world *world);
+
+// At least the ground speed of the fastest collider, and zero if none moves. It is part of a snapshot.
+float cas_world_top_speed(const cas_world *world);
+
+// Whether the game answers casts, and whether it does so on any thread.
+bool cas_world_has_cast(const cas_world *world);
+bool cas_world_casts_on_any_thread(const cas_world *world);
+
+// Asks the game, which must answer casts. Afterwards every reply is finite and has a distance within its request's.
+void cas_world_ask_host(const cas_world *world, const cas_cast_request *requests, cas_cast_reply *replies,
+                        int32_t count);
+
+// Counts the changes to what stands still: a collider at rest added, removed, moved or changed, one that starts or
+// stops, a region marked by the game, a shift. It is part of a snapshot.
+uint32_t cas_world_revision(const cas_world *world);
+
+// Whether any change since `revision` may have touched the rectangle. The world remembers only the last few changes,
+// and says yes for older revisions.
+bool cas_world_changed_since(const cas_world *world, uint32_t revision, vec2 low, vec2 high);
+
+#endif

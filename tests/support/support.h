@@ -1,0 +1,46 @@
+// What the tests share: cmocka, a few assertions, and hosts that count, fail and run threads.
+#ifndef CAS_TESTS_SUPPORT_H
+#define CAS_TESTS_SUPPORT_H
+
+#include <cas/cas.h>
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#define COUNT_OF(array) ((int32_t)(sizeof(array) / sizeof *(array)))
+
+// Begins a test function.
+#define TEST(name) static void name(void **cmocka_state __attribute__((unused)))
+
+#define assert_ok(call) assert_int_equal((call), CAS_OK)
+
+// These three fail for NaN, and print both numbers.
+#define assert_near(value, expected, tolerance)                                    \
+    test_expect_between((double)(value), (double)(expected) - (double)(tolerance), \
+                        (double)(expected) + (double)(tolerance), #value, __FILE__, __LINE__)
+#define assert_at_most(value, limit) \
+    test_expect_between((double)(value), -HUGE_VAL, (double)(limit), #value, __FILE__, __LINE__)
+#define assert_at_least(value, limit) \
+    test_expect_between((double)(value), (double)(limit), HUGE_VAL, #value, __FILE__, __LINE__)
+
+void test_expect_between(double value, double low, double high, const char *text, const char *file, int line);
+
+typedef struct test_memory {
+    int64_t allocations; // Calls so far, failed ones included.
+    int64_t bytes;       // In use now.
+    int64_t fail_at;     // The call with this number, from 1, returns null. Zero for none.
+} test_memory;
+
+// A host whose allocator keeps its books in `memory`, and checks the size that comes back with each block.
+cas_host test_counting_host(test_memory *memory);
+
+// A host whose parallel-for starts `*thread_count` threads, at most 16.
+cas_host test_threaded_host(int32_t *thread_count);
+
+#endif
