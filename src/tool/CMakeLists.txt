@@ -1,0 +1,26 @@
+# The `cas` command, and the parts of it that the tests, the fuzzers and the sandbox use too.
+
+# Files, text, options and brains. Include them as "tool/text.h".
+add_library(cas_tool STATIC brains.c input.c interrupt.c options.c output.c problem.c text.c)
+target_include_directories(cas_tool PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(cas_tool PRIVATE _XOPEN_SOURCE=700 _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
+target_link_libraries(cas_tool PUBLIC cas::cas $<$<BOOL:${UNIX}>:m> PRIVATE cas_warnings)
+
+find_path(JANSSON_INCLUDE_DIR jansson.h)
+find_library(JANSSON_LIBRARY jansson)
+if(NOT JANSSON_INCLUDE_DIR OR NOT JANSSON_LIBRARY)
+    message(STATUS "libcas: leaving out the cas command and the scene reader, which need Jansson")
+    return()
+endif()
+
+add_executable(cas_command host.c main.c)
+set_target_properties(cas_command PROPERTIES OUTPUT_NAME cas)
+target_link_libraries(cas_command PRIVATE cas_tool cas_warnings)
+install(TARGETS cas_command)
+
+find_package(OpenMP QUIET COMPONENTS C)
+if(OpenMP_C_FOUND)
+    target_link_libraries(cas_command PRIVATE OpenMP::OpenMP_C)
+else()
+    message(STATUS "libcas: leaving out the cas command's threads, which need OpenMP")
+endif()

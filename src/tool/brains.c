@@ -1,0 +1,34 @@
+#include "tool/brains.h"
+
+#include "tool/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define MAX_BRAIN_FILE (32 * MEGABYTE) // Twice the size of CAS_MAX_WEIGHTS floats.
+
+static const char *const builtin_names[] = {"default", "classic", "tank", "scout"};
+
+bool brain_is_builtin(const char *name) {
+    return text_find(name, builtin_names, LENGTH_OF(builtin_names)) >= 0;
+}
+
+bool brain_open(const cas_host *host, const char *name_or_path, cas_brain **brain, tool_problem *problem) {
+    cas_error error;
+    if (brain_is_builtin(name_or_path)) {
+        return succeeded(cas_brain_load_builtin(host, name_or_path, brain, &error), &error, name_or_path, problem);
+    }
+    struct stat facts;
+    if (!strpbrk(name_or_path, "./\\") && stat(name_or_path, &facts) != 0) {
+        text_hint hint = text_suggest(name_or_path, builtin_names, LENGTH_OF(builtin_names));
+        return REFUSE(problem, "%s: neither a file nor a built-in brain; %s", name_or_path, hint.text);
+    }
+    tool_bytes bytes;
+    if (!input_read(name_or_path, MAX_BRAIN_FILE, &bytes, problem)) {
+        return false;
+    }
+    cas_status status = cas_brain_load(host, bytes.data, bytes.size, brain, &error);
+    free(bytes.data);
+    return succeeded(status, &error, name_or_path, problem);
+}

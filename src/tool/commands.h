@@ -1,0 +1,7 @@
+// The commands of `cas`, each defined in the file of its name and listed in main.c.
+#ifndef CAS_TOOL_COMMANDS_H
+#define CAS_TOOL_COMMANDS_H
+
+#include "tool/options.h"
+
+#endif
