@@ -24,4 +24,7 @@ cas_steering cas_brain_decide(const cas_brain *brain, const float *readings, int
 // holds the weights and then the biases, as cas_layer has them. The checksum is stale afterwards.
 void cas_brain_set_parameters(cas_brain *brain, const float *parameters);
 
+// Points each layer's weights and biases into an array in that same order.
+void cas_layers_attach(cas_layer *layers, int32_t count, const float *parameters);
+
 #endif
