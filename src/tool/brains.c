@@ -1,12 +1,10 @@
 #include "tool/brains.h"
 
+#include "tool/brain_file.h"
 #include "tool/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-#define MAX_BRAIN_FILE (32 * MEGABYTE) // Twice the size of CAS_MAX_WEIGHTS floats.
 
 static const char *const builtin_names[] = {"default", "classic", "tank", "scout"};
 
@@ -24,11 +22,5 @@ bool brain_open(const cas_host *host, const char *name_or_path, cas_brain **brai
         text_hint hint = text_suggest(name_or_path, builtin_names, LENGTH_OF(builtin_names));
         return REFUSE(problem, "%s: neither a file nor a built-in brain; %s", name_or_path, hint.text);
     }
-    tool_bytes bytes;
-    if (!input_read(name_or_path, MAX_BRAIN_FILE, &bytes, problem)) {
-        return false;
-    }
-    cas_status status = cas_brain_load(host, bytes.data, bytes.size, brain, &error);
-    free(bytes.data);
-    return succeeded(status, &error, name_or_path, problem);
+    return brain_read(host, name_or_path, brain, problem);
 }

@@ -19,6 +19,8 @@ static const tool_command help_command = {
 };
 
 static const tool_command *const commands[] = {
+    &info_command,
+    &export_command,
     &help_command,
 };
 
