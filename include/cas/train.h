@@ -16,7 +16,7 @@ extern "C" {
 #define CAS_MAX_TABLE_ROWS 1000000   /**< The most rows in a table. */
 #define CAS_MAX_TRAINING_SCENES 1000 /**< The most scenes that a trainer takes. */
 
-/** Examples: inputs, and the outputs that they should give. */
+/** Examples: inputs, and the outputs that they should give. Every value runs from -1e5 to 1e5. */
 typedef struct cas_table {
     const float *inputs;  /**< `row_count` rows of `input_count`. */
     const float *outputs; /**< `row_count` rows of `output_count`. */
@@ -46,7 +46,7 @@ typedef int32_t cas_fit_progress_fn(void *context, const cas_fit_report *report)
 /** How to train on a table. */
 typedef struct cas_fit_def {
     uint32_t size;                 /**< Set by cas_fit_def_init(). */
-    int32_t hidden_count;          /**< Layers between the inputs and the outputs. Default: 2. */
+    int32_t hidden_count;          /**< Layers between the inputs and the outputs, from 0 to 63. Default: 2. */
     const int32_t *hidden_widths;  /**< The width of each. Default: null, for 16 each. */
     const cas_host *host;          /**< Default: null. */
     cas_fit_progress_fn *progress; /**< Default: null. */
@@ -56,7 +56,7 @@ typedef struct cas_fit_def {
     int32_t output_activation;     /**< A ::cas_activation. Default: ::CAS_ACTIVATION_LINEAR. */
     int32_t max_epochs;            /**< It stops after this many passes; 1 up. Default: 5000. */
     float target_error;            /**< It stops when the worst error is down to this. Default: 0.03. */
-    float learning_rate;           /**< Adam's first step size; above 0. Default: 0.005. */
+    float learning_rate;           /**< Adam's first step size, from 1e-9 to 1e6. Default: 0.005. */
     uint32_t flags;                /**< None yet: must be 0. */
 } cas_fit_def;
 
@@ -64,8 +64,10 @@ typedef struct cas_fit_def {
 CAS_API cas_status cas_fit_def_init(cas_fit_def *def, size_t size);
 
 /**
- * Trains a brain on a table by backpropagation. A null `def` means the defaults, and `report` may be null. Missing the
- * target error is no failure. The brain has custom inputs: give it sensors through cas_brain_get_def().
+ * Trains a brain on a table by backpropagation. A null `def` means the defaults, and `report` may be null. It also
+ * stops when the error no longer falls, and missing the target is no failure. A learning rate that is far too high
+ * gives
+ * ::CAS_ERROR_DIVERGED. The brain has custom inputs: give it sensors through cas_brain_get_def().
  */
 CAS_API cas_status cas_table_fit(const cas_table *table, const cas_fit_def *def, cas_brain **brain,
                                  cas_fit_report *report, cas_error *error);

@@ -27,4 +27,10 @@ void cas_brain_set_parameters(cas_brain *brain, const float *parameters);
 // Points each layer's weights and biases into an array in that same order.
 void cas_layers_attach(cas_layer *layers, int32_t count, const float *parameters);
 
+// Checks all of a def but its weights and biases, and counts those.
+cas_status cas_brain_check_shape(const cas_brain_def *def, size_t *parameter_count, cas_error *error);
+
+// Checks that a count runs from 1 to `most`. `index` is the layer that it belongs to, or -1.
+cas_status cas_check_count(int32_t count, int32_t most, const char *field, int32_t index, cas_error *error);
+
 #endif

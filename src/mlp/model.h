@@ -26,9 +26,6 @@ static inline size_t weight_count(const cas_layer *layer) {
     return (size_t)layer->input_count * (size_t)layer->output_count;
 }
 
-// Checks all of a def but its weights and biases, and counts those.
-cas_status cas_brain_check_shape(const cas_brain_def *def, size_t *parameter_count, cas_error *error);
-
 // Works out the checksum of a brain's file.
 cas_status cas_brain_compute_checksum(const cas_brain *brain, uint32_t *checksum);
 

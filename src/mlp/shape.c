@@ -4,7 +4,7 @@
 // Allows for a pi that was rounded up.
 #define MAX_SENSOR_ANGLE 3.1416f
 
-static cas_status check_count(int32_t count, int32_t most, const char *field, int32_t index, cas_error *error) {
+cas_status cas_check_count(int32_t count, int32_t most, const char *field, int32_t index, cas_error *error) {
     if (count >= 1 && count <= most) {
         return CAS_OK;
     }
@@ -36,7 +36,7 @@ static cas_status check_sensors(const cas_brain_def *def, cas_error *error) {
         }
         return CAS_OK;
     }
-    CAS_TRY(check_count(def->sensor_count, CAS_MAX_SENSORS, "sensor_count", -1, error));
+    CAS_TRY(cas_check_count(def->sensor_count, CAS_MAX_SENSORS, "sensor_count", -1, error));
     CAS_TRY(blame(error, check_array(def->sensor_angles, def->sensor_count), "sensor_angles"));
     for (int32_t i = 0; i < def->sensor_count; i++) {
         cas_status status = check_range(def->sensor_angles[i], -MAX_SENSOR_ANGLE, MAX_SENSOR_ANGLE);
@@ -49,8 +49,8 @@ static cas_status check_sensors(const cas_brain_def *def, cas_error *error) {
 
 static cas_status check_layer(const cas_layer *layers, int32_t index, cas_error *error) {
     const cas_layer *layer = &layers[index];
-    CAS_TRY(check_count(layer->input_count, CAS_MAX_LAYER_WIDTH, "input_count", index, error));
-    CAS_TRY(check_count(layer->output_count, CAS_MAX_LAYER_WIDTH, "output_count", index, error));
+    CAS_TRY(cas_check_count(layer->input_count, CAS_MAX_LAYER_WIDTH, "input_count", index, error));
+    CAS_TRY(cas_check_count(layer->output_count, CAS_MAX_LAYER_WIDTH, "output_count", index, error));
     if (index > 0 && layer->input_count != layers[index - 1].output_count) {
         return CAS_FAIL(error, CAS_ERROR_MISMATCH, "input_count", index,
                         "layer %d: input_count is %d, and the layer before has %d outputs", (int)index,
@@ -84,7 +84,7 @@ static cas_status check_can_pilot(const cas_brain_def *def, cas_error *error) {
 cas_status cas_brain_check_shape(const cas_brain_def *def, size_t *parameter_count, cas_error *error) {
     CAS_TRY(check_options(def, error));
     CAS_TRY(check_sensors(def, error));
-    CAS_TRY(check_count(def->layer_count, CAS_MAX_LAYERS, "layer_count", -1, error));
+    CAS_TRY(cas_check_count(def->layer_count, CAS_MAX_LAYERS, "layer_count", -1, error));
     CAS_TRY(blame(error, check_array(def->layers, def->layer_count), "layers"));
     *parameter_count = 0;
     for (int32_t index = 0; index < def->layer_count; index++) {
