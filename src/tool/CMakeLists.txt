@@ -2,7 +2,7 @@
 
 # Files, text, options and brains. Include them as "tool/text.h".
 add_library(cas_tool STATIC brains.c input.c interrupt.c options.c output.c problem.c text.c)
-target_sources(cas_tool PRIVATE brain_file.c)
+target_sources(cas_tool PRIVATE brain_file.c cells.c columns.c progress.c sheet.c)
 target_include_directories(cas_tool PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(cas_tool PRIVATE _XOPEN_SOURCE=700 _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
 target_link_libraries(cas_tool PUBLIC cas::cas $<$<BOOL:${UNIX}>:m> PRIVATE cas_warnings)
@@ -17,7 +17,7 @@ endif()
 add_executable(cas_command host.c main.c)
 set_target_properties(cas_command PROPERTIES OUTPUT_NAME cas)
 target_link_libraries(cas_command PRIVATE cas_tool cas_warnings)
-target_sources(cas_command PRIVATE describe.c export.c info.c)
+target_sources(cas_command PRIVATE describe.c export.c info.c train.c train_table.c)
 install(TARGETS cas_command)
 
 find_package(OpenMP QUIET COMPONENTS C)

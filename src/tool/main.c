@@ -19,6 +19,7 @@ static const tool_command help_command = {
 };
 
 static const tool_command *const commands[] = {
+    &train_command,
     &info_command,
     &export_command,
     &help_command,

@@ -1,0 +1,153 @@
+// `cas train`: the options, and the choice between a table and the simulator.
+#include "tool/train.h"
+
+#include "tool/cells.h"
+#include "tool/commands.h"
+#include "tool/describe.h"
+#include "tool/host.h"
+#include "tool/output.h"
+
+#include <string.h>
+
+enum { LONGEST_LIST = CAS_MAX_LAYERS + 1 };
+
+static const tool_option options[TRAIN_OPTION_COUNT] = {
+    [TRAIN_OUTPUT] = {"-o", "FILE", "The brain file to write."},
+    [TRAIN_SEED] = {"--seed", "N", "The same seed gives the same bytes (default: 1)."},
+    [TRAIN_LAYERS] = {"--layers", "4,8,3", "The width of every layer, from the inputs to the outputs."},
+    [TRAIN_HIDDEN] = {"--hidden", "16,16", "The widths of the hidden layers alone (default: 16,16)."},
+    [TRAIN_SENSORS] = {"--sensors", "N|ANGLES", "A count, or degrees to the left as in 45,0,-45. Table: or none."},
+    [TRAIN_SENSOR_RANGE] = {"--sensor-range", "X", "Times the range that suits a vehicle, 0.1 to 10 (default: 1)."},
+    [TRAIN_THREADS] = THREADS_OPTION,
+    [TRAIN_SIMD] = SIMD_OPTION,
+    [TRAIN_GENERATIONS] = {"--generations", "N", "Simulator: the length of the run."},
+    [TRAIN_VEHICLE] = {"--vehicle", "NAME", "Simulator: walker, hover, tank, scout or car (default: all kinds)."},
+    [TRAIN_PACE] = {"--pace", "X", "Simulator: how much it values speed, 0 to 10 (default: 1)."},
+    [TRAIN_CLEARANCE] = {"--clearance", "X", "Simulator: the same for keeping its distance."},
+    [TRAIN_SMOOTHNESS] = {"--smoothness", "X", "Simulator: the same for gentle steering."},
+    [TRAIN_START] = {"--start", "NAME|FILE", "Simulator: a brain to go on from, with its layers and sensors."},
+    [TRAIN_TABLE] = {"--table", "F.csv", "Learn from a table of inputs and outputs, and not in the simulator."},
+    [TRAIN_INPUTS] = {"--inputs", "NAMES", "Table: the input columns, in order (default: all but the outputs)."},
+    [TRAIN_OUTPUTS] = {"--outputs", "NAMES", "Table: the output columns (default: the last three, or by --layers)."},
+    [TRAIN_ACTIVATION] = {"--activation", "NAME", "Table: linear, relu, softsign, tanh or sigmoid (default: tanh)."},
+    [TRAIN_LAST_ACTIVATION] = {"--last-activation", "NAME", "Table: the same for the outputs (default: linear)."},
+    [TRAIN_EPOCHS] = {"--epochs", "N", "Table: the most passes over it (default: 5000)."},
+    [TRAIN_TARGET_ERROR] = {"--target-error", "X", "Table: stop at this worst error (default: 0.03)."},
+    [TRAIN_LEARNING_RATE] = {"--learning-rate", "X", "Table: the first step size (default: 0.005)."},
+    [TRAIN_TURN_GAIN] = {"--turn-gain", "X", "Table: scales the turn outputs in play, 0 to 100 (default: 1)."},
+    [TRAIN_BRAKE_GAIN] = {"--brake-gain", "X", "Table: the same for the brake."},
+};
+
+// Reads numbers with commas between them. Returns how many, or 0 unless there are at most `most`, all within bounds.
+static int32_t read_list(const char *text, float low, float high, int32_t most, float values[LONGEST_LIST]) {
+    text_cell cells[LONGEST_LIST];
+    cell_reader reader = {text, ',', 1};
+    int32_t count = cells_read_row(&reader, cells, LONGEST_LIST);
+    if (count > most || *reader.at != '\0') {
+        return 0;
+    }
+    for (int32_t i = 0; i < count; i++) {
+        cell_number number;
+        if (!cell_to_number(cells[i], &number) || number.value < low || number.value > high) {
+            return 0;
+        }
+        values[i] = number.value;
+    }
+    return count;
+}
+
+static bool read_layers(train_plan *plan, int32_t widths[LONGEST_LIST], tool_problem *problem) {
+    const tool_arguments *arguments = plan->arguments;
+    int32_t option = arguments->values[TRAIN_LAYERS] ? TRAIN_LAYERS : TRAIN_HIDDEN;
+    const char *text = arguments->values[option];
+    if (!text) {
+        return true;
+    }
+    int32_t ends = option == TRAIN_LAYERS ? 2 : 0; // The inputs and the outputs.
+    float values[LONGEST_LIST];
+    int32_t count = read_list(text, 1, CAS_MAX_LAYER_WIDTH, CAS_MAX_LAYERS - 1 + ends, values);
+    bool valid = count > 0 && count >= ends;
+    for (int32_t i = 0; i < count; i++) {
+        widths[i] = (int32_t)values[i];
+        valid &= (float)widths[i] == values[i];
+    }
+    if (!valid) {
+        return REFUSE(problem, "%s must be up to %d whole numbers from 1 to %d, such as %s, not \"%s\"",
+                      options[option].name, CAS_MAX_LAYERS - 1 + ends, CAS_MAX_LAYER_WIDTH, options[option].value,
+                      text);
+    }
+    plan->hidden_widths = widths + ends / 2;
+    plan->hidden_count = count - ends;
+    if (option == TRAIN_HIDDEN) {
+        return true;
+    }
+    plan->input_count = widths[0];
+    plan->output_count = widths[count - 1];
+    return option_forbid(arguments, TRAIN_HIDDEN, "and --layers cannot both be given", problem);
+}
+
+static bool read_sensors(train_plan *plan, float angles[LONGEST_LIST], tool_problem *problem) {
+    const char *text = plan->arguments->values[TRAIN_SENSORS];
+    plan->no_sensors = text && strcmp(text, "none") == 0;
+    if (!text || plan->no_sensors) {
+        return true;
+    }
+    if (!strchr(text, ',')) {
+        return option_integer(plan->arguments, TRAIN_SENSORS, 1, CAS_MAX_SENSORS, &plan->sensor_count, problem);
+    }
+    plan->sensor_angles = angles;
+    plan->sensor_count = read_list(text, -180, 180, CAS_MAX_SENSORS, angles);
+    for (int32_t i = 0; i < plan->sensor_count; i++) {
+        angles[i] = (float)((double)angles[i] * RADIANS_A_DEGREE);
+    }
+    return plan->sensor_count > 0 ||
+           REFUSE(problem, "--sensors must be up to %d angles from -180 to 180, not \"%s\"", CAS_MAX_SENSORS, text);
+}
+
+static bool check_form(const tool_arguments *arguments, tool_problem *problem) {
+    bool table = arguments->values[TRAIN_TABLE] != NULL;
+    int32_t end = table ? TRAIN_TABLE : TRAIN_OPTION_COUNT;
+    for (int32_t option = table ? TRAIN_GENERATIONS : TRAIN_TABLE; option < end; option++) {
+        if (!option_forbid(arguments, option, table ? "does not apply to --table" : "applies only to --table",
+                           problem)) {
+            return false;
+        }
+    }
+    if (table && arguments->operand_count > 0) {
+        return REFUSE(problem, "%s: --table takes no scene files", arguments->operands[0]);
+    }
+    return arguments->values[TRAIN_OUTPUT] || REFUSE(problem, "name the brain file to write: -o FILE");
+}
+
+static bool train(const tool_arguments *arguments, tool_problem *problem) {
+    const char *path = arguments->values[TRAIN_OUTPUT];
+    train_plan plan = {.arguments = arguments,
+                       .path = path,
+                       .report = output_is_stdout(path) ? stderr : stdout,
+                       .seed = 1,
+                       .sensor_range = 1.0f};
+    int32_t widths[LONGEST_LIST];
+    float angles[LONGEST_LIST];
+    if (!check_form(arguments, problem) || !read_layers(&plan, widths, problem) ||
+        !read_sensors(&plan, angles, problem) || !option_seed(arguments, TRAIN_SEED, &plan.seed, problem) ||
+        !option_number(arguments, TRAIN_SENSOR_RANGE, 0.1f, 10.0f, &plan.sensor_range, problem) ||
+        !host_from_options(arguments, TRAIN_THREADS, TRAIN_SIMD, &plan.host, problem) || !output_check(path, problem)) {
+        return false;
+    }
+    return arguments->values[TRAIN_TABLE] ? train_on_table(&plan, problem)
+                                          : REFUSE(problem, "name a table: --table F.csv");
+}
+
+const tool_command train_command = {
+    .name = "train",
+    .summary = "Train a brain, in the simulator or from a table.",
+    .usage = "cas train [SCENE...] -o FILE [options]\n"
+             "cas train --table F.csv -o FILE [options]\n",
+    .example = "cas train -o careful.brain --clearance 3\n"
+               "cas train --table rules.csv -o rules.brain --layers 4,8,3\n",
+    .operand = "scene file",
+    .max_operands = CAS_MAX_TRAINING_SCENES,
+    .options = options,
+    .option_count = LENGTH_OF(options),
+    .run = train,
+};
