@@ -1,0 +1,1 @@
+cas_add_sources(cast.c overlap.c shape.c solid.c)

@@ -1,0 +1,130 @@
+// Rays and swept spheres against one shape.
+#include "geometry/lanes.h"
+#include "geometry/solid.h"
+
+// The outward normal of the face whose plane a point is farthest beyond, or least deep behind. Faces that look along
+// `motion` are left out, since nothing enters by them.
+static dvec3 face_normal(const solid *body, dvec3 local, dvec3 motion, double *beyond) {
+    bool moving = d3_dot(motion, motion) > 0.0;
+    dvec3 normal = {{1.0, 0.0, 0.0}};
+    *beyond = -DBL_MAX;
+    for (int32_t axis = 0; axis < 3; axis++) {
+        double side = (moving ? motion.at[axis] > 0.0 : local.at[axis] < 0.0) ? -1.0 : 1.0;
+        double gap = side * local.at[axis] - body->half.at[axis];
+        if (gap > *beyond && (!moving || motion.at[axis] != 0.0)) {
+            *beyond = gap;
+            normal = (dvec3){{0.0}};
+            normal.at[axis] = side;
+        }
+    }
+    return normal;
+}
+
+// The hit of a sphere whose centre has reached `local`. Without any radius, the offset from the core is only rounding.
+static cas_hit hit_at(const solid *body, dvec3 local, dvec3 motion, double radius) {
+    dvec3 offset = offset_from_core(body, local);
+    double beyond = sqrt(d3_dot(offset, offset));
+    bool rounded = radius > 0.0 && beyond > 0.0;
+    dvec3 normal = rounded ? d3_scale(offset, 1.0 / beyond) : face_normal(body, local, motion, &beyond);
+    dvec3 point = step_in_solid(body, body->center, d3_step(local, normal, body->radius - beyond));
+    return (cas_hit){.point = d3_round(point), .normal = d3_round(step_in_solid(body, (dvec3){{0.0}}, normal))};
+}
+
+// Whether a point starts strictly within `radius` of the core, or for no radius strictly inside the core.
+static bool starts_inside(const solid *body, dvec3 start, double gap_squared, double radius) {
+    if (radius > 0.0) {
+        return gap_squared < radius * radius;
+    }
+    return fabs(start.at[0]) < body->half.at[0] && fabs(start.at[1]) < body->half.at[1] &&
+           fabs(start.at[2]) < body->half.at[2];
+}
+
+// Whether a cast that starts in touch goes in. Shapes are convex, so one that slides or leaves never does later.
+static bool presses_in(const solid *body, dvec3 start, dvec3 motion, double radius) {
+    if (radius > 0.0) {
+        return d3_dot(offset_from_core(body, start), motion) < 0.0;
+    }
+    for (int32_t axis = 0; axis < 3; axis++) {
+        if (fabs(start.at[axis]) >= body->half.at[axis] && start.at[axis] * motion.at[axis] >= 0.0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool cast_at_solid(const cas_shape *shape, const cas_ray *ray, uint32_t flags, cas_hit *hit) {
+    solid body = cas_solid_of(shape);
+    dvec3 start = point_in_solid(&body, d3_from(ray->origin));
+    dvec3 motion = direction_in_solid(&body, d3_from(ray->direction));
+    double radius = body.radius + (double)ray->radius;
+    dvec3 offset = offset_from_core(&body, start);
+    double gap_squared = d3_dot(offset, offset);
+
+    if (starts_inside(&body, start, gap_squared, radius)) {
+        if (flags & CAS_CAST_SKIP_INSIDE) {
+            return false;
+        }
+        *hit = hit_at(&body, start, (dvec3){{0.0}}, radius);
+        hit->kind = CAS_HIT_INSIDE;
+        return true;
+    }
+    double time = 0.0;
+    if (gap_squared > radius * radius) {
+        time = cas_time_to_core(&body, start, motion, radius);
+    } else if (!presses_in(&body, start, motion, radius)) {
+        return false;
+    }
+    if (time < 0.0 || (float)time > ray->max_distance) {
+        return false;
+    }
+    *hit = hit_at(&body, d3_step(start, motion, time), motion, radius);
+    hit->kind = CAS_HIT_SURFACE;
+    hit->distance = (float)time;
+    return true;
+}
+
+// In this file a lane is a plain float.
+bool cas_cast_at_shape(const cas_shape *shape, const cas_ray *ray, uint32_t flags, cas_hit *hit) {
+    bool is_sphere = shape->kind == CAS_SHAPE_SPHERE;
+    if (!is_sphere && (shape->kind != CAS_SHAPE_AABB || ray->radius > 0.0f)) {
+        return cast_at_solid(shape, ray, flags, hit);
+    }
+
+    lanes3 direction = lanes3_set(ray->direction);
+    lanes3 a = lanes3_set(v3_sub(shape->a, ray->origin));
+    passage inside;
+    lanes3 normal;
+    if (is_sphere) {
+        approach line = approach_sphere(a, shape->radius + ray->radius, direction);
+        inside = pass_sphere(line);
+        normal = sphere_normal(line, direction);
+    } else {
+        lanes3 b = lanes3_set(v3_sub(shape->b, ray->origin));
+        lanes3 inverse = lanes3_inverse(direction);
+        inside = pass_aabb(a, b, inverse);
+        normal = aabb_normal(a, b, inverse, inside.enter);
+    }
+    if (maxf(inside.enter, 0.0f) > minf(inside.leave, ray->max_distance)) {
+        return false;
+    }
+    if (inside.enter <= 0.0f) {
+        return cast_at_solid(shape, ray, flags, hit);
+    }
+    lanes3 point = contact_point(lanes3_set(ray->origin), direction, inside.enter, normal, ray->radius);
+    *hit = (cas_hit){CAS_HIT_SURFACE, inside.enter, {point.x, point.y, point.z}, {normal.x, normal.y, normal.z}};
+    return true;
+}
+
+cas_status cas_shape_cast(const cas_shape *shape, const cas_ray *ray, uint32_t flags, cas_hit *hit) {
+    if (!shape || !ray || !hit) {
+        return CAS_ERROR_NULL;
+    }
+    cas_ray unit;
+    CAS_TRY(check_shape(shape));
+    CAS_TRY(read_ray(ray, &unit));
+    CAS_TRY(check_cast_flags(flags));
+    if (!cas_cast_at_shape(shape, &unit, flags, hit)) {
+        *hit = (cas_hit){.distance = unit.max_distance};
+    }
+    return CAS_OK;
+}

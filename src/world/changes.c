@@ -1,0 +1,62 @@
+// What characters need to know of changes: where the standing geometry has changed, and how fast anything moves.
+#include "world/state.h"
+
+void cas_note_change(cas_world *world, bounds region) {
+    world->changes.regions[world->changes.revision++ % REMEMBERED_CHANGES] = (ground_rectangle){
+        axes_ground(world->axes, bounds_low(&region)), axes_ground(world->axes, bounds_high(&region))};
+}
+
+cas_status cas_world_mark_changed(cas_world *world, cas_vec3 low, cas_vec3 high) {
+    if (!world) {
+        return CAS_ERROR_NULL;
+    }
+    CAS_TRY(check_corners(low, high));
+    cas_note_change(world, bounds_between(low, high));
+    return CAS_OK;
+}
+
+uint32_t cas_world_revision(const cas_world *world) {
+    return world->changes.revision;
+}
+
+bool cas_world_changed_since(const cas_world *world, uint32_t revision, vec2 low, vec2 high) {
+    if (world->changes.revision - revision > REMEMBERED_CHANGES) {
+        return true;
+    }
+    for (; revision != world->changes.revision; revision++) {
+        const ground_rectangle *region = &world->changes.regions[revision % REMEMBERED_CHANGES];
+        if (region->low.x <= high.x && region->low.y <= high.y && low.x <= region->high.x && low.y <= region->high.y) {
+            return true;
+        }
+    }
+    return false;
+}
+
+float cas_ground_speed_squared(const cas_world *world, int32_t index) {
+    vec2 velocity = axes_ground(world->axes, world->set.colliders[index].velocity);
+    return v2_dot(velocity, velocity);
+}
+
+void cas_set_velocity(cas_world *world, int32_t index, cas_vec3 velocity) {
+    speed_watch *watch = &world->speeds;
+    cas_vec3 *stored = &world->set.colliders[index].velocity;
+    velocity = v3_flush(velocity);
+    watch->moving += (int32_t)is_moving(velocity) - (int32_t)is_moving(*stored);
+    *stored = velocity;
+    if (watch->moving == 0) {
+        *watch = (speed_watch){0};
+        return;
+    }
+
+    // A free slot has no velocity.
+    float fastest = maxf(cas_ground_speed_squared(world, index), cas_ground_speed_squared(world, watch->cursor));
+    watch->round_squared = maxf(watch->round_squared, fastest);
+    watch->top_squared = maxf(watch->top_squared, fastest);
+    if (++watch->cursor == world->set.ids.count) {
+        *watch = (speed_watch){.top_squared = watch->round_squared, .moving = watch->moving};
+    }
+}
+
+float cas_world_top_speed(const cas_world *world) {
+    return sqrtf(world->speeds.top_squared);
+}

@@ -1,0 +1,198 @@
+// Cuts colliders to the band of heights that a character fills, and flattens them to rounded boxes on the ground.
+#include "geometry/solid.h"
+#include "world/kernels.h"
+
+// Each edge of a box keeps at most two points in the band.
+enum { MAX_CUT_POINTS = 24 };
+
+// A box's axis that is shorter than this, seen from above, has no direction to speak of.
+#define LEAST_GROUND_LENGTH 1e-4
+
+typedef struct footprint_search {
+    const cas_world *world;
+    const footprint_query *query;
+    footprint_fn *visit;
+    void *context;
+} footprint_search;
+
+// The radius of the widest slice in the band of a sphere that is swept from one height up to another.
+static float radius_in_band(float radius, float low, float high, const footprint_query *band) {
+    float gap = maxf(band->bottom - high, low - band->top);
+    return gap <= 0.0f ? radius : sqrtf(maxf((radius - gap) * (radius + gap), 0.0f));
+}
+
+// How far along the ground a leaning capsule reaches in the band, in the direction in which it rises. It is measured
+// from the low end, and comes from the sphere whose centre is as far above the band as `radius` times the lean's
+// cosine.
+static float leaning_reach(float run, float low, float high, float radius, const footprint_query *band) {
+    float rise = high - low;
+    float best_height = band->top + radius * run / sqrtf(run * run + rise * rise);
+    float share = best_height >= high ? 1.0f : maxf(best_height - low, 0.0f) / maxf(rise, CAS_TINY);
+    float height = low + share * rise;
+    return share * run + radius_in_band(radius, height, height, band);
+}
+
+static void cut_capsule(const cas_shape *capsule, int32_t axes, const footprint_query *band, footprint *cut) {
+    bool rises = axes_height(axes, capsule->a) <= axes_height(axes, capsule->b);
+    cas_vec3 foot = rises ? capsule->a : capsule->b;
+    cas_vec3 head = rises ? capsule->b : capsule->a;
+    float low = axes_height(axes, foot);
+    float high = axes_height(axes, head);
+    vec2 span = v2_flush(v2_sub(axes_ground(axes, head), axes_ground(axes, foot)));
+    float run = v2_length(span);
+    cut->center = axes_ground(axes, foot);
+    cut->half = (vec2){0.0f, 0.0f};
+    if (run == 0.0f) {
+        return;
+    }
+    // The reach the other way is the same question upside down.
+    footprint_query mirrored = {.bottom = -band->top, .top = -band->bottom};
+    float end = leaning_reach(run, low, high, capsule->radius, band) - cut->radius;
+    float start = run - leaning_reach(run, -high, -low, capsule->radius, &mirrored) + cut->radius;
+    cut->axis = v2_scale(span, 1.0f / run);
+    cut->center = v2_step(cut->center, cut->axis, 0.5f * (start + end));
+    cut->half.x = maxf(0.5f * (end - start), 0.0f);
+}
+
+// The same box with x and y on the ground plane and z up.
+static solid solid_on_ground(const cas_shape *box, int32_t axes) {
+    const cas_vec3 order = {0.0f, 1.0f, 2.0f};
+    vec2 ground = axes_ground(axes, order);
+    int32_t x = (int32_t)ground.x;
+    int32_t y = (int32_t)ground.y;
+    int32_t z = (int32_t)axes_height(axes, order);
+    solid body = cas_solid_of(box);
+    body.center = (dvec3){{body.center.at[x], body.center.at[y], body.center.at[z]}};
+    for (int32_t axis = 0; axis < 3; axis++) {
+        body.axes[axis] = (dvec3){{body.axes[axis].at[x], body.axes[axis].at[y], body.axes[axis].at[z]}};
+    }
+    return body;
+}
+
+// The corners of the part of a box between two heights. All are relative to its centre.
+static int32_t clip_edges(const solid *body, double bottom, double top, dvec3 *points) {
+    int32_t count = 0;
+    for (int32_t edge = 0; edge < 12; edge++) {
+        int32_t along = edge / 4;
+        dvec3 local = {{0.0}};
+        local.at[(along + 1) % 3] = (edge & 1 ? 1.0 : -1.0) * body->half.at[(along + 1) % 3];
+        local.at[(along + 2) % 3] = (edge & 2 ? 1.0 : -1.0) * body->half.at[(along + 2) % 3];
+        dvec3 middle = step_in_solid(body, (dvec3){{0.0}}, local);
+        dvec3 upward = d3_scale(body->axes[along], body->axes[along].at[2] < 0.0 ? -1.0 : 1.0);
+        double half = body->half.at[along];
+        double low = middle.at[2] - half * upward.at[2];
+        double high = middle.at[2] + half * upward.at[2];
+        if (high >= bottom && low <= top) {
+            points[count++] = d3_step(middle, upward, low < bottom ? (bottom - middle.at[2]) / upward.at[2] : -half);
+            points[count++] = d3_step(middle, upward, high > top ? (top - middle.at[2]) / upward.at[2] : half);
+        }
+    }
+    return count;
+}
+
+// Bounds points by a rectangle along `direction`, and keeps it if it is the smallest so far.
+static void try_rectangle(const solid *body, const dvec3 *points, int32_t count, dvec3 direction, double *least_area,
+                          footprint *cut) {
+    double length = sqrt(direction.at[0] * direction.at[0] + direction.at[1] * direction.at[1]);
+    if (length < LEAST_GROUND_LENGTH) {
+        return;
+    }
+    dvec3 sides[] = {{{direction.at[0] / length, direction.at[1] / length, 0.0}},
+                     {{-direction.at[1] / length, direction.at[0] / length, 0.0}}};
+    dvec3 center = body->center;
+    double half[2];
+    for (int32_t side = 0; side < 2; side++) {
+        double low = DBL_MAX;
+        double high = -DBL_MAX;
+        for (int32_t i = 0; i < count; i++) {
+            low = mind(low, d3_dot(points[i], sides[side]));
+            high = maxd(high, d3_dot(points[i], sides[side]));
+        }
+        center = d3_step(center, sides[side], 0.5 * (low + high));
+        half[side] = 0.5 * (high - low);
+    }
+    if (half[0] * half[1] < *least_area) {
+        *least_area = half[0] * half[1];
+        cut->center = (vec2){(float)center.at[0], (float)center.at[1]};
+        cut->axis = v2_flush((vec2){(float)sides[0].at[0], (float)sides[0].at[1]});
+        cut->half = (vec2){(float)half[0], (float)half[1]};
+    }
+}
+
+static bool cut_box(const cas_shape *box, int32_t axes, const footprint_query *band, footprint *cut) {
+    solid body = solid_on_ground(box, axes);
+    double bottom = (double)band->bottom - body.center.at[2];
+    double top = (double)band->top - body.center.at[2];
+    double reach = core_reach(&body, (dvec3){{0.0, 0.0, 1.0}});
+    if (reach <= bottom || -reach >= top) {
+        return false;
+    }
+    for (int32_t up = 0; up < 3; up++) {
+        if (body.axes[up].at[0] == 0.0 && body.axes[up].at[1] == 0.0) {
+            int32_t along = (up + 1) % 3;
+            cut->center = axes_ground(axes, box->a);
+            cut->axis = v2_flush((vec2){(float)body.axes[along].at[0], (float)body.axes[along].at[1]});
+            cut->half = (vec2){(float)body.half.at[along], (float)body.half.at[(up + 2) % 3]};
+            return true;
+        }
+    }
+    // Seen from above, each side of the cut runs along an edge of the box or along a level line in one of its faces.
+    dvec3 points[MAX_CUT_POINTS];
+    int32_t count = clip_edges(&body, bottom, top, points);
+    double least_area = DBL_MAX;
+    for (int32_t axis = 0; axis < 3 && count > 0; axis++) {
+        try_rectangle(&body, points, count, body.axes[axis], &least_area, cut);
+    }
+    return count > 0;
+}
+
+// Returns false if nothing of the collider is in the band.
+static bool cut_collider(const cas_world *world, const tree_entry *entry, const footprint_query *band, footprint *cut) {
+    int32_t axes = world->axes;
+    float low = axes_height(axes, bounds_low(&entry->core));
+    float high = axes_height(axes, bounds_high(&entry->core));
+    if (high + entry->radius <= band->bottom || low - entry->radius >= band->top) {
+        return false;
+    }
+    vec2 from = axes_ground(axes, bounds_low(&entry->core));
+    vec2 to = axes_ground(axes, bounds_high(&entry->core));
+    cut->center = v2_scale(v2_add(from, to), 0.5f);
+    cut->axis = (vec2){1.0f, 0.0f};
+    cut->half = v2_scale(v2_sub(to, from), 0.5f);
+    cut->radius = radius_in_band(entry->radius, low, high, band);
+    if (ref_kind(entry->ref) <= CAS_SHAPE_SPHERE) {
+        return true;
+    }
+    cas_shape shape = shape_of_entry(&world->set, entry);
+    if (shape.kind == CAS_SHAPE_BOX) {
+        return cut_box(&shape, axes, band, cut);
+    }
+    cut_capsule(&shape, axes, band, cut);
+    return true;
+}
+
+static void cut_batch(void *context, const int32_t *places, int32_t count) {
+    const footprint_search *search = context;
+    const cas_world *world = search->world;
+    footprint cuts[SEARCH_BATCH];
+    int32_t kept = 0;
+    for (int32_t i = 0; i < count; i++) {
+        tree_entry entry = tree_entry_at(&world->set.tree, places[i]);
+        const collider *body = &world->set.colliders[ref_index(entry.ref)];
+        if ((body->layers & search->query->mask) && cut_collider(world, &entry, search->query, &cuts[kept])) {
+            cuts[kept].velocity = axes_ground(world->axes, body->velocity);
+            cuts[kept++].collider = id_at(&world->set, ref_index(entry.ref));
+        }
+    }
+    if (kept > 0) {
+        search->visit(search->context, cuts, kept);
+    }
+}
+
+void cas_world_visit_footprints(const cas_world *world, const footprint_query *query, footprint_fn *visit,
+                                void *context) {
+    footprint_search search = {world, query, visit, context};
+    bounds box = bounds_between(axes_point(world->axes, query->low, query->bottom),
+                                axes_point(world->axes, query->high, query->top));
+    CAS_PICK_KERNEL(cas_search_box, world->host.simd)(&world->set.tree, &box, cut_batch, &search);
+}

@@ -1,0 +1,66 @@
+// All the pairs of colliders that overlap.
+//
+// A pair is found as a key of two indices, which is half the size of a cas_pair. So the caller's array has room for the
+// keys and for sorting them, and the call needs no memory of its own.
+#include "world/kernels.h"
+#include "world/shortlist.h"
+
+#include <string.h>
+
+typedef struct pair_search {
+    const collider_set *set;
+    uint32_t mask;
+    int32_t index_bits;
+    shortlist keys;
+} pair_search;
+
+static uint64_t key_at(const void *keys, int32_t index) {
+    uint64_t key;
+    memcpy(&key, (const char *)keys + (size_t)index * sizeof key, sizeof key);
+    return key;
+}
+
+static bool key_precedes(const void *a, const void *b) {
+    return key_at(a, 0) < key_at(b, 0);
+}
+
+static void test_pairs(void *context, const int32_t *places, int32_t count) {
+    pair_search *search = context;
+    const collider_set *set = search->set;
+    for (int32_t i = 0; i < count; i += 2) {
+        tree_entry entries[] = {tree_entry_at(&set->tree, places[i]), tree_entry_at(&set->tree, places[i + 1])};
+        int32_t lower = ref_index(entries[1].ref) < ref_index(entries[0].ref);
+        int32_t first = ref_index(entries[lower].ref);
+        int32_t second = ref_index(entries[1 - lower].ref);
+        cas_shape first_shape = shape_of_entry(set, &entries[lower]);
+        cas_shape second_shape = shape_of_entry(set, &entries[1 - lower]);
+        if ((set->colliders[first].layers & search->mask) && (set->colliders[second].layers & search->mask) &&
+            cas_shapes_touch(&first_shape, &second_shape)) {
+            uint64_t key = (uint64_t)first << search->index_bits | (uint64_t)second;
+            cas_shortlist_offer(&search->keys, &key);
+        }
+    }
+}
+
+cas_status cas_world_find_pairs(cas_world *world, uint32_t mask, cas_pair *pairs, int32_t capacity, int32_t *count) {
+    CAS_TRY(world && count ? check_array(pairs, capacity) : CAS_ERROR_NULL);
+    const collider_set *set = &world->set;
+    pair_search search = {set, mask, 1, {pairs, sizeof(uint64_t), key_precedes, capacity, 0}};
+    while (set->ids.count >> search.index_bits) {
+        search.index_bits++;
+    }
+    CAS_PICK_KERNEL(cas_search_pairs, world->host.simd)(&set->tree, test_pairs, &search);
+
+    int32_t kept = shortlist_count(&search.keys);
+    if (kept > 1) {
+        cas_sort_keys(pairs, (char *)pairs + (size_t)kept * sizeof(uint64_t), kept, 0, 2 * search.index_bits);
+    }
+    // From the back, so that no pair lands on a key that is still needed.
+    for (int32_t i = kept - 1; i >= 0; i--) {
+        uint64_t key = key_at(pairs, i);
+        pairs[i] = (cas_pair){id_at(set, (int32_t)(key >> search.index_bits)),
+                              id_at(set, (int32_t)(key & ((1u << search.index_bits) - 1)))};
+    }
+    *count = search.keys.offered < INT32_MAX ? (int32_t)search.keys.offered : INT32_MAX;
+    return CAS_OK;
+}

@@ -1,0 +1,87 @@
+#include "world/shortlist.h"
+
+#include <string.h>
+
+// A digit's counters fit in the first-level cache.
+enum { MAX_DIGIT_BITS = 11 };
+
+static char *item_at(const shortlist *list, int32_t index) {
+    return (char *)list->items + (size_t)index * list->item_size;
+}
+
+// Puts `item` at `hole` or below it, in a heap of `count` items.
+static void sift_down(shortlist *list, int32_t hole, int32_t count, const void *item) {
+    while (hole < count / 2) {
+        int32_t child = 2 * hole + 1;
+        child += child + 1 < count && list->precedes(item_at(list, child), item_at(list, child + 1));
+        if (!list->precedes(item, item_at(list, child))) {
+            break;
+        }
+        memcpy(item_at(list, hole), item_at(list, child), list->item_size);
+        hole = child;
+    }
+    memcpy(item_at(list, hole), item, list->item_size);
+}
+
+static void make_heap(shortlist *list, int32_t count) {
+    for (int32_t index = count / 2 - 1; index >= 0; index--) {
+        uint64_t item[SHORTLIST_MAX_ITEM_SIZE / sizeof(uint64_t)];
+        memcpy(item, item_at(list, index), list->item_size);
+        sift_down(list, index, count, item);
+    }
+}
+
+void cas_shortlist_offer(shortlist *list, const void *item) {
+    if (list->offered < list->capacity) {
+        memcpy(item_at(list, (int32_t)list->offered), item, list->item_size);
+        if (list->offered + 1 == list->capacity) {
+            make_heap(list, list->capacity);
+        }
+    } else if (list->capacity > 0 && list->precedes(item, list->items)) {
+        sift_down(list, 0, list->capacity, item);
+    }
+    list->offered++;
+}
+
+void cas_shortlist_sort(shortlist *list) {
+    int32_t count = shortlist_count(list);
+    make_heap(list, count);
+    while (--count > 0) {
+        uint64_t item[SHORTLIST_MAX_ITEM_SIZE / sizeof(uint64_t)];
+        memcpy(item, item_at(list, count), list->item_size);
+        memcpy(item_at(list, count), list->items, list->item_size);
+        sift_down(list, 0, count, item);
+    }
+}
+
+static void sort_by_digit(const char *from, char *to, size_t count, int32_t shift, int32_t bits) {
+    uint32_t starts[1 << MAX_DIGIT_BITS];
+    uint32_t mask = (1u << bits) - 1;
+    memset(starts, 0, (mask + 1) * sizeof *starts);
+    uint64_t key;
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&key, from + i * sizeof key, sizeof key);
+        starts[(key >> shift) & mask]++;
+    }
+    for (uint32_t digit = 0, total = 0; digit <= mask; digit++) {
+        total += starts[digit];
+        starts[digit] = total - starts[digit];
+    }
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&key, from + i * sizeof key, sizeof key);
+        memcpy(to + starts[(key >> shift) & mask]++ * sizeof key, &key, sizeof key);
+    }
+}
+
+void cas_sort_keys(void *keys, void *spare, int32_t count, int32_t first_bit, int32_t bit_count) {
+    char *sides[] = {keys, spare};
+    int32_t passes = (bit_count + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS;
+    for (int32_t pass = 0; pass < passes; pass++) {
+        int32_t from = bit_count * pass / passes;
+        int32_t until = bit_count * (pass + 1) / passes;
+        sort_by_digit(sides[pass % 2], sides[1 - pass % 2], (size_t)count, first_bit + from, until - from);
+    }
+    if (passes % 2 == 1) {
+        memcpy(keys, spare, (size_t)count * sizeof(uint64_t));
+    }
+}

@@ -1,0 +1,122 @@
+// What a world holds. Only this module's files include it.
+#ifndef CAS_WORLD_STATE_H
+#define CAS_WORLD_STATE_H
+
+#include "base/slots.h"
+#include "world/steering.h"
+#include "world/volume.h"
+
+// A power of two, so that the ring stays in step when the revision wraps.
+enum { REMEMBERED_CHANGES = 64 };
+
+// Everything about a collider but its shape.
+typedef struct collider {
+    uint64_t user_data;
+    cas_vec3 velocity;
+    uint32_t layers;
+} collider;
+
+// The colliders. A slot's link is the index of its rotated box, or TREE_NONE.
+typedef struct collider_set {
+    slot_table ids;
+    collider *colliders; // One block with the tree's `places`.
+    int32_t capacity;
+    box_pool boxes;
+    box_tree tree;
+} collider_set;
+
+typedef struct ground_rectangle {
+    vec2 low;
+    vec2 high;
+} ground_rectangle;
+
+// The change that led from revision r to the next is at r % REMEMBERED_CHANGES.
+typedef struct change_log {
+    uint32_t revision;
+    ground_rectangle regions[REMEMBERED_CHANGES];
+} change_log;
+
+// An upper bound on the colliders' ground speeds, which comes down again after the fastest has slowed. Each change of
+// a velocity also looks at one more collider, and when all have been seen the fastest of that round is the new bound.
+typedef struct speed_watch {
+    float top_squared;
+    float round_squared;
+    int32_t cursor;
+    int32_t moving; // Colliders with any velocity.
+} speed_watch;
+
+struct cas_world {
+    collider_set set;
+    cas_host host;
+    int32_t axes;
+    uint32_t flags;
+    cas_cast_fn *cast;
+    void *cast_context;
+    speed_watch speeds;
+    change_log changes;
+};
+
+static inline bool is_moving(cas_vec3 velocity) {
+    return velocity.x != 0.0f || velocity.y != 0.0f || velocity.z != 0.0f;
+}
+
+static inline cas_collider_id id_at(const collider_set *set, int32_t index) {
+    return (cas_collider_id){(uint32_t)index, set->ids.slots[index].generation};
+}
+
+static inline tree_entry entry_at(const collider_set *set, int32_t index) {
+    return tree_entry_at(&set->tree, set->tree.places[index]);
+}
+
+// For the tests of geometry/shape.h: a sphere's unused `b` is not zero.
+static inline cas_shape shape_of_entry(const collider_set *set, const tree_entry *entry) {
+    if (ref_kind(entry->ref) != CAS_SHAPE_BOX) {
+        return shape_of_plain_entry(entry);
+    }
+    const stored_box *box = &set->boxes.slots[set->ids.slots[ref_index(entry->ref)].link].box;
+    return (cas_shape){CAS_SHAPE_BOX, box->center, box->half_extents, box->rotation, 0.0f};
+}
+
+// The shape as the public constructors make it.
+static inline cas_shape shape_at(const collider_set *set, int32_t index) {
+    tree_entry entry = entry_at(set, index);
+    cas_shape shape = shape_of_entry(set, &entry);
+    return shape.kind == CAS_SHAPE_SPHERE ? cas_shape_sphere(shape.a, shape.radius) : shape;
+}
+
+// A checked cas_filter.
+typedef struct query_filter {
+    uint32_t mask;
+    uint32_t flags;
+    int32_t ignored; // An index, or TREE_NONE.
+    bool sees_all;   // Even colliders without a layer.
+} query_filter;
+
+static inline cas_status read_filter(const collider_set *set, const cas_filter *filter, query_filter *own) {
+    if (!filter) {
+        *own = (query_filter){.ignored = TREE_NONE, .sees_all = true};
+        return CAS_OK;
+    }
+    bool ignores = slot_matches(&set->ids, filter->ignore.index, filter->ignore.generation);
+    *own = (query_filter){filter->mask, filter->flags, ignores ? (int32_t)filter->ignore.index : TREE_NONE, false};
+    return check_cast_flags(filter->flags);
+}
+
+static inline bool filter_sees(const query_filter *filter, const collider_set *set, int32_t index) {
+    return filter->sees_all || ((set->colliders[index].layers & filter->mask) && index != filter->ignored);
+}
+
+// Makes room for `capacity` colliders, apart from their boxes and nodes.
+cas_status cas_colliders_reserve(collider_set *set, const cas_host *host, int32_t capacity);
+
+void cas_colliders_destroy(collider_set *set, const cas_host *host);
+
+// Records a change to what stands still.
+void cas_note_change(cas_world *world, bounds region);
+
+// Sets a collider's velocity, and keeps the watch on speeds.
+void cas_set_velocity(cas_world *world, int32_t index, cas_vec3 velocity);
+
+float cas_ground_speed_squared(const cas_world *world, int32_t index);
+
+#endif
