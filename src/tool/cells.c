@@ -183,6 +183,16 @@ bool cell_names_match(text_cell first, text_cell second) {
     }
 }
 
+bool cell_name_contains(text_cell name, const char *word) {
+    text_cell wanted = cell_of(word);
+    for (int32_t i = 0; i + wanted.length <= name.length; i++) {
+        if (cell_names_match((text_cell){name.start + i, wanted.length}, wanted)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 text_cell cell_of(const char *text) {
     return (text_cell){text, (int32_t)strlen(text)};
 }

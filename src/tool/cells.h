@@ -33,6 +33,9 @@ bool cell_to_number(text_cell cell, cell_number *number);
 // Whether two names are the same but for letter case, spaces, hyphens and underscores.
 bool cell_names_match(text_cell first, text_cell second);
 
+// Whether a name holds a word, by the same rule.
+bool cell_name_contains(text_cell name, const char *word);
+
 text_cell cell_of(const char *text);
 
 // The arguments for "%.*s" that show a cell in a message.

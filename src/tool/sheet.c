@@ -45,7 +45,8 @@ typedef struct sheet_parser {
     sheet_layout layout;
     cell_reader reader;
     sheet_row row;
-    sheet_row header; // Its count is 0 if there is none.
+    sheet_row header;             // Its count is 0 if there is none.
+    int32_t columns[MAX_COLUMNS]; // Where each column of the sheet lies in a row.
     mark_witness witness;
     int32_t capacity; // In rows.
 } sheet_parser;
@@ -99,6 +100,10 @@ static sheet_layout survey(const char *text, char separator, sheet_row *row) {
     return layout;
 }
 
+static bool refuse_width(const sheet_parser *parser) {
+    return REFUSE(parser->problem, "%s: there are more columns than the limit of %d", parser->sheet->name, MAX_COLUMNS);
+}
+
 static bool choose_layout(sheet_parser *parser) {
     const tool_sheet *sheet = parser->sheet;
     for (const char *separator = "\t;|, "; *separator; separator++) {
@@ -113,21 +118,21 @@ static bool choose_layout(sheet_parser *parser) {
                       sheet->name);
     }
     if (parser->layout.end > MAX_COLUMNS) {
-        return REFUSE(parser->problem, "%s: there are more columns than the limit of %d", sheet->name, MAX_COLUMNS);
+        return refuse_width(parser);
     }
     parser->reader = (cell_reader){sheet->text.data, parser->layout.separator, 1};
     return true;
 }
 
-// Reads up to the first row of data. The header is the fullest row above it, if that spans most of the table.
+// Reads up to the first row of data. The header is the fullest row above it, if that spans half of the table.
 static bool find_start(sheet_parser *parser) {
     const sheet_layout *layout = &parser->layout;
     int32_t width = layout->end - layout->first;
-    int32_t fullest = width / 2 + 1;
+    int32_t fullest = width > 2 ? (width + 1) / 2 : 2; // Decimal commas can double the cells of a row.
     while (next_row(&parser->reader, &parser->row)) {
         const sheet_row *row = &parser->row;
         int32_t numbers = count_numbers(row);
-        bool below_header = parser->header.count == layout->end;
+        bool below_header = parser->header.count >= layout->end;
         if (2 * numbers >= width || (numbers > 0 && (below_header || row->count == layout->end))) {
             break;
         }
@@ -143,62 +148,82 @@ static bool find_start(sheet_parser *parser) {
     return true;
 }
 
-static bool keep_headings(sheet_parser *parser) {
+// Only these names are skipped, so that a column of "yes" and "no" is an error and is not lost.
+static bool heads_notes(text_cell heading) {
+    static const char *const names[] = {"note", "notes", "comment", "comments", "remark", "remarks", "description"};
+    for (int32_t i = 0; i < LENGTH_OF(names); i++) {
+        if (cell_names_match(heading, cell_of(names[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The header overrules the rows, so that a missing number is named.
+static bool read_header(sheet_parser *parser) {
     tool_sheet *sheet = parser->sheet;
     sheet_layout *layout = &parser->layout;
     const sheet_row *header = &parser->header;
     if (header->count > MAX_COLUMNS) {
-        return REFUSE(parser->problem, "%s: line %d: there are more columns than the limit of %d", sheet->name,
-                      header->line, MAX_COLUMNS);
+        return refuse_width(parser);
     }
-    if (header->count > 0) { // It overrules the numbers, so that a missing one is named.
-        layout->first = first_filled(header) < layout->first ? first_filled(header) : layout->first;
-        layout->end = header->count;
-    }
-    sheet->column_count = layout->end - layout->first;
-    if (header->count == 0) {
-        return true;
+    layout->first = first_filled(header) < layout->first ? first_filled(header) : layout->first;
+    layout->end = header->count;
+    sheet->headings = calloc(MAX_COLUMNS, sizeof *sheet->headings);
+    if (!sheet->headings) {
+        return FAIL_MEMORY(parser->problem);
     }
     for (int32_t column = layout->first; column < layout->end; column++) {
         if (header->cells[column].length == 0) {
             return REFUSE(parser->problem, "%s: line %d: column %d has no name; name it, or remove it", sheet->name,
                           header->line, column + 1);
         }
+        if (!heads_notes(header->cells[column])) {
+            sheet->headings[sheet->column_count] = header->cells[column];
+            parser->columns[sheet->column_count++] = column;
+        }
     }
-    size_t size = (size_t)sheet->column_count * sizeof *sheet->headings;
-    sheet->headings = malloc(size);
-    if (!sheet->headings) {
-        return FAIL_MEMORY(parser->problem);
+    return sheet->column_count > 0 ||
+           REFUSE(parser->problem, "%s: line %d: every column is headed as notes", sheet->name, header->line);
+}
+
+static bool choose_columns(sheet_parser *parser) {
+    if (parser->header.count > 0) {
+        return read_header(parser);
     }
-    memcpy(sheet->headings, header->cells + layout->first, size);
+    for (int32_t column = parser->layout.first; column < parser->layout.end; column++) {
+        parser->columns[parser->sheet->column_count++] = column;
+    }
     return true;
 }
 
 static bool refuse_cell(const sheet_parser *parser, int32_t column, text_cell cell, const char *cause) {
     bool named = column >= parser->layout.first && column < parser->header.count;
     text_cell heading = named ? parser->header.cells[column] : cell_of("");
-    return REFUSE(parser->problem, "%s: line %d, column %d%s%.*s%s: \"%.*s\" %s", parser->sheet->name, parser->row.line,
-                  column + 1, named ? " (" : "", CELL_SHOWN(heading), named ? ")" : "", CELL_SHOWN(cell), cause);
+    const char *quote = cell.length > 0 ? "\"" : "";
+    return REFUSE(parser->problem, "%s: line %d, column %d%s%.*s%s: %s%.*s%s%s", parser->sheet->name, parser->row.line,
+                  column + 1, named ? " (" : "", CELL_SHOWN(heading), named ? ")" : "", quote, CELL_SHOWN(cell), quote,
+                  cause);
 }
 
 static bool read_value(sheet_parser *parser, int32_t column, float *value) {
     text_cell cell = column < parser->row.count ? parser->row.cells[column] : cell_of("");
     cell_number number;
     if (cell.length == 0) {
-        return refuse_cell(parser, column, cell, "is empty, and every cell needs a number");
+        return refuse_cell(parser, column, cell, "the cell is empty, and needs a number");
     }
     if (!cell_to_number(cell, &number)) {
-        return refuse_cell(parser, column, cell, "is not a plain number, such as -1234.5");
+        return refuse_cell(parser, column, cell, " is not a plain number, such as -1234.5");
     }
     if (fabsf(number.value) > MAX_VALUE) {
-        return refuse_cell(parser, column, cell, "is outside the limit of -100000 to 100000");
+        return refuse_cell(parser, column, cell, " is outside the limit of -100000 to 100000");
     }
     mark_witness *witness = &parser->witness;
     if (number.mark && !witness->mark) {
         *witness = (mark_witness){cell, parser->row.line, number.mark, false};
     }
     if (number.mark && number.mark != witness->mark) {
-        return refuse_cell(parser, column, cell, "has another decimal mark than the numbers before it");
+        return refuse_cell(parser, column, cell, " has another decimal mark than the numbers before it");
     }
     witness->settled |= number.mark && !number.maybe_grouped;
     *value = number.value;
@@ -228,15 +253,15 @@ static bool keep_row(sheet_parser *parser) {
     const sheet_layout *layout = &parser->layout;
     if (row->count > layout->end || first_filled(row) < layout->first) {
         return REFUSE(parser->problem, "%s: line %d: there are more cells than the %d of %s%s", sheet->name, row->line,
-                      sheet->column_count, sheet->headings ? "the header" : "the first full row",
+                      layout->end - layout->first, sheet->headings ? "the header" : "the first full row",
                       layout->separator == ',' ? "; decimal commas need semicolons between the cells" : "");
     }
     if (!make_room(parser)) {
         return false;
     }
     float *values = sheet->values + sheet->row_count * sheet->column_count;
-    for (int32_t column = layout->first; column < layout->end; column++) {
-        if (!read_value(parser, column, values++)) {
+    for (int32_t i = 0; i < sheet->column_count; i++) {
+        if (!read_value(parser, parser->columns[i], &values[i])) {
             return false;
         }
     }
@@ -256,7 +281,7 @@ static bool check_mark(const sheet_parser *parser) {
 }
 
 static bool read_rows(sheet_parser *parser) {
-    if (!choose_layout(parser) || !find_start(parser) || !keep_headings(parser)) {
+    if (!choose_layout(parser) || !find_start(parser) || !choose_columns(parser)) {
         return false;
     }
     do {

@@ -76,6 +76,24 @@ static int32_t row_beyond_rays(const cas_table *table) {
     return -1;
 }
 
+// Spreads rays from left to right. Returns false, with a warning, if the name of a column speaks against that.
+static bool spread_fan(table_job *job) {
+    int32_t count = job->split.inputs.count;
+    for (int32_t i = 0; i < count && count > 1; i++) {
+        job->fan[i] = (float)(FAN_DEGREES * RADIANS_A_DEGREE * (count - 1 - 2 * i) / (count - 1));
+        text_cell name = job->sheet.headings ? job->sheet.headings[job->split.inputs.columns[i]] : cell_of("");
+        if ((cell_name_contains(name, "left") && job->fan[i] <= 0.0f) ||
+            (cell_name_contains(name, "right") && job->fan[i] >= 0.0f)) {
+            fprintf(stderr,
+                    "cas: %s: by \"%.*s\", the inputs do not run from left to right, so the brain gets no sensors; "
+                    "give their angles with --sensors, or their order with --inputs\n",
+                    job->sheet.name, CELL_SHOWN(name));
+            return false;
+        }
+    }
+    return true;
+}
+
 // Unless the user says, a table that looks like ray readings and steering gets rays, so that its brain can pilot.
 static bool choose_sensors(table_job *job, tool_problem *problem) {
     const train_plan *plan = job->plan;
@@ -91,11 +109,8 @@ static bool choose_sensors(table_job *job, tool_problem *problem) {
         return REFUSE(problem, "%s: line %d: a sensor's reading must be from 0 (touching) to 1 (clear)",
                       job->sheet.name, job->sheet.lines[beyond]);
     }
-    if (plan->no_sensors || !steers || beyond >= 0) {
+    if (plan->no_sensors || !steers || beyond >= 0 || (!plan->sensor_angles && !spread_fan(job))) {
         return true;
-    }
-    for (int32_t i = 0; i < count && count > 1; i++) {
-        job->fan[i] = (float)(FAN_DEGREES * RADIANS_A_DEGREE * (count - 1 - 2 * i) / (count - 1));
     }
     job->def.inputs = CAS_INPUTS_RAYS;
     job->def.sensor_count = count;
