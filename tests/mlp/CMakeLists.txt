@@ -1,6 +1,18 @@
 cas_add_tests(mlp backprop create file fit run)
+set(locale_tests mlp_file)
 
 if(TARGET cas_tool)
     cas_add_tests(mlp sheet)
     target_link_libraries(mlp_sheet PRIVATE cas_tool)
+    list(APPEND locale_tests mlp_sheet)
+endif()
+
+# Few machines have a German locale installed, so one is compiled into the build folder. Without its source, which is in
+# Debian's `locales`, the tests that need it say that they are skipped.
+find_program(LOCALEDEF localedef)
+if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE AND NOT CMAKE_CROSSCOMPILING)
+    add_test(NAME mlp_make_locale COMMAND ${LOCALEDEF} -i de_DE -f ISO-8859-1 ${CMAKE_CURRENT_BINARY_DIR}/de_DE)
+    set_tests_properties(mlp_make_locale PROPERTIES FIXTURES_SETUP german)
+    set_tests_properties(${locale_tests} PROPERTIES FIXTURES_REQUIRED german
+                                                    ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
 endif()

@@ -73,7 +73,7 @@ TEST(the_file_is_as_the_manual_says) {
 }
 
 TEST(a_locale_with_decimal_commas_changes_nothing) {
-    if (!setlocale(LC_ALL, "de_DE.UTF-8")) {
+    if (!setlocale(LC_ALL, "de_DE")) {
         skip();
     }
     assert_small_file_round_trips();

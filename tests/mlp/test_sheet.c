@@ -59,7 +59,7 @@ TEST(tables_as_people_save_them_give_the_same_values) {
 }
 
 TEST(a_locale_with_decimal_commas_changes_nothing) {
-    if (!setlocale(LC_ALL, "de_DE.UTF-8")) {
+    if (!setlocale(LC_ALL, "de_DE")) {
         skip();
     }
     assert_every_form_is_read();
