@@ -4,11 +4,14 @@ project(cas VERSION 1.0.0 DESCRIPTION "Collision avoidance for game characters" 
 option(CAS_SHARED "Build the shared library as well as the static one" ${PROJECT_IS_TOP_LEVEL})
 option(CAS_PROGRAMS "Build the cas command and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(CAS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CAS_INSTALL "Make the install and package targets" ${PROJECT_IS_TOP_LEVEL})
 option(CAS_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
-include(GNUInstallDirs)
+if(CAS_INSTALL)
+    include(GNUInstallDirs)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -20,11 +23,12 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 endif()
 
-# Every target of this project links this privately, so consumers never get its flags.
+# Every target of this project links this privately, so consumers never get its flags. Inside a parent project it
+# is empty, since the parent's -Werror would turn a new compiler's warnings into a broken build.
 add_library(cas_warnings INTERFACE)
-if(MSVC)
+if(PROJECT_IS_TOP_LEVEL AND MSVC)
     target_compile_options(cas_warnings INTERFACE /W3 $<$<BOOL:${CAS_WERROR}>:/WX>)
-else()
+elseif(PROJECT_IS_TOP_LEVEL)
     target_compile_options(cas_warnings INTERFACE
         -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion -Wvla -Wcast-qual -Wundef
         "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>" $<$<BOOL:${CAS_WERROR}>:-Werror>)
@@ -41,4 +45,12 @@ endif()
 if(CAS_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+
+if(CAS_INSTALL)
+    add_subdirectory(pkg-config)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(docs)
 endif()

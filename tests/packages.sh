@@ -74,7 +74,7 @@ print_install_advice() {
 }
 
 install_with_apt() {
-    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Dpkg::Use-Pty=0)
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Dpkg::Use-Pty=0 -o DPkg::Lock::Timeout=600)
     command -v apt-get >/dev/null || return 1
     if ((EUID != 0)); then
         command -v sudo >/dev/null || return 1

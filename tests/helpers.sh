@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# Sourced, from the top of the checkout, by the scripts that build libcas in other ways than tests/run does.
+
+source tests/packages.sh
+
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || fail "$*"$'\n'"$output"
+}
+
+# build_project SOURCE BUILD [CMAKE_OPTION...]
+build_project() {
+    quietly cmake -G Ninja -S "$1" -B "$2" "${@:3}"
+    quietly cmake --build "$2" --parallel "$jobs"
+}
+
+# build_library SOURCE BUILD [CMAKE_OPTION...] builds libcas alone, with warnings as errors.
+build_library() {
+    build_project "$1" "$2" -DCAS_PROGRAMS=OFF -DCAS_TESTS=OFF -DCAS_WERROR=ON "${@:3}"
+}
+
+# run_steps KIND "ALL NAMES" [NAME...] calls the function KIND_NAME for each name given, or else for all of them.
+run_steps() {
+    local kind=$1 all=$2 name start
+    shift 2
+    for name in "$@"; do
+        [[ " $all " == *" $name "* ]] || fail "there is no $kind called $name: choose from $all"
+    done
+    for name in ${*:-$all}; do
+        start=$SECONDS
+        "${kind}_$name"
+        echo "$kind $name: ok, $((SECONDS - start)) s"
+    done
+}
