@@ -29,12 +29,13 @@ build_library() {
 
 # run_steps KIND "ALL NAMES" [NAME...] calls the function KIND_NAME for each name given, or else for all of them.
 run_steps() {
-    local kind=$1 all=$2 name start
-    shift 2
-    for name in "$@"; do
+    local kind=$1 all names=("${@:3}") name start
+    all=$(xargs <<<"$2")
+    ((${#names[@]} > 0)) || read -ra names <<<"$all"
+    for name in "${names[@]}"; do
         [[ " $all " == *" $name "* ]] || fail "there is no $kind called $name: choose from $all"
     done
-    for name in ${*:-$all}; do
+    for name in "${names[@]}"; do
         start=$SECONDS
         "${kind}_$name"
         echo "$kind $name: ok, $((SECONDS - start)) s"
