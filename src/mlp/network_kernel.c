@@ -7,6 +7,16 @@
 
 #define ALL_LANES ((1u << VF_WIDTH) - 1u)
 
+// Vectors times samples in a tile. Each takes four registers, of which only AVX-512 has enough for the largest.
+#define MOST_TILE (VF_WIDTH == 16 ? 4 : 2)
+
+// For functions whose counts are constants where they are called, and must be so to leave the sums in registers.
+#ifdef _MSC_VER
+#define ALWAYS_INLINE static __forceinline
+#else
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#endif
+
 typedef struct partial_sums {
     vf a;
     vf b;
@@ -30,29 +40,58 @@ static inline vf total(partial_sums sums) {
     return vf_add(vf_add(sums.a, sums.b), vf_add(sums.c, sums.d));
 }
 
-// Takes two vectors of neurons at a time while it can, since they share the work of spreading each input.
-static inline void run_layer(packed_layer layer, const float *inputs, float *outputs) {
+ALWAYS_INLINE void store_sums(float *outputs, partial_sums low, partial_sums high, int32_t vectors,
+                              int32_t activation) {
+    vf_store(outputs, vf_activate(total(low), activation));
+    if (vectors > 1) {
+        vf_store(outputs + VF_WIDTH, vf_activate(total(high), activation));
+    }
+}
+
+// Works out a tile of one or two vectors of neurons, for one or two samples whose signals are `width` apart. The
+// vectors share the loads of the inputs, and the samples share those of the weights.
+ALWAYS_INLINE void run_tile(packed_layer layer, const float *rows, const float *inputs, float *outputs, int32_t width,
+                            int32_t vectors, int32_t samples) {
     size_t stride = (size_t)layer.stride;
-    const float *end = inputs + layer.input_count;
+    partial_sums first_low = begin_sums(rows);
+    partial_sums first_high = vectors > 1 ? begin_sums(rows + VF_WIDTH) : first_low;
+    partial_sums second_low = first_low;
+    partial_sums second_high = first_high;
+    rows += stride;
+    for (const float *end = inputs + layer.input_count; inputs < end; inputs += PARTIAL_SUMS) {
+        first_low = add_four(first_low, inputs, rows, stride);
+        first_high = vectors > 1 ? add_four(first_high, inputs, rows + VF_WIDTH, stride) : first_high;
+        if (samples > 1) {
+            second_low = add_four(second_low, inputs + width, rows, stride);
+            second_high = vectors > 1 ? add_four(second_high, inputs + width, rows + VF_WIDTH, stride) : second_high;
+        }
+        rows += PARTIAL_SUMS * stride;
+    }
+    store_sums(outputs, first_low, first_high, vectors, layer.activation);
+    if (samples > 1) {
+        store_sums(outputs + width, second_low, second_high, vectors, layer.activation);
+    }
+}
+
+ALWAYS_INLINE void run_neurons(packed_layer layer, const float *rows, const float *inputs, float *outputs,
+                               int32_t width, int32_t vectors, int32_t sample_count) {
+    int32_t sample = 0;
+    for (; 2 * vectors <= MOST_TILE && sample + 1 < sample_count; sample += 2) {
+        run_tile(layer, rows, inputs + sample * width, outputs + sample * width, width, vectors, 2);
+    }
+    for (; sample < sample_count; sample++) {
+        run_tile(layer, rows, inputs + sample * width, outputs + sample * width, width, vectors, 1);
+    }
+}
+
+ALWAYS_INLINE void run_layer(packed_layer layer, const float *inputs, float *outputs, int32_t width,
+                             int32_t sample_count) {
     int32_t neuron = 0;
     for (; neuron + VF_WIDTH < layer.output_count; neuron += 2 * VF_WIDTH) {
-        partial_sums low = begin_sums(layer.rows + neuron);
-        partial_sums high = begin_sums(layer.rows + neuron + VF_WIDTH);
-        const float *rows = layer.rows + stride + neuron;
-        for (const float *input = inputs; input < end; input += PARTIAL_SUMS, rows += PARTIAL_SUMS * stride) {
-            low = add_four(low, input, rows, stride);
-            high = add_four(high, input, rows + VF_WIDTH, stride);
-        }
-        vf_store(outputs + neuron, vf_activate(total(low), layer.activation));
-        vf_store(outputs + neuron + VF_WIDTH, vf_activate(total(high), layer.activation));
+        run_neurons(layer, layer.rows + neuron, inputs, outputs + neuron, width, 2, sample_count);
     }
     if (neuron < layer.output_count) {
-        partial_sums sums = begin_sums(layer.rows + neuron);
-        const float *rows = layer.rows + stride + neuron;
-        for (const float *input = inputs; input < end; input += PARTIAL_SUMS, rows += PARTIAL_SUMS * stride) {
-            sums = add_four(sums, input, rows, stride);
-        }
-        vf_store(outputs + neuron, vf_activate(total(sums), layer.activation));
+        run_neurons(layer, layer.rows + neuron, inputs, outputs + neuron, width, 1, sample_count);
     }
 }
 
@@ -61,7 +100,7 @@ static inline uint32_t finite_lanes(vf values) {
 }
 
 // Copies one sample, within the bounds that activation.h sets, and pads it. Returns whether it is finite.
-static inline bool take_inputs(const float *inputs, int32_t count, float *signals) {
+ALWAYS_INLINE bool take_inputs(const float *inputs, int32_t count, float *signals) {
     for (int32_t i = 0; i < PARTIAL_SUMS - 1; i++) {
         signals[count + i] = 0.0f;
     }
@@ -82,8 +121,8 @@ static inline bool take_inputs(const float *inputs, int32_t count, float *signal
     return finite == ALL_LANES;
 }
 
-bool CAS_KERNEL(cas_run_network)(const packed_network *network, const float *inputs, float *outputs,
-                                 int32_t sample_count) {
+ALWAYS_INLINE bool run_samples(const packed_network *network, const float *inputs, float *outputs,
+                               int32_t sample_count) {
     _Alignas(NEURON_GROUP * sizeof(float)) float signals[2][CAS_MAX_LAYER_WIDTH + NEURON_GROUP];
     float *before = signals[0];
     float *after = signals[1];
@@ -94,10 +133,7 @@ bool CAS_KERNEL(cas_run_network)(const packed_network *network, const float *inp
         }
     }
     for (int32_t index = 0; index < network->layer_count; index++) {
-        packed_layer layer = network->layers[index];
-        for (int32_t sample = 0; sample < sample_count; sample++) {
-            run_layer(layer, before + sample * width, after + sample * width);
-        }
+        run_layer(network->layers[index], before, after, width, sample_count);
         float *spare = before;
         before = after;
         after = spare;
@@ -108,6 +144,12 @@ bool CAS_KERNEL(cas_run_network)(const packed_network *network, const float *inp
         }
     }
     return true;
+}
+
+bool CAS_KERNEL(cas_run_network)(const packed_network *network, const float *inputs, float *outputs,
+                                 int32_t sample_count) {
+    return sample_count == 1 ? run_samples(network, inputs, outputs, 1)
+                             : run_samples(network, inputs, outputs, sample_count);
 }
 
 bool CAS_KERNEL(cas_all_finite)(const float *values, size_t count) {

@@ -38,16 +38,35 @@ cas_status cas_brain_run(const cas_brain *brain, const float *inputs, int32_t in
     return CAS_OK;
 }
 
+// Keeps a value from 0 to 1. Compilers turn clampf() into a branch, which outputs near zero would often mispredict.
+static float share_of(float value) {
+    return minf(0.5f * (value + fabsf(value)), 1.0f);
+}
+
 static cas_steering apply_gains(const cas_brain_def *def, const float *outputs) {
-    return (cas_steering){clampf(outputs[0] * def->turn_gain, 0.0f, 1.0f),
-                          clampf(outputs[1] * def->turn_gain, 0.0f, 1.0f),
-                          clampf(outputs[2] * def->brake_gain, 0.0f, 1.0f)};
+    return (cas_steering){share_of(outputs[0] * def->turn_gain), share_of(outputs[1] * def->turn_gain),
+                          share_of(outputs[2] * def->brake_gain)};
 }
 
 cas_steering cas_brain_decide(const cas_brain *brain, const float *readings, int32_t simd) {
     float outputs[STEERING_OUTPUTS];
     bool finite = CAS_PICK_KERNEL(cas_run_network, simd)(&brain->network, readings, outputs, 1);
     return finite ? apply_gains(&brain->def, outputs) : full_brake;
+}
+
+void cas_brain_decide_many(const cas_brain *brain, const float *readings, int32_t count, int32_t simd,
+                           cas_steering *decisions) {
+    const packed_network *network = &brain->network;
+    float outputs[CAS_MAX_LAYER_WIDTH / NEURON_GROUP * STEERING_OUTPUTS];
+    for (int32_t first = 0; first < count; first += network->batch) {
+        const float *rows = readings + first * network->input_count;
+        int32_t batch = mini(count - first, network->batch);
+        bool finite = CAS_PICK_KERNEL(cas_run_network, simd)(network, rows, outputs, batch);
+        for (int32_t i = 0; i < batch; i++) { // One bad row must not change the others.
+            decisions[first + i] = finite ? apply_gains(&brain->def, outputs + i * STEERING_OUTPUTS)
+                                          : cas_brain_decide(brain, rows + i * network->input_count, simd);
+        }
+    }
 }
 
 cas_status cas_brain_steer(const cas_brain *brain, const float *readings, int32_t count, cas_steering *steering) {
