@@ -13,7 +13,7 @@ fail() {
 # Runs a command, and shows its output only if it fails.
 quietly() {
     local output
-    output=$("$@" 2>&1) || fail "$*"$'\n'"$output"
+    output=$("$@" 2>&1) || fail "$*"$'\n'"$(grep -vE '^\[[0-9]+/[0-9]+\] ' <<<"$output")"
 }
 
 # build_project SOURCE BUILD [CMAKE_OPTION...]
@@ -25,6 +25,13 @@ build_project() {
 # build_library SOURCE BUILD [CMAKE_OPTION...] builds libcas alone, with warnings as errors.
 build_library() {
     build_project "$1" "$2" -DCAS_PROGRAMS=OFF -DCAS_TESTS=OFF -DCAS_WERROR=ON "${@:3}"
+}
+
+# build_preset NAME [TARGET...]
+build_preset() {
+    require_packages clang libclang-rt-dev libomp-dev cmake ninja-build pkg-config libcmocka-dev libjansson-dev
+    quietly cmake --preset "$1" -G Ninja
+    quietly cmake --build --preset "$1" --parallel "$jobs" --target "${2:-all}" "${@:3}"
 }
 
 # run_steps KIND "ALL NAMES" [NAME...] calls the function KIND_NAME for each name given, or else for all of them.

@@ -1,0 +1,22 @@
+# A project of its own, which takes libcas in as a game would.
+cmake_minimum_required(VERSION 3.21)
+project(cas_engines LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+option(CAS_SHARED "C# loads the shared library" ON)
+add_subdirectory(../.. libcas)
+
+find_package(box2d REQUIRED)
+add_executable(box2d_yard box2d/yard.cpp)
+target_link_libraries(box2d_yard PRIVATE cas::cas box2d::box2d)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
+add_library(bullet_level STATIC bullet/level.cpp)
+target_link_libraries(bullet_level PUBLIC cas::cas PkgConfig::BULLET)
+foreach(name roam lanes)
+    add_executable(bullet_${name} bullet/${name}.cpp)
+    target_link_libraries(bullet_${name} PRIVATE bullet_level)
+endforeach()

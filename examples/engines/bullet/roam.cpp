@@ -1,0 +1,58 @@
+// Four agents find their way out of a dead end, and up a ramp to a terrace without rails. All that they know of the
+// level comes from Bullet's sweeps and rays.
+#include "level.h"
+
+#include <cmath>
+
+constexpr float STEP = 1.0f / 30;
+constexpr float TERRACE_HEIGHT = 2;
+constexpr int AGENTS = 4;
+
+static void build_level(btTriangleMesh &mesh) {
+    add_block(mesh, {-20, -1, -10}, {20, 0, 40}); // The ground.
+    add_block(mesh, {-5, 0, 5}, {5, 3, 5.5f});    // The dead end, and its sides.
+    add_block(mesh, {-5, 0, 1}, {-4.5f, 3, 5});
+    add_block(mesh, {4.5f, 0, 1}, {5, 3, 5});
+    add_block(mesh, {-2, -1, 12}, {2, 0, 20}, TERRACE_HEIGHT); // The ramp.
+    add_block(mesh, {-6, 0, 20}, {6, TERRACE_HEIGHT, 28});
+}
+
+int main() {
+    btTriangleMesh mesh;
+    build_level(mesh);
+    Level level(mesh);
+    cas_crowd *crowd = nullptr;
+    check(cas_crowd_create(level.world(), nullptr, &crowd, nullptr));
+
+    cas_agent_def def;
+    check(cas_agent_def_init(&def, sizeof def));
+    def.flags = CAS_AGENT_FOLLOW_GROUND;
+    def.margin = 0.05f; // Bullet's sweeps are good to a centimetre or so.
+    cas_agent_id ids[AGENTS];
+    for (int i = 0; i < AGENTS; i++) {
+        const float x = 2 * static_cast<float>(i) - 3;
+        check(cas_agent_add(crowd, &def, {{x, 0, 0}, {0, 0, 1}}, &ids[i], nullptr));
+        check(cas_agent_set_goal(crowd, ids[i], cas_goal_arrive({x, TERRACE_HEIGHT, 25})));
+    }
+
+    int frame = 0;
+    int arrived = 0;
+    int contacts = 0;
+    int detours = 0;
+    for (; frame < 30 * 90 && arrived < AGENTS; frame++) {
+        cas_agent_state states[AGENTS];
+        check(cas_crowd_step(crowd, STEP));
+        check(cas_crowd_get_states(crowd, ids, AGENTS, states, sizeof *states));
+        arrived = 0;
+        for (const cas_agent_state &state : states) {
+            const bool on_terrace = state.position.z > 24 && std::abs(state.position.y - TERRACE_HEIGHT) < 0.05f;
+            arrived += state.activity == CAS_ACTIVITY_ARRIVED && on_terrace ? 1 : 0;
+            detours += state.activity == CAS_ACTIVITY_DETOUR ? 1 : 0;
+            contacts += level.touches(state.position, def.radius, def.step_height, def.height) ? 1 : 0;
+        }
+    }
+    std::printf("Bullet: %d of %d agents were on the terrace after %.1f s, with %d contacts with the level\n", arrived,
+                AGENTS, static_cast<float>(frame) * STEP, contacts);
+    cas_crowd_destroy(crowd);
+    return arrived == AGENTS && detours > 0 && contacts == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,5 @@
+#include "walk.h"
+
+int main(void) {
+    return walk();
+}

@@ -1,0 +1,23 @@
+# The `fuzz` preset links each target with libFuzzer. Other builds only compile them, so that they cannot go stale.
+add_custom_target(fuzzers)
+add_library(fuzz_support STATIC game.c support.c)
+target_link_libraries(fuzz_support PUBLIC cas_test_support cas_warnings)
+
+# cas_add_fuzzer(<name> <library>...)
+function(cas_add_fuzzer name)
+    if(CAS_FUZZ)
+        add_executable(fuzz_${name} fuzz_${name}.c)
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz_${name} OBJECT fuzz_${name}.c)
+    endif()
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_support ${ARGN})
+    add_dependencies(fuzzers fuzz_${name})
+endfunction()
+
+foreach(name brain snapshot calls)
+    cas_add_fuzzer(${name})
+endforeach()
+if(TARGET cas_tool)
+    cas_add_fuzzer(table cas_tool)
+endif()

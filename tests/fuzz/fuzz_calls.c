@@ -1,0 +1,176 @@
+// Any sequence of calls, with any values and with allocations that fail. A call that fails must change nothing, and
+// whatever state the calls reach must survive being saved and restored.
+#include "game.h"
+
+#include <string.h>
+
+enum { MAX_CALLS = 40, BATCH = 3 };
+
+// Small ids are often live, and often stale.
+#define DRAW_ID(type, input) ((type){draw_byte(input) % 8u, 1 + draw_byte(input) / 64u})
+
+static int32_t draw_choice(byte_reader *input) {
+    return draw_byte(input) % 10 - 1;
+}
+
+static cas_pose draw_pose(byte_reader *input) {
+    cas_vec3 position = draw_vec3(input);
+    return (cas_pose){position, draw_vec3(input)};
+}
+
+static cas_shape draw_shape(byte_reader *input) {
+    cas_shape shape = {.kind = draw_byte(input) % 6};
+    shape.a = draw_vec3(input);
+    shape.b = draw_vec3(input);
+    cas_vec3 axis = draw_vec3(input);
+    shape.rotation = (cas_quat){axis.x, axis.y, axis.z, draw_float(input)};
+    shape.radius = draw_float(input);
+    return shape;
+}
+
+// Changes the flags of a def, and two of the four-byte fields from `first` to its end.
+static void scramble(uint32_t *flags, float *first, const void *end, byte_reader *input) {
+    *flags = draw_byte(input);
+    size_t field_count = (size_t)((const char *)end - (char *)first) / sizeof *first;
+    for (int i = 0; i < 2; i++) {
+        char *field = (char *)first + draw_byte(input) % field_count * sizeof *first;
+        float value = draw_float(input);
+        memcpy(field, &value, sizeof value);
+    }
+}
+
+static cas_status change_world(game *play, byte_reader *input) {
+    uint8_t call = draw_byte(input);
+    cas_collider_id ids[] = {DRAW_ID(cas_collider_id, input), DRAW_ID(cas_collider_id, input)};
+    cas_shape shapes[] = {draw_shape(input), draw_shape(input)};
+    switch (call % 7) {
+    case 0:
+        return cas_collider_add(play->world, NULL, shapes[0], NULL);
+    case 1:
+        return cas_collider_remove(play->world, ids[0]);
+    case 2:
+        return cas_collider_move(play->world, ids[0], shapes[0], shapes[1].a);
+    case 3:
+        return cas_world_add_colliders(play->world, NULL, shapes, COUNT_OF(shapes), ids);
+    case 4:
+        return cas_world_move_colliders(play->world, ids, shapes, NULL, COUNT_OF(shapes));
+    case 5:
+        return cas_world_mark_changed(play->world, shapes[0].a, shapes[0].b);
+    default:
+        return cas_world_shift(play->world, shapes[0].a);
+    }
+}
+
+static cas_status change_track(game *play, byte_reader *input) {
+    uint8_t call = draw_byte(input);
+    cas_runner_id id = DRAW_ID(cas_runner_id, input);
+    int32_t lane = draw_choice(input);
+    cas_pose pose = draw_pose(input);
+    cas_runner_def def;
+    REQUIRE_OK(cas_runner_def_init(&def, sizeof def));
+    int32_t accepted;
+    switch (call % 7) {
+    case 0:
+        scramble(&def.flags, &def.radius, &def + 1, input);
+        return cas_runner_add(play->track, &def, lane, (double)pose.position.z, &id, NULL);
+    case 1:
+        scramble(&def.flags, &def.radius, &def + 1, input);
+        return cas_runner_set_def(play->track, id, &def, NULL);
+    case 2:
+        return cas_runner_remove(play->track, id);
+    case 3:
+        return cas_runner_teleport(play->track, id, lane, (double)pose.position.z, pose.forward.z);
+    case 4:
+        return cas_runner_change_lane(play->track, id, lane, &accepted);
+    case 5:
+        return cas_track_set_poses(play->track, &id, &pose, 1);
+    default:
+        return cas_track_shift(play->track, pose.position);
+    }
+}
+
+static cas_status change_crowd(game *play, byte_reader *input) {
+    uint8_t call = draw_byte(input);
+    cas_agent_id ids[] = {DRAW_ID(cas_agent_id, input), DRAW_ID(cas_agent_id, input)};
+    int32_t choice = draw_choice(input);
+    cas_pose poses[] = {draw_pose(input), draw_pose(input)};
+    cas_vec3 points[BATCH] = {poses[0].position, poses[0].forward, poses[1].position};
+    cas_goal goals[] = {{choice, points[0], points[1], points[2].x}, cas_goal_seek(points[2])};
+    cas_agent_def def;
+    REQUIRE_OK(cas_agent_def_init(&def, sizeof def));
+    REQUIRE_OK(cas_agent_def_set_vehicle(&def, call / 10 % 5, 1));
+    switch (call % 10) {
+    case 0:
+        scramble(&def.flags, &def.radius, &def + 1, input);
+        return cas_agent_add(play->crowd, &def, poses[0], &ids[0], NULL);
+    case 1:
+        scramble(&def.flags, &def.radius, &def + 1, input);
+        return cas_agent_set_def(play->crowd, ids[0], &def, NULL);
+    case 2:
+        return cas_agent_remove(play->crowd, ids[0]);
+    case 3:
+        return cas_agent_set_goal(play->crowd, ids[0], goals[0]);
+    case 4:
+        return cas_crowd_set_goals(play->crowd, ids, goals, COUNT_OF(ids));
+    case 5:
+        return cas_agent_set_route(play->crowd, ids[0], points, call / 10 % (BATCH + 1), choice);
+    case 6:
+        return cas_agent_set_facing(play->crowd, ids[0], points[0]);
+    case 7:
+        return cas_agent_teleport(play->crowd, ids[0], poses[0]);
+    case 8:
+        return cas_crowd_set_poses(play->crowd, ids, poses, 1 + call / 10 % 2);
+    default:
+        return cas_crowd_shift(play->crowd, points[0]);
+    }
+}
+
+// The four ways to cast must agree.
+static void query(game *play, byte_reader *input) {
+    cas_shape shape = draw_shape(input);
+    cas_ray ray = {shape.a, shape.b, shape.rotation.w, shape.radius};
+    cas_fan fan = {&ray.direction, 1, ray.origin, ray.max_distance, ray.radius};
+    cas_world_hit hits[BATCH];
+    if (cas_world_cast(play->world, &ray, NULL, &hits[0]) == CAS_OK) {
+        int32_t blocked;
+        REQUIRE_OK(cas_world_cast_any(play->world, &ray, NULL, &blocked));
+        REQUIRE_OK(cas_world_cast_batch(play->world, &ray, 1, NULL, &hits[1]));
+        REQUIRE_OK(cas_world_cast_fan(play->world, &fan, NULL, &hits[2]));
+        REQUIRE(blocked == (hits[0].hit.kind != CAS_HIT_NONE));
+        REQUIRE(hits[0].hit.distance == hits[1].hit.distance && hits[0].hit.distance == hits[2].hit.distance);
+    }
+    cas_collider_id ids[BATCH];
+    cas_neighbor neighbors[BATCH];
+    cas_pair pairs[BATCH];
+    int32_t count;
+    (void)cas_world_find_overlaps(play->world, &shape, NULL, ids, BATCH, &count);
+    (void)cas_world_find_nearest(play->world, shape.a, ray.max_distance, NULL, neighbors, BATCH, &count);
+    (void)cas_world_find_pairs(play->world, CAS_ALL_BITS, pairs, BATCH, &count);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static cas_status (*const change[GAME_PARTS])(game *, byte_reader *) = {change_world, change_track, change_crowd};
+    static snapshot saved;
+    byte_reader input = {.data = data, .end = size};
+    game play;
+    game_open(&play);
+    for (int calls = 0; calls < MAX_CALLS && reader_left(&input) > 0; calls++) {
+        uint8_t code = draw_byte(&input);
+        int part = code / 8 % GAME_PARTS;
+        game_save(&play, part, &saved);
+        play.memory.fail_at = code >= 192 ? play.memory.allocations + 1 + draw_byte(&input) % 8 : 0;
+        if (code % 8 < 4) {
+            REQUIRE(change[part](&play, &input) == CAS_OK || game_matches(&play, part, &saved));
+        } else if (code % 8 < 6) {
+            game_step(&play, draw_float(&input) / 32);
+        } else if (code % 8 == 6) {
+            query(&play, &input);
+        } else {
+            cas_status status = game_restore(&play, part, saved.bytes, saved.size);
+            REQUIRE(status == CAS_OK || (status == CAS_ERROR_MEMORY && play.memory.fail_at > 0));
+            REQUIRE(game_matches(&play, part, &saved));
+        }
+    }
+    game_close(&play);
+    return 0;
+}

@@ -1,0 +1,209 @@
+// This file is also compiled with -ffast-math, so it makes every number from small integers and powers of two.
+#include "scenarios.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define OK(call) REQUIRE((call) == CAS_OK)
+#define STEP 0.05f
+
+// FNV-1a. The structs that it is given have no padding.
+#define EMPTY_HASH 0xcbf29ce484222325u
+static uint64_t mix(uint64_t hash, const void *data, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ ((const uint8_t *)data)[i]) * 0x100000001b3u;
+    }
+    return hash;
+}
+
+// Fills `values` with multiples of 1/1024, from -1 to 1.
+static void scatter(float *values, size_t count, uint32_t seed) {
+    for (size_t i = 0; i < count; i++) {
+        seed = seed * 1664525u + 1013904223u;
+        values[i] = (float)((int32_t)(seed >> 21) - 1024) / 1024;
+    }
+}
+
+// A shape of each kind in turn, about a metre across.
+static cas_shape some_shape(int32_t index, cas_vec3 at) {
+    cas_vec3 corner = {at.x + 1, at.y + 1.5f, at.z + 0.75f};
+    switch (index % 4) {
+    case 0:
+        return cas_shape_aabb(at, corner);
+    case 1:
+        return cas_shape_sphere(at, 0.7f);
+    case 2:
+        return cas_shape_box(at, (cas_vec3){0.8f, 1, 0.3f}, (cas_quat){0.1f, (float)index, 0, 7});
+    default:
+        return cas_shape_capsule(at, corner, 0.3f);
+    }
+}
+
+static cas_world *make_world(const cas_host *host) {
+    cas_world_def def;
+    OK(cas_world_def_init(&def, sizeof def));
+    def.host = host;
+    cas_world *world;
+    OK(cas_world_create(&def, &world, NULL));
+    return world;
+}
+
+static uint64_t play_queries(const cas_host *host) {
+    enum { SHAPES = 400, RAYS = 3000 };
+    static float numbers[RAYS][4];
+    static cas_ray rays[RAYS];
+    static cas_world_hit hits[RAYS];
+    static cas_pair pairs[RAYS];
+    scatter(numbers[0], sizeof numbers / sizeof(float), 1);
+
+    cas_world *world = make_world(host);
+    for (int32_t i = 0; i < RAYS; i++) {
+        const float *row = numbers[i];
+        if (i < SHAPES) {
+            OK(cas_collider_add(world, NULL, some_shape(i, (cas_vec3){32 * row[2], row[0], 32 * row[3]}), NULL));
+        }
+        rays[i] = (cas_ray){{32 * row[0], 0.5f, 32 * row[1]}, {row[2], 0.01f, row[3]}, 30, i % 2 ? 0.4f : 0};
+    }
+    int32_t pair_count;
+    OK(cas_world_cast_batch(world, rays, RAYS, NULL, hits));
+    OK(cas_world_find_pairs(world, CAS_ALL_BITS, pairs, RAYS, &pair_count));
+    REQUIRE(pair_count > 0 && pair_count <= RAYS);
+    cas_world_destroy(world);
+    return mix(mix(EMPTY_HASH, hits, sizeof hits), pairs, (size_t)pair_count * sizeof *pairs);
+}
+
+// Runners of mixed skill on a track that bends and climbs.
+static uint64_t play_race(const cas_host *host) {
+    enum { RUNNERS = 300, STEPS = 100, LANES = 4 };
+    const cas_vec3 points[] = {{0, 0, 0}, {0, 0, 400}, {90, 5, 900}, {400, 9, 1300}, {900, 0, 1500}};
+    cas_world *world = make_world(host);
+    cas_track_def track_def;
+    OK(cas_track_def_init(&track_def, sizeof track_def));
+    track_def.points = points;
+    track_def.point_count = sizeof points / sizeof *points;
+    track_def.lane_count = LANES;
+    cas_track *track;
+    OK(cas_track_create(world, &track_def, &track, NULL));
+
+    cas_runner_id ids[RUNNERS];
+    for (int32_t i = 0; i < RUNNERS; i++) {
+        cas_runner_def def;
+        OK(cas_runner_def_init(&def, sizeof def));
+        def.max_speed = (float)(7 + i % 5);
+        def.skill = (float)(1 + i % 4) / 4;
+        OK(cas_runner_add(track, &def, i % LANES, 6 * i, &ids[i], NULL));
+        if (i % 3 == 0) {
+            cas_pose pose;
+            OK(cas_track_get_pose(track, (float)(i % LANES), 6 * i + 12, &pose));
+            OK(cas_collider_add(world, NULL, cas_shape_sphere(pose.position, 0.9f), NULL));
+        }
+    }
+
+    uint64_t hash = EMPTY_HASH;
+    int32_t dodges = 0;
+    for (int32_t step = 0; step < STEPS; step++) {
+        static cas_runner_state states[RUNNERS];
+        OK(cas_track_step(track, STEP));
+        OK(cas_track_get_states(track, ids, RUNNERS, states, sizeof *states));
+        hash = mix(hash, states, sizeof states);
+        dodges += states[0].activity == CAS_ACTIVITY_DODGING;
+    }
+    REQUIRE(dodges > 0);
+    cas_track_destroy(track);
+    cas_world_destroy(world);
+    return hash;
+}
+
+// Two rows of vehicles of every kind swap sides. Those at one end have a wall in their way.
+static void add_agents(cas_crowd *crowd, cas_agent_id *ids, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        cas_agent_def def;
+        OK(cas_agent_def_init(&def, sizeof def));
+        OK(cas_agent_def_set_vehicle(&def, i % 7 % 5, 1));
+        int32_t column = i / 2;
+        float x = (float)(4 * column);
+        float side = i % 2 ? 1 : -1;
+        OK(cas_agent_add(crowd, &def, (cas_pose){{x, 0, 5 * side}, {0, 0, -side}}, &ids[i], NULL));
+        cas_goal goal = cas_goal_arrive((cas_vec3){x + 1, 0, -9 * side});
+        OK(cas_agent_set_goal(crowd, ids[i], i % 16 == 15 ? cas_goal_wander((cas_vec3){x, 0, 0}, 8) : goal));
+    }
+}
+
+static uint64_t play_crowd(const cas_host *host) {
+    enum { AGENTS = 140, STEPS = 120 };
+    cas_world *world = make_world(host);
+    OK(cas_collider_add(world, NULL, cas_shape_aabb((cas_vec3){-8, 0, -0.2f}, (cas_vec3){11, 2, 0.2f}), NULL));
+    for (int32_t i = 0; i < 25; i++) {
+        OK(cas_collider_add(world, NULL, some_shape(i, (cas_vec3){(float)(20 + 11 * i), 0.5f, 0}), NULL));
+    }
+    cas_collider_id mover;
+    OK(cas_collider_add(world, NULL, cas_shape_sphere((cas_vec3){12, 1, 2}, 0.5f), &mover));
+
+    cas_crowd *crowd;
+    OK(cas_crowd_create(world, NULL, &crowd, NULL));
+    cas_agent_id ids[AGENTS];
+    add_agents(crowd, ids, AGENTS);
+
+    uint64_t hash = EMPTY_HASH;
+    int32_t detours = 0;
+    for (int32_t step = 0; step < STEPS; step++) {
+        static cas_agent_state states[AGENTS];
+        cas_shape ball = cas_shape_sphere((cas_vec3){(float)(96 + step) / 8, 1, 2}, 0.5f);
+        OK(cas_collider_move(world, mover, ball, (cas_vec3){2.5f, 0, 0}));
+        OK(cas_crowd_step(crowd, STEP));
+        OK(cas_crowd_get_states(crowd, ids, AGENTS, states, sizeof *states));
+        hash = mix(hash, states, sizeof states);
+        detours += states[0].activity == CAS_ACTIVITY_DETOUR;
+    }
+    REQUIRE(detours > 0);
+    cas_crowd_destroy(crowd);
+    cas_world_destroy(world);
+    return hash;
+}
+
+// Hashes a brain's file, and destroys the brain.
+static uint64_t hash_brain(cas_brain *brain) {
+    static uint8_t file[1 << 16];
+    size_t size;
+    OK(cas_brain_save(brain, file, sizeof file, &size));
+    cas_brain_destroy(brain);
+    return mix(EMPTY_HASH, file, size);
+}
+
+static uint64_t play_table(const cas_host *host) {
+    enum { ROWS = 1024, INPUTS = 5, OUTPUTS = 3 };
+    static float inputs[ROWS * INPUTS];
+    static float outputs[ROWS * OUTPUTS];
+    scatter(inputs, sizeof inputs / sizeof *inputs, 2);
+    scatter(outputs, sizeof outputs / sizeof *outputs, 3);
+    cas_table table = {inputs, outputs, ROWS, INPUTS, OUTPUTS};
+
+    cas_fit_def def;
+    OK(cas_fit_def_init(&def, sizeof def));
+    def.host = host;
+    def.max_epochs = 4;
+    cas_brain *brain;
+    OK(cas_table_fit(&table, &def, &brain, NULL, NULL));
+    return hash_brain(brain);
+}
+
+static uint64_t play_simulator(const cas_host *host) {
+    cas_trainer_def def;
+    OK(cas_trainer_def_init(&def, sizeof def));
+    def.host = host;
+    def.generations = 1;
+    cas_trainer *trainer;
+    OK(cas_trainer_create(&def, &trainer, NULL));
+    for (int32_t remaining = def.generations; remaining > 0;) {
+        OK(cas_trainer_step(trainer, &remaining, NULL));
+    }
+    cas_brain *brain;
+    OK(cas_trainer_get_brain(trainer, &brain, NULL));
+    cas_trainer_destroy(trainer);
+    return hash_brain(brain);
+}
+
+const scenario scenarios[] = {
+    {"queries", play_queries, true}, {"race", play_race, true},           {"crowd", play_crowd, true},
+    {"table", play_table, false},    {"simulator", play_simulator, true}, {NULL, NULL, false},
+};
