@@ -138,9 +138,9 @@ ALWAYS_INLINE bool run_samples(const packed_network *network, const float *input
         before = after;
         after = spare;
     }
-    for (int32_t sample = 0; sample < sample_count; sample++) {
-        for (int32_t i = 0; i < network->output_count; i++) {
-            *outputs++ = before[sample * width + i];
+    for (int32_t i = 0; i < network->output_count; i++) { // The other order calls memcpy() for each sample.
+        for (int32_t sample = 0; sample < sample_count; sample++) {
+            outputs[sample * network->output_count + i] = before[sample * width + i];
         }
     }
     return true;
