@@ -24,8 +24,12 @@ typedef struct partial_sums {
     vf d;
 } partial_sums;
 
-static inline partial_sums begin_sums(const float *biases) {
-    return (partial_sums){vf_load(biases), vf_set(0.0f), vf_set(0.0f), vf_set(0.0f)};
+// Takes the biases, which are the first row, and the first four inputs.
+static inline partial_sums begin_sums(const float *inputs, const float *rows, size_t stride) {
+    return (partial_sums){vf_mul_add(vf_set(inputs[0]), vf_load(rows + stride), vf_load(rows)),
+                          vf_mul(vf_set(inputs[1]), vf_load(rows + 2 * stride)),
+                          vf_mul(vf_set(inputs[2]), vf_load(rows + 3 * stride)),
+                          vf_mul(vf_set(inputs[3]), vf_load(rows + 4 * stride))};
 }
 
 static inline partial_sums add_four(partial_sums sums, const float *inputs, const float *rows, size_t stride) {
@@ -53,12 +57,13 @@ ALWAYS_INLINE void store_sums(float *outputs, partial_sums low, partial_sums hig
 ALWAYS_INLINE void run_tile(packed_layer layer, const float *rows, const float *inputs, float *outputs, int32_t width,
                             int32_t vectors, int32_t samples) {
     size_t stride = (size_t)layer.stride;
-    partial_sums first_low = begin_sums(rows);
-    partial_sums first_high = vectors > 1 ? begin_sums(rows + VF_WIDTH) : first_low;
-    partial_sums second_low = first_low;
-    partial_sums second_high = first_high;
-    rows += stride;
-    for (const float *end = inputs + layer.input_count; inputs < end; inputs += PARTIAL_SUMS) {
+    partial_sums first_low = begin_sums(inputs, rows, stride);
+    partial_sums first_high = vectors > 1 ? begin_sums(inputs, rows + VF_WIDTH, stride) : first_low;
+    partial_sums second_low = samples > 1 ? begin_sums(inputs + width, rows, stride) : first_low;
+    partial_sums second_high = samples * vectors > 2 ? begin_sums(inputs + width, rows + VF_WIDTH, stride) : first_low;
+    const float *end = inputs + layer.input_count;
+    rows += (1 + PARTIAL_SUMS) * stride;
+    for (inputs += PARTIAL_SUMS; inputs < end; inputs += PARTIAL_SUMS) {
         first_low = add_four(first_low, inputs, rows, stride);
         first_high = vectors > 1 ? add_four(first_high, inputs, rows + VF_WIDTH, stride) : first_high;
         if (samples > 1) {
