@@ -4,6 +4,7 @@
 
 #include "tool/options.h"
 
+extern const tool_command run_command;
 extern const tool_command train_command;
 extern const tool_command info_command;
 extern const tool_command export_command;

@@ -19,10 +19,7 @@ static const tool_command help_command = {
 };
 
 static const tool_command *const commands[] = {
-    &train_command,
-    &info_command,
-    &export_command,
-    &help_command,
+    &run_command, &train_command, &info_command, &export_command, &help_command,
 };
 
 static bool find_command(const char *name, const tool_command **command, tool_problem *problem) {

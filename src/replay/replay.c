@@ -1,0 +1,194 @@
+// A replay's life, and what it notes at every step.
+#include "replay/recording.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FRAME_INTERVAL 0.06 // Seconds. The viewer fills in between frames.
+#define LONGEST_TIME 1e9    // Seconds.
+
+// At 20 letters a pose, 100 agents for a minute take 2 MB, and with their drawings stay under 5 MB.
+enum {
+    POSE_BUDGET = 24000000,   // Letters.
+    DRAWING_BUDGET = 2500000, // Letters.
+    MAX_MARKED_CONTACTS = 20000
+};
+
+// Null stays null.
+static bool copy_text(const char *text, char **copy) {
+    size_t size = text ? strlen(text) + 1 : 0;
+    *copy = text ? malloc(size) : NULL;
+    if (*copy) {
+        memcpy(*copy, text, size);
+    }
+    return !text || *copy;
+}
+
+static cas_status check_def(const cas_replay_def *def) {
+    if (!def || !def->world || (!def->crowd && !def->track) || (def->track && !def->track_def)) {
+        return CAS_ERROR_NULL;
+    }
+    if (def->crowd && def->track) {
+        return CAS_ERROR_MISMATCH;
+    }
+    if (!isfinite(def->units_per_meter)) {
+        return CAS_ERROR_NOT_FINITE;
+    }
+    bool known_axes = def->axes >= CAS_AXES_Y_UP_RIGHT_HANDED && def->axes <= CAS_AXES_Z_UP_LEFT_HANDED;
+    return known_axes && def->units_per_meter >= 0 ? CAS_OK : CAS_ERROR_RANGE;
+}
+
+cas_status cas_replay_create(const cas_replay_def *def, cas_replay **replay) {
+    cas_status status = replay ? check_def(def) : CAS_ERROR_NULL;
+    if (status != CAS_OK) {
+        return status;
+    }
+    cas_replay *made = malloc(sizeof *made);
+    if (!made) {
+        return CAS_ERROR_MEMORY;
+    }
+    replay_plan plan = {def->axes, REPLAY_MILLI / (def->units_per_meter > 0 ? (double)def->units_per_meter : 1)};
+    *made = (cas_replay){
+        .plan = plan,
+        .hidden_layers = def->hidden_layers,
+        .census = {.world = def->world, .crowd = def->crowd, .track = def->track, .up = replay_plan_up(plan)},
+        .poses = {.interval = FRAME_INTERVAL, .budget = POSE_BUDGET},
+        .drawings = {.interval = FRAME_INTERVAL, .budget = DRAWING_BUDGET},
+    };
+    if (def->track) {
+        made->track_def = *def->track_def;
+        made->track_def.points = NULL;
+    }
+    if (!copy_text(def->title, &made->title) || !copy_text(def->description, &made->description)) {
+        cas_replay_destroy(made);
+        return CAS_ERROR_MEMORY;
+    }
+    *replay = made;
+    return CAS_OK;
+}
+
+void cas_replay_destroy(cas_replay *replay) {
+    if (!replay) {
+        return;
+    }
+    for (size_t i = 0; i < replay->label_count; i++) {
+        free(replay->labels[i].name);
+    }
+    replay_census_free(&replay->census);
+    replay_reel_free(&replay->poses);
+    replay_reel_free(&replay->drawings);
+    free(replay->title);
+    free(replay->description);
+    free(replay->scenery.slots);
+    free(replay->scenery.ids);
+    free(replay->scenery.first.letters);
+    free(replay->characters);
+    free(replay->characters_by_index);
+    free(replay->labels);
+    free(replay->contacts.letters);
+    free(replay->strokes);
+    free(replay);
+}
+
+cas_status cas_replay_describe(cas_replay *replay, uint64_t user_data, const char *name, const cas_vec3 *goal) {
+    if (!replay) {
+        return CAS_ERROR_NULL;
+    }
+    if (goal && !(isfinite(goal->x) && isfinite(goal->y) && isfinite(goal->z))) {
+        return CAS_ERROR_NOT_FINITE;
+    }
+    replay_label *labels =
+        replay_grow(replay->labels, sizeof *labels, replay->label_count + 1, &replay->label_capacity);
+    if (!labels) {
+        return CAS_ERROR_MEMORY;
+    }
+    replay->labels = labels;
+    replay_label label = {.user_data = user_data, .has_goal = goal != NULL};
+    if (goal) {
+        label.goal = replay_plan_point(replay->plan, *goal);
+    }
+    if (!copy_text(name, &label.name)) {
+        return CAS_ERROR_MEMORY;
+    }
+    labels[replay->label_count++] = label;
+    return CAS_OK;
+}
+
+// The character that a body is, who is added on first sight. Null if memory runs out.
+static replay_character *find_character(cas_replay *replay, const replay_body *body) {
+    size_t *by_index =
+        replay_grow(replay->characters_by_index, sizeof *by_index, (size_t)body->index + 1, &replay->index_capacity);
+    if (!by_index) {
+        return NULL;
+    }
+    replay->characters_by_index = by_index;
+    size_t known = by_index[body->index];
+    if (known > 0 && replay->characters[known - 1].generation == body->generation) {
+        return &replay->characters[known - 1];
+    }
+    replay_character *characters =
+        replay_grow(replay->characters, sizeof *characters, replay->character_count + 1, &replay->character_capacity);
+    if (!characters) {
+        return NULL;
+    }
+    replay->characters = characters;
+    characters[replay->character_count] = (replay_character){body->user_data, body->generation, body->radius, 0, -1};
+    by_index[body->index] = ++replay->character_count;
+    return &characters[replay->character_count - 1];
+}
+
+static void note_contact(cas_replay *replay, const replay_body *body) {
+    if (replay->contact_count < MAX_MARKED_CONTACTS) {
+        replay_put(&replay->contacts, REPLAY_MILLI * replay->time);
+        replay_put(&replay->contacts, (double)replay_number_of(replay, body));
+        replay_put(&replay->contacts, body->touches);
+        replay_put_point(&replay->contacts, replay_plan_point(replay->plan, body->position));
+    }
+    replay->contact_count += replay->contact_count < INT32_MAX;
+}
+
+static bool note_body(cas_replay *replay, const replay_body *body) {
+    replay_character *character = find_character(replay, body);
+    if (!character) {
+        return false;
+    }
+    if (body->touches != CAS_CAUSE_NONE && character->touches == CAS_CAUSE_NONE) {
+        note_contact(replay, body);
+    }
+    character->touches = body->touches;
+    if (body->activity == CAS_ACTIVITY_ARRIVED && character->arrival < 0) {
+        character->arrival = replay->time;
+    }
+    replay->least_distance = fmin(replay->least_distance, body->distance);
+    replay->most_distance = fmax(replay->most_distance, body->distance);
+    return !replay->contacts.failed;
+}
+
+cas_status cas_replay_record(cas_replay *replay, double seconds) {
+    if (!replay) {
+        return CAS_ERROR_NULL;
+    }
+    if (!(seconds >= replay->time && seconds <= LONGEST_TIME)) {
+        return isfinite(seconds) ? CAS_ERROR_RANGE : CAS_ERROR_NOT_FINITE;
+    }
+    replay->time = seconds;
+    cas_status status = replay_census_take(&replay->census);
+    for (int32_t i = 0; i < replay->census.count; i++) {
+        if (!note_body(replay, &replay->census.bodies[i])) {
+            replay->census.count = 0; // Frames are made from the census, and every body in it must have a number.
+            return CAS_ERROR_MEMORY;
+        }
+    }
+    if (status == CAS_OK && replay_reel_is_due(&replay->poses, seconds)) {
+        status = replay_film_poses(replay);
+    }
+    if (status == CAS_OK && replay_reel_is_due(&replay->drawings, seconds)) {
+        status = replay_film_drawings(replay);
+    }
+    return status;
+}
+
+int32_t cas_replay_count_contacts(const cas_replay *replay) {
+    return replay ? replay->contact_count : 0;
+}

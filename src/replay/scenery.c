@@ -1,0 +1,105 @@
+// Records the colliders and the track.
+#include "replay/recording.h"
+
+#include <math.h>
+
+#define TRACK_MARGIN 15000.0 // Millimetres of track that are drawn before the start and past the finish.
+#define TRACK_SPACING 1000.0 // Millimetres between the points of a curved track.
+
+enum { MAX_TRACK_SEGMENTS = 4000 };
+
+typedef struct scenery_slot {
+    plan_outline first;
+    plan_outline now;
+} scenery_slot;
+
+static bool same_outline(const plan_outline *a, const plan_outline *b) {
+    return a->exists == b->exists && a->center.x == b->center.x && a->center.y == b->center.y &&
+           a->half.x == b->half.x && a->half.y == b->half.y && a->angle == b->angle && a->radius == b->radius;
+}
+
+static void put_outline(replay_tape *tape, size_t index, const plan_outline *outline) {
+    replay_put(tape, (double)index);
+    replay_put(tape, outline->exists);
+    if (outline->exists) {
+        replay_put_point(tape, outline->center);
+        replay_put_point(tape, outline->half);
+        replay_put_angle(tape, outline->angle);
+        replay_put(tape, outline->radius);
+    }
+}
+
+static cas_status look_at_colliders(cas_replay *replay) {
+    replay_scenery *scenery = &replay->scenery;
+    const cas_world *world = replay->census.world;
+    int32_t count = 0;
+    cas_world_list_colliders(world, NULL, 0, &count);
+    cas_collider_id *ids = replay_grow(scenery->ids, sizeof *ids, (size_t)count, &scenery->id_capacity);
+    if (!ids) {
+        return CAS_ERROR_MEMORY;
+    }
+    scenery->ids = ids;
+    cas_world_list_colliders(world, ids, count, &count);
+    size_t slot_count = count > 0 ? (size_t)ids[count - 1].index + 1 : 0; // The list is in order of index.
+    scenery_slot *slots = replay_grow(scenery->slots, sizeof *slots, slot_count, &scenery->slot_capacity);
+    if (!slots) {
+        return CAS_ERROR_MEMORY;
+    }
+    scenery->slots = slots;
+    for (size_t i = 0; i < scenery->slot_capacity; i++) {
+        slots[i].now = (plan_outline){0};
+    }
+    for (int32_t i = 0; i < count; i++) {
+        cas_shape shape;
+        cas_collider_def def;
+        if (cas_collider_get_def(world, ids[i], &def, sizeof def) == CAS_OK && !(def.layers & replay->hidden_layers) &&
+            cas_collider_get_shape(world, ids[i], &shape) == CAS_OK) {
+            slots[ids[i].index].now = replay_plan_outline(replay->plan, &shape);
+        }
+    }
+    return CAS_OK;
+}
+
+cas_status replay_put_scenery(cas_replay *replay, replay_tape *tape) {
+    replay_scenery *scenery = &replay->scenery;
+    cas_status status = look_at_colliders(replay);
+    bool is_first = replay->poses.count == 0;
+    for (size_t i = 0; status == CAS_OK && i < scenery->slot_capacity; i++) {
+        scenery_slot *slot = &scenery->slots[i];
+        if (!same_outline(&slot->first, &slot->now)) {
+            put_outline(is_first ? &scenery->first : tape, i, &slot->now);
+            slot->first = is_first ? slot->now : slot->first;
+        }
+    }
+    return scenery->first.failed ? CAS_ERROR_MEMORY : status;
+}
+
+static void put_cross_section(const cas_replay *replay, double distance, replay_tape *tape) {
+    cas_pose pose = {0};
+    cas_track_get_pose(replay->census.track, (float)(replay->track_def.lane_count - 1) / 2, distance, &pose);
+    replay_put_point(tape, replay_plan_point(replay->plan, pose.position));
+    replay_put_angle(tape, replay_plan_angle(replay->plan, pose.forward));
+}
+
+void replay_put_track(const cas_replay *replay, replay_tape *tape) {
+    const cas_track_def *def = &replay->track_def;
+    double scale = replay->plan.scale;
+    bool has_finish = isfinite(def->finish);
+    replay_put(tape, def->lane_count);
+    replay_put(tape, scale * (double)def->lane_width);
+    replay_put(tape, has_finish);
+    if (has_finish) {
+        put_cross_section(replay, def->finish, tape);
+    }
+    double start = replay->least_distance - TRACK_MARGIN / scale;
+    double end = fmax(replay->most_distance, has_finish ? def->finish : 0) + TRACK_MARGIN / scale;
+    if (def->flags & CAS_TRACK_CLOSED) {
+        start = 0;
+        cas_track_get_length(replay->census.track, &end);
+    }
+    int32_t segments =
+        def->point_count == 0 ? 1 : (int32_t)fmin(ceil((end - start) * scale / TRACK_SPACING), MAX_TRACK_SEGMENTS);
+    for (int32_t i = 0; i <= segments; i++) {
+        put_cross_section(replay, start + (end - start) * i / segments, tape);
+    }
+}

@@ -1,0 +1,228 @@
+// Reads the recording that write.c puts into the page. From here on, units are metres, seconds and radians.
+
+/**
+ * @typedef {{x: number, y: number}} Point
+ * @typedef {Point & {angle: number}} Place
+ * @typedef {Place & {halfX: number, halfY: number, radius: number}} Outline A box with rounded corners.
+ * @typedef {Place & {speed: number, activity: number, cause: number, touches: number,
+ *                    left: number, right: number, brake: number}} Pose
+ * @typedef {{poses: Map<number, Pose>, changes: Map<number, Outline | null>}} Frame
+ * @typedef {{kind: number, start: Point, end: Point, radius: number}} Stroke Its ends are offsets from a character.
+ * @typedef {Place & {strokes: Stroke[]}} Drawing
+ * @typedef {{name: string, radius: number, arrival: number, goal: Point | null}} Character
+ * @typedef {Point & {time: number, character: number, cause: number}} Contact
+ * @typedef {{laneCount: number, laneWidth: number, finish: Place | null, line: Place[]}} Track
+ * @typedef {[milliseconds: number, tape: string][]} StoredReel
+ *
+ * @typedef {object} Stored
+ * @property {string} title
+ * @property {string} description
+ * @property {string} track
+ * @property {string} scenery
+ * @property {string} contacts
+ * @property {[userData: string, radius: number, arrival: number][]} characters
+ * @property {[userData: string, name: string, goal?: [number, number]][]} labels
+ * @property {StoredReel} poses
+ * @property {StoredReel} drawings
+ */
+
+// The units of plan.c and film.c.
+const MILLI = 1000;
+const ANGLE_UNITS = 1e4;
+const HEADING_UNITS = 160;
+const SPEED_UNITS = 100;
+const STEERING_UNITS = 15;
+const STROKE_UNITS = 16;
+const [FROM_LAST_END, FROM_POINT, FROM_COUNT] = [1, 2, 3];
+
+const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const LETTER_VALUES = Uint8Array.from({ length: 128 }, (_, code) => ALPHABET.indexOf(String.fromCharCode(code)));
+const MORE_FOLLOWS = 32;
+
+/** A list of numbers, as reel.h describes it. */
+class Tape {
+  /** @param {string} letters */
+  constructor(letters) {
+    this.letters = letters;
+    this.at = 0;
+  }
+
+  get ended() {
+    return this.at >= this.letters.length;
+  }
+
+  /** @param {number} [units] How many of the stored units make one. */
+  number(units = 1) {
+    let bits = 0;
+    for (let weight = 1, more = true; more; weight *= MORE_FOLLOWS) {
+      const letter = LETTER_VALUES[this.letters.charCodeAt(this.at++)];
+      bits += (letter % MORE_FOLLOWS) * weight;
+      more = letter >= MORE_FOLLOWS;
+    }
+    return (bits % 2 ? (1 - bits) / 2 : bits / 2) / units;
+  }
+
+  /** @returns {Point} */
+  point(units = MILLI) {
+    return { x: this.number(units), y: this.number(units) };
+  }
+
+  /** @returns {Place} */
+  place(angleUnits = ANGLE_UNITS) {
+    return { x: this.number(MILLI), y: this.number(MILLI), angle: this.number(angleUnits) };
+  }
+
+  /**
+   * @template Item
+   * @param {() => Item} read
+   */
+  rest(read) {
+    const items = [];
+    while (!this.ended) items.push(read());
+    return items;
+  }
+}
+
+/**
+ * @param {Tape} tape
+ * @returns {Map<number, Outline | null>}
+ */
+function readOutlines(tape) {
+  const readOutline = () => {
+    const [center, half] = [tape.point(), tape.point()];
+    return { ...center, halfX: half.x, halfY: half.y, angle: tape.number(ANGLE_UNITS), radius: tape.number(MILLI) };
+  };
+  return new Map(tape.rest(() => [tape.number(), tape.number() ? readOutline() : null]));
+}
+
+/**
+ * @param {Tape} tape
+ * @returns {Frame}
+ */
+function readFrame(tape) {
+  /** @type {Map<number, Pose>} */
+  const poses = new Map();
+  for (let count = tape.number(); count > 0; count--) {
+    poses.set(tape.number(), {
+      x: tape.number(MILLI),
+      y: tape.number(MILLI),
+      angle: tape.number(HEADING_UNITS),
+      speed: tape.number(SPEED_UNITS),
+      activity: tape.number(),
+      cause: tape.number(),
+      touches: tape.number(),
+      left: tape.number(STEERING_UNITS),
+      right: tape.number(STEERING_UNITS),
+      brake: tape.number(STEERING_UNITS),
+    });
+  }
+  return { poses, changes: readOutlines(tape) };
+}
+
+/**
+ * @param {Tape} tape
+ * @param {number} radius The character's.
+ * @returns {Drawing}
+ */
+function readDrawing(tape, radius) {
+  const place = tape.place(HEADING_UNITS);
+  const units = STROKE_UNITS / radius;
+  let end = { x: 0, y: 0 };
+  const strokes = Array.from({ length: tape.number() }, () => {
+    const code = tape.number();
+    const from = (Math.abs(code) - 1) % FROM_COUNT;
+    const start = from === FROM_POINT ? tape.point(units) : from === FROM_LAST_END ? end : { x: 0, y: 0 };
+    end = tape.point(units);
+    return { kind: Math.floor((Math.abs(code) - 1) / FROM_COUNT), start, end, radius: code < 0 ? tape.number(units) : 0 };
+  });
+  return { ...place, strokes };
+}
+
+/**
+ * @param {Tape} tape
+ * @returns {Track | null}
+ */
+function readTrack(tape) {
+  if (tape.ended) return null;
+  return {
+    laneCount: tape.number(),
+    laneWidth: tape.number(MILLI),
+    finish: tape.number() ? tape.place() : null,
+    line: tape.rest(() => tape.place()),
+  };
+}
+
+/**
+ * Frames in order of time, each read when it is first needed.
+ * @template Item
+ */
+class Reel {
+  /**
+   * @param {StoredReel} stored
+   * @param {(tape: Tape) => Item} read
+   */
+  constructor(stored, read) {
+    this.times = stored.map(([time]) => time / MILLI);
+    /** @type {Item[]} */
+    const items = [];
+    this.frame = (/** @type {number} */ index) => (items[index] ??= read(new Tape(stored[index]?.[1] ?? "")));
+  }
+
+  /**
+   * The last frame at or before a time, or else the first.
+   * @param {number} time
+   */
+  indexAt(time) {
+    let low = 0;
+    for (let high = this.times.length; high - low > 1; ) {
+      const middle = (low + high) >> 1;
+      if (this.times[middle] <= time) low = middle;
+      else high = middle;
+    }
+    return low;
+  }
+}
+
+export class Recording {
+  /** @param {Stored} stored */
+  constructor(stored) {
+    this.title = stored.title || "Replay";
+    this.description = stored.description;
+    this.track = readTrack(new Tape(stored.track));
+    this.scenery = readOutlines(new Tape(stored.scenery));
+
+    const labels = new Map(stored.labels.map(([userData, name, goal]) => [userData, { name, goal }]));
+    /** @type {Character[]} */
+    this.characters = stored.characters.map(([userData, radius, arrival], number) => {
+      const label = labels.get(userData);
+      return {
+        name: label?.name || `${this.track ? "Runner" : "Agent"} ${number}`,
+        radius: radius / MILLI,
+        arrival: arrival < 0 ? Infinity : arrival / MILLI,
+        goal: label?.goal ? { x: label.goal[0] / MILLI, y: label.goal[1] / MILLI } : null,
+      };
+    });
+
+    const marks = new Tape(stored.contacts);
+    /** @type {Contact[]} */
+    this.contacts = marks.rest(() => ({
+      time: marks.number(MILLI),
+      character: marks.number(),
+      cause: marks.number(),
+      ...marks.point(),
+    }));
+
+    this.poses = new Reel(stored.poses, readFrame);
+    this.drawings = new Reel(stored.drawings, (tape) => {
+      /** @type {Map<number, Drawing>} */
+      const drawings = new Map();
+      while (!tape.ended) {
+        const number = tape.number();
+        drawings.set(number, readDrawing(tape, this.characters[number].radius));
+      }
+      return drawings;
+    });
+    this.start = this.poses.times[0];
+    this.end = this.poses.times[this.poses.times.length - 1];
+  }
+}

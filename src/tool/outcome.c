@@ -1,0 +1,110 @@
+#include "tool/outcome.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define ARRIVAL_SLACK 1e-4 // Metres. libcas judges arrival in floats, and an agent that it has stopped must count.
+
+enum { MAX_LISTED = 12 }; // Characters in the report.
+
+bool outcome_begin(run_outcome *outcome, const tool_stage *stage, FILE *trace, tool_problem *problem) {
+    *outcome = (run_outcome){
+        .characters = calloc((size_t)stage->scene->character_count, sizeof *outcome->characters),
+        .census = {.world = stage->world, .crowd = stage->crowd, .track = stage->track, .up = {0, 0, 1}},
+        .trace = trace,
+    };
+    if (trace) {
+        fputs("step,id,x,y,heading\n", trace);
+    }
+    return outcome->characters || FAIL_MEMORY(problem);
+}
+
+static scene_point place_in_scene(const tool_stage *stage, const replay_body *body) {
+    return (scene_point){stage->origin.x + (double)body->position.x,
+                         stage->track ? body->distance : stage->origin.y + (double)body->position.y};
+}
+
+static bool has_arrived(const tool_scene *scene, const scene_character *character, scene_point place) {
+    if (scene_has_track(scene)) {
+        return place.y >= scene->track.length;
+    }
+    scene_point goal = character->route[character->route_count - 1];
+    return hypot(place.x - goal.x, place.y - goal.y) <= character->arrive_radius + ARRIVAL_SLACK;
+}
+
+bool outcome_note_step(run_outcome *outcome, const tool_stage *stage, tool_problem *problem) {
+    cas_status status = replay_census_take(&outcome->census);
+    for (int32_t i = 0; status == CAS_OK && i < outcome->census.count; i++) {
+        const replay_body *body = &outcome->census.bodies[i];
+        int32_t id = (int32_t)body->user_data;
+        scene_point place = place_in_scene(stage, body);
+        if (outcome->trace) {
+            double heading = atan2((double)body->forward.y, (double)body->forward.x) / SCENE_DEGREE;
+            fprintf(outcome->trace, "%d,%d,%.6f,%.6f,%.4f\n", stage->step, id, place.x, place.y, heading);
+        }
+        character_outcome *result = &outcome->characters[id];
+        result->activity = body->activity;
+        if (result->touched == CAS_CAUSE_NONE) {
+            result->touched = body->touches;
+            result->first_contact = stage->step;
+        }
+        if (stage->step > 0 && has_arrived(stage->scene, &stage->scene->characters[id], place)) {
+            result->arrival = stage->step;
+            outcome->arrived++;
+            status = stage->track ? cas_runner_remove(stage->track, stage->runners[id])
+                                  : cas_agent_remove(stage->crowd, stage->agents[id]);
+        }
+    }
+    return succeeded(status, NULL, stage->scene->file, problem);
+}
+
+static void print_character(const tool_scene *scene, int32_t id, const character_outcome *result, FILE *stream) {
+    static const char *const things[] = {[CAS_CAUSE_OBSTACLE] = "an obstacle",
+                                         [CAS_CAUSE_MOVER] = "a mover",
+                                         [CAS_CAUSE_CHARACTER] = "another character"};
+    const scene_character *character = &scene->characters[id];
+    fprintf(stream, "  %s %d", scene_has_track(scene) ? "runner" : "agent", id);
+    if (character->name) {
+        fprintf(stream, " (%s)", character->name);
+    }
+    if (result->arrival > 0) {
+        fprintf(stream, ": arrived after %.2f s", result->arrival * scene->step);
+    } else {
+        fprintf(stream, ": %s", result->activity == CAS_ACTIVITY_BLOCKED ? "blocked" : "still on its way");
+    }
+    if (character->par > 0) {
+        fprintf(stream, " (par %.2f s)", character->par);
+    }
+    if (result->touched != CAS_CAUSE_NONE) {
+        fprintf(stream, "; touched %s at %.2f s", things[result->touched], result->first_contact * scene->step);
+    }
+    fputc('\n', stream);
+}
+
+// In a small scene it lists everyone, and in a large one those who had trouble.
+void outcome_print(const run_outcome *outcome, const tool_stage *stage, FILE *stream) {
+    const tool_scene *scene = stage->scene;
+    int32_t touched = 0;
+    for (int32_t i = 0; i < scene->character_count; i++) {
+        touched += outcome->characters[i].touched != CAS_CAUSE_NONE;
+    }
+    fprintf(stream, "%d of %d %s arrived in %.2f s, and %d touched something.\n", outcome->arrived,
+            scene->character_count, scene_characters_key(scene), stage->step * scene->step, touched);
+    int32_t listed = 0;
+    for (int32_t i = 0; i < scene->character_count; i++) {
+        const character_outcome *result = &outcome->characters[i];
+        bool had_trouble = result->arrival == 0 || result->touched != CAS_CAUSE_NONE;
+        if ((had_trouble || scene->character_count <= MAX_LISTED) && listed++ < MAX_LISTED) {
+            print_character(scene, i, result, stream);
+        }
+    }
+    if (listed > MAX_LISTED) {
+        fprintf(stream, "  and %d more that did not arrive or touched something\n", listed - MAX_LISTED);
+    }
+}
+
+void outcome_end(run_outcome *outcome) {
+    replay_census_free(&outcome->census);
+    free(outcome->characters);
+    *outcome = (run_outcome){0};
+}

@@ -1,0 +1,321 @@
+#include "tool/scene.h"
+
+#include "tool/field.h"
+#include "tool/input.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// The limits, which docs/command.md lists too.
+#define MAX_SCENE_FILE (64 * MEGABYTE)
+enum {
+    MAX_OBSTACLES = 1000000,
+    MAX_MOVERS = 100000,
+    MAX_KEYS = 1000000,
+    MAX_CHARACTERS = 100000,
+    MAX_STEPS = 10000000,
+    MAX_NAME = 200,         // Bytes.
+    MAX_DESCRIPTION = 2000, // Bytes.
+    MAX_PRIORITY = 1000     // As in cas_agent_def.
+};
+static const field_range coordinates = {-1e7, 1e7}; // Wide enough for map coordinates.
+static const field_range amounts = {0, 1e6};
+static const field_range positive_amounts = {1e-3, 1e6};
+static const field_range degrees = {-1e6, 1e6};
+static const field_range time_steps = {1e-4, 10};
+static const field_range shares = {0, 1};
+
+#define DEFAULT_STEP 0.02
+#define DEFAULT_TIME_LIMIT 60.0
+#define STEP_ROUNDING 1e-6 // Of a step: 0.3 / 0.1 is a little less than 3.
+
+// Checks a list, and makes room for its items. `count` stays zero unless there is room.
+static void *allocate_items(const json_field *list, int32_t least, int32_t most, size_t item_size, int32_t *count) {
+    int32_t size;
+    if (!field_list(list, least, most, &size)) {
+        return NULL;
+    }
+    void *items = calloc(size > 0 ? (size_t)size : 1, item_size);
+    if (!items) {
+        problem_set(list->problem, STATUS_FAILED, "out of memory");
+        return NULL;
+    }
+    *count = size;
+    return items;
+}
+
+static bool read_pair(json_field field, const char *form, field_range range, scene_point *point) {
+    double numbers[2];
+    if (!field_tuple(&field, form, range, numbers, 2)) {
+        return false;
+    }
+    *point = (scene_point){numbers[0], numbers[1]};
+    return true;
+}
+
+static bool read_point(json_field field, scene_point *point) {
+    return read_pair(field, "[x, y]", coordinates, point);
+}
+
+static bool read_angle(const json_field *object, const char *key, field_range range, double *radians) {
+    double angle = 0;
+    if (!field_number(object, key, range, &angle)) {
+        return false;
+    }
+    *radians = field_member(object, key).value ? angle * SCENE_DEGREE : *radians;
+    return true;
+}
+
+static bool read_obstacle(const json_field *field, scene_obstacle *obstacle) {
+    static const char *const shapes[] = {[SCENE_CIRCLE] = "circle", [SCENE_BOX] = "box", [SCENE_WALL] = "wall"};
+    static const char *const any_keys[] = {"shape", "center", "radius", "size", "angle", "from", "to"};
+    static const char *const circle_keys[] = {"shape", "center", "radius"};
+    static const char *const box_keys[] = {"shape", "center", "size", "angle"};
+    static const char *const wall_keys[] = {"shape", "from", "to", "radius"};
+    if (!field_object(field, any_keys, LENGTH_OF(any_keys), 1) ||
+        !field_choice(field, "shape", shapes, LENGTH_OF(shapes), &obstacle->shape)) {
+        return false;
+    }
+    switch (obstacle->shape) {
+    case SCENE_CIRCLE:
+        return field_object(field, circle_keys, LENGTH_OF(circle_keys), 3) &&
+               read_point(field_member(field, "center"), &obstacle->center) &&
+               field_number(field, "radius", amounts, &obstacle->radius);
+    case SCENE_BOX:
+        return field_object(field, box_keys, LENGTH_OF(box_keys), 3) &&
+               read_point(field_member(field, "center"), &obstacle->center) &&
+               read_pair(field_member(field, "size"), "[width, height]", amounts, &obstacle->size) &&
+               read_angle(field, "angle", degrees, &obstacle->angle);
+    default:
+        return field_object(field, wall_keys, LENGTH_OF(wall_keys), 4) &&
+               read_point(field_member(field, "from"), &obstacle->from) &&
+               read_point(field_member(field, "to"), &obstacle->to) &&
+               field_number(field, "radius", amounts, &obstacle->radius);
+    }
+}
+
+// `before` is the key before, or null.
+static bool read_key(const json_field *field, const scene_key *before, scene_key *key) {
+    double numbers[3];
+    if (!field_tuple(field, "[time, x, y]", coordinates, numbers, 3)) {
+        return false;
+    }
+    *key = (scene_key){numbers[0], {numbers[1], numbers[2]}};
+    if (before && key->time < before->time) {
+        return FIELD_REFUSE(field, "its time, %g, is earlier than that of the key before it", key->time);
+    }
+    if (before && key->time > before->time &&
+        hypot(key->point.x - before->point.x, key->point.y - before->point.y) >
+            amounts.high * (key->time - before->time)) {
+        return FIELD_REFUSE(field, "the mover would go faster than the limit of %.0f m/s", amounts.high);
+    }
+    return true;
+}
+
+static bool read_mover(const json_field *field, scene_mover *mover) {
+    static const char *const keys[] = {"radius", "path"};
+    if (!field_object(field, keys, LENGTH_OF(keys), 2) || !field_number(field, "radius", amounts, &mover->radius)) {
+        return false;
+    }
+    json_field path = field_member(field, "path");
+    mover->keys = allocate_items(&path, 1, MAX_KEYS, sizeof *mover->keys, &mover->key_count);
+    bool ok = mover->keys != NULL;
+    for (int32_t i = 0; ok && i < mover->key_count; i++) {
+        json_field item = field_item(&path, i);
+        ok = read_key(&item, i > 0 ? &mover->keys[i - 1] : NULL, &mover->keys[i]);
+    }
+    return ok;
+}
+
+// Part of the file format, so they do not follow the defaults of the library.
+static scene_vehicle default_vehicle(const tool_scene *scene) {
+    static const scene_vehicle walker = {0.4, 1.5, 0, 3, 5, 270 * SCENE_DEGREE, 0, 0};
+    static const scene_vehicle runner = {0.5, 10, 0, 6, 14, 0, 0, 9};
+    return scene_has_track(scene) ? runner : walker;
+}
+
+// Changes the limits that an object's "vehicle" names. Those that the kind of scene has no use for may be zero.
+static bool read_vehicle(const json_field *object, const tool_scene *scene, scene_vehicle *vehicle) {
+    static const char *const keys[] = {"radius",    "max_speed",     "max_reverse",     "max_accel",
+                                       "max_brake", "max_turn_rate", "min_turn_radius", "max_side_speed"};
+    json_field field = field_member(object, "vehicle");
+    bool on_track = scene_has_track(scene);
+    return !field.value ||
+           (field_object(&field, keys, LENGTH_OF(keys), 0) &&
+            field_number(&field, "radius", positive_amounts, &vehicle->radius) &&
+            field_number(&field, "max_speed", amounts, &vehicle->max_speed) &&
+            field_number(&field, "max_reverse", amounts, &vehicle->max_reverse) &&
+            field_number(&field, "max_accel", positive_amounts, &vehicle->max_accel) &&
+            field_number(&field, "max_brake", positive_amounts, &vehicle->max_brake) &&
+            read_angle(&field, "max_turn_rate", on_track ? amounts : positive_amounts, &vehicle->max_turn_rate) &&
+            field_number(&field, "min_turn_radius", amounts, &vehicle->min_turn_radius) &&
+            field_number(&field, "max_side_speed", on_track ? positive_amounts : amounts, &vehicle->max_side_speed));
+}
+
+// The keys that agents and runners share.
+static bool read_character(const json_field *field, const tool_scene *scene, scene_character *character) {
+    return field_text(field, "name", MAX_NAME, &character->name) && read_vehicle(field, scene, &character->vehicle) &&
+           field_number(field, "par", amounts, &character->par);
+}
+
+static bool read_agent(const json_field *field, const tool_scene *scene, scene_character *agent) {
+    static const char *const keys[] = {"position", "route", "heading", "arrive_radius",
+                                       "vehicle",  "par",   "name",    "priority"};
+    if (!field_object(field, keys, LENGTH_OF(keys), 2) || !read_character(field, scene, agent)) {
+        return false;
+    }
+    agent->arrive_radius = agent->vehicle.radius;
+    json_field route = field_member(field, "route");
+    agent->route = allocate_items(&route, 1, CAS_MAX_ROUTE_POINTS, sizeof *agent->route, &agent->route_count);
+    bool ok = agent->route != NULL;
+    for (int32_t i = 0; ok && i < agent->route_count; i++) {
+        ok = read_point(field_item(&route, i), &agent->route[i]);
+    }
+    return ok && read_point(field_member(field, "position"), &agent->position) &&
+           read_angle(field, "heading", degrees, &agent->heading) &&
+           field_number(field, "arrive_radius", positive_amounts, &agent->arrive_radius) &&
+           field_integer(field, "priority", -MAX_PRIORITY, MAX_PRIORITY, &agent->priority);
+}
+
+static bool read_runner(const json_field *field, const tool_scene *scene, scene_character *runner) {
+    static const char *const keys[] = {"lane", "start", "vehicle", "par", "name", "skill"};
+    const scene_track *track = &scene->track;
+    runner->skill = 1;
+    if (!field_object(field, keys, LENGTH_OF(keys), 1) || !read_character(field, scene, runner) ||
+        !field_integer(field, "lane", -INT32_MAX, INT32_MAX, &runner->lane) ||
+        !field_number(field, "start", coordinates, &runner->position.y) ||
+        !field_number(field, "skill", shares, &runner->skill)) {
+        return false;
+    }
+    if (runner->lane < 0 || runner->lane >= track->lane_count) {
+        json_field lane = field_member(field, "lane");
+        return FIELD_REFUSE(&lane, "there is no lane %d; the track's lanes are 0 to %d", runner->lane,
+                            track->lane_count - 1);
+    }
+    if (2 * runner->vehicle.radius > track->lane_width) {
+        return FIELD_REFUSE(field, "with a radius of %g it is wider than a lane, which is %g wide",
+                            runner->vehicle.radius, track->lane_width);
+    }
+    runner->position.x = (runner->lane - (track->lane_count - 1) / 2.0) * track->lane_width;
+    return true;
+}
+
+static bool read_track(const json_field *root, scene_track *track) {
+    static const char *const keys[] = {"lanes", "lane_width", "length"};
+    json_field field = field_member(root, "track");
+    bool has_agents = field_member(root, "agents").value != NULL;
+    bool has_runners = field_member(root, "runners").value != NULL;
+    if (has_agents ? has_runners || field.value : !has_runners || !field.value) {
+        return FIELD_REFUSE(root, "a scene has either \"agents\", or else both \"track\" and \"runners\"");
+    }
+    return has_agents || (field_object(&field, keys, LENGTH_OF(keys), 3) &&
+                          field_integer(&field, "lanes", 1, CAS_MAX_LANES, &track->lane_count) &&
+                          field_number(&field, "lane_width", positive_amounts, &track->lane_width) &&
+                          field_number(&field, "length", positive_amounts, &track->length));
+}
+
+static bool read_clock(const json_field *root, tool_scene *scene) {
+    double time_limit = DEFAULT_TIME_LIMIT;
+    scene->step = DEFAULT_STEP;
+    if (!field_number(root, "step", time_steps, &scene->step) ||
+        !field_number(root, "time_limit", amounts, &time_limit)) {
+        return false;
+    }
+    double steps = floor(time_limit / scene->step + STEP_ROUNDING);
+    if (steps > MAX_STEPS) {
+        json_field field = field_member(root, "time_limit");
+        return FIELD_REFUSE(&field, "that is %.0f steps of %g s, and the limit is %d", steps, scene->step, MAX_STEPS);
+    }
+    scene->step_count = (int32_t)steps;
+    return true;
+}
+
+static bool read_scenery(const json_field *root, tool_scene *scene) {
+    json_field obstacles = field_member(root, "obstacles");
+    scene->obstacles = allocate_items(&obstacles, 0, MAX_OBSTACLES, sizeof *scene->obstacles, &scene->obstacle_count);
+    bool ok = scene->obstacles != NULL;
+    for (int32_t i = 0; ok && i < scene->obstacle_count; i++) {
+        json_field item = field_item(&obstacles, i);
+        ok = read_obstacle(&item, &scene->obstacles[i]);
+    }
+    json_field movers = field_member(root, "movers");
+    scene->movers = ok ? allocate_items(&movers, 0, MAX_MOVERS, sizeof *scene->movers, &scene->mover_count) : NULL;
+    ok = scene->movers != NULL;
+    for (int32_t i = 0; ok && i < scene->mover_count; i++) {
+        json_field item = field_item(&movers, i);
+        ok = read_mover(&item, &scene->movers[i]);
+    }
+    return ok;
+}
+
+static bool read_characters(const json_field *root, tool_scene *scene) {
+    scene_vehicle vehicle = default_vehicle(scene);
+    if (!read_vehicle(root, scene, &vehicle)) {
+        return false;
+    }
+    json_field list = field_member(root, scene_characters_key(scene));
+    scene->characters = allocate_items(&list, 1, MAX_CHARACTERS, sizeof *scene->characters, &scene->character_count);
+    bool ok = scene->characters != NULL;
+    for (int32_t i = 0; ok && i < scene->character_count; i++) {
+        json_field item = field_item(&list, i);
+        scene_character *character = &scene->characters[i];
+        character->vehicle = vehicle;
+        ok = scene_has_track(scene) ? read_runner(&item, scene, character) : read_agent(&item, scene, character);
+    }
+    return ok;
+}
+
+// The version comes first: a later one may have keys that would be taken for slips.
+static bool read_scene(const json_field *root, tool_scene *scene) {
+    static const char *const keys[] = {"version", "name",   "description", "step",  "time_limit", "obstacles",
+                                       "movers",  "agents", "vehicle",     "track", "runners"};
+    int32_t version = 1;
+    if (!field_integer(root, "version", -INT32_MAX, INT32_MAX, &version)) {
+        return false;
+    }
+    if (version != 1) {
+        json_field field = field_member(root, "version");
+        return FIELD_REFUSE(&field, "this release reads scenes of version 1, not %d", version);
+    }
+    return field_object(root, keys, LENGTH_OF(keys), 0) && field_text(root, "name", MAX_NAME, &scene->name) &&
+           field_text(root, "description", MAX_DESCRIPTION, &scene->description) && read_clock(root, scene) &&
+           read_track(root, &scene->track) && read_scenery(root, scene) && read_characters(root, scene);
+}
+
+bool scene_parse(const char *file, const void *data, size_t size, tool_scene *scene, tool_problem *problem) {
+    *scene = (tool_scene){.file = file};
+    json_field root;
+    bool ok = field_parse(file, data, size, &root, problem) && read_scene(&root, scene);
+    json_decref(root.value);
+    if (!ok) {
+        scene_free(scene);
+    }
+    return ok;
+}
+
+bool scene_load(const char *path, tool_scene *scene, tool_problem *problem) {
+    *scene = (tool_scene){0};
+    tool_bytes bytes;
+    if (!input_read(path, MAX_SCENE_FILE, &bytes, problem)) {
+        return false;
+    }
+    bool ok = scene_parse(path, bytes.data, bytes.size, scene, problem);
+    free(bytes.data);
+    return ok;
+}
+
+void scene_free(tool_scene *scene) {
+    for (int32_t i = 0; i < scene->mover_count; i++) {
+        free(scene->movers[i].keys);
+    }
+    for (int32_t i = 0; i < scene->character_count; i++) {
+        free(scene->characters[i].name);
+        free(scene->characters[i].route);
+    }
+    free(scene->name);
+    free(scene->description);
+    free(scene->obstacles);
+    free(scene->movers);
+    free(scene->characters);
+    *scene = (tool_scene){0};
+}

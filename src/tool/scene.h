@@ -1,0 +1,104 @@
+// Scene files, as docs/command.md describes them. Units are metres, seconds and radians from here on.
+#ifndef CAS_TOOL_SCENE_H
+#define CAS_TOOL_SCENE_H
+
+#include "tool/problem.h"
+
+#define SCENE_DEGREE (3.14159265358979323846 / 180) // In radians.
+
+typedef struct scene_point {
+    double x;
+    double y;
+} scene_point;
+
+typedef enum scene_shape { SCENE_CIRCLE, SCENE_BOX, SCENE_WALL } scene_shape;
+
+typedef struct scene_obstacle {
+    int32_t shape;      // A scene_shape.
+    scene_point center; // Circle and box.
+    scene_point size;   // Box.
+    double angle;       // Box.
+    scene_point from;   // Wall.
+    scene_point to;     // Wall.
+    double radius;      // Circle and wall.
+} scene_obstacle;
+
+typedef struct scene_key {
+    double time;
+    scene_point point;
+} scene_key;
+
+typedef struct scene_mover {
+    double radius;
+    scene_key *keys; // At least one, in order of time.
+    int32_t key_count;
+} scene_mover;
+
+typedef struct scene_vehicle {
+    double radius;
+    double max_speed;
+    double max_reverse;
+    double max_accel;
+    double max_brake;
+    double max_turn_rate;
+    double min_turn_radius;
+    double max_side_speed;
+} scene_vehicle;
+
+// An agent or a runner.
+typedef struct scene_character {
+    char *name; // May be null.
+    scene_vehicle vehicle;
+    scene_point position;
+    double par; // Zero if not given.
+
+    double heading;     // Agents only, like the next four.
+    scene_point *route; // At least one point.
+    int32_t route_count;
+    int32_t priority;
+    double arrive_radius;
+
+    int32_t lane; // Runners only, like the next.
+    double skill;
+} scene_character;
+
+typedef struct scene_track {
+    int32_t lane_count; // Zero in a scene of free-roaming agents.
+    double lane_width;
+    double length;
+} scene_track;
+
+typedef struct tool_scene {
+    const char *file; // As given to scene_parse(), for messages.
+    char *name;       // May be null.
+    char *description;
+    double step;
+    int32_t step_count; // Within the time limit.
+    scene_track track;
+    scene_obstacle *obstacles;
+    scene_mover *movers;
+    scene_character *characters;
+    int32_t obstacle_count;
+    int32_t mover_count;
+    int32_t character_count; // At least one.
+} tool_scene;
+
+// Reads a scene from the bytes of a file. `file` must outlive the scene. On failure there is nothing to free.
+bool scene_parse(const char *file, const void *data, size_t size, tool_scene *scene, tool_problem *problem);
+
+// Reads a file or pipe, and then does the same.
+bool scene_load(const char *path, tool_scene *scene, tool_problem *problem);
+
+// A scene that is all zeros is left alone.
+void scene_free(tool_scene *scene);
+
+static inline bool scene_has_track(const tool_scene *scene) {
+    return scene->track.lane_count > 0;
+}
+
+// The key that lists its characters.
+static inline const char *scene_characters_key(const tool_scene *scene) {
+    return scene_has_track(scene) ? "runners" : "agents";
+}
+
+#endif
