@@ -1,0 +1,154 @@
+// Making a centre line from the game's points.
+#include "lane/line.h"
+
+#define MAX_SKEW 2.5f      // The tangent of half the sharpest corner, which is about 135 degrees.
+#define MIN_STRETCH 0.2f   // The inner edge of a bend keeps at least this share of the centre line's length.
+#define MAX_SLOPE 10.0f    // Rise over run. Anything steeper is taken for a mistake about which way is up.
+#define SAME_POINT 1e-4    // In half widths. Points that are closer count as one,
+#define LEAST_SEGMENT 1e-5 // as do those closer than this, which the largest distance could not tell apart.
+#define ENDLESS_SEGMENTS 2 // Before the first point of an open line, and after its last.
+
+static spot spot_of(int32_t axes, cas_vec3 point) {
+    vec2 ground = axes_ground(axes, v3_flush(point));
+    return (spot){(double)ground.x, (double)ground.y, (double)axes_height(axes, v3_flush(point))};
+}
+
+static double spot_distance(spot a, spot b) {
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
+}
+
+// Points the segment from `from` to `to`. Returns false if that is upright or nearly so.
+static bool aim(segment *at, spot from, spot to) {
+    double length = spot_distance(from, to);
+    if (length <= (double)CAS_TINY || fabs(to.height - from.height) > (double)MAX_SLOPE * length) {
+        return false;
+    }
+    at->direction = v2_flush((vec2){(float)((to.x - from.x) / length), (float)((to.y - from.y) / length)});
+    at->slope = flush_tiny((float)((to.height - from.height) / length));
+    return true;
+}
+
+static cas_status build_straight(center_line *line, int32_t axes, const cas_track_def *def, cas_error *error) {
+    CAS_TRY(blame(error, check_vec3(def->origin), "origin"));
+    CAS_TRY(blame(error, check_vec3(def->direction), "direction"));
+    line->segments[0] = (segment){.origin = spot_of(axes, def->origin), .end = HUGE_VAL};
+    line->count = 1;
+    line->length = HUGE_VAL;
+    if (!aim(line->segments, (spot){0}, spot_of(axes, def->direction))) {
+        return CAS_FAIL(error, CAS_ERROR_DIRECTION, "direction", -1, "direction must lead along the ground");
+    }
+    return CAS_OK;
+}
+
+// The tangent of half the turn to the left between two segments, or a huge number for a turn right round.
+static float corner_skew(const segment *before, const segment *after) {
+    float cosine = v2_dot(before->direction, after->direction);
+    return cosine > -0.99f ? flush_tiny(v2_cross(before->direction, after->direction) / (1.0f + cosine)) : FLT_MAX;
+}
+
+// Mitres the corner between two segments, which settles the bend of the first, whose own skew must be known.
+static bool join(center_line *line, segment *before, segment *after) {
+    after->skew = corner_skew(before, after);
+    if (fabsf(after->skew) > MAX_SKEW) {
+        return false;
+    }
+    before->bend = flush_tiny((float)((double)(-before->skew - after->skew) / (before->end - before->anchor)));
+    return fabsf(before->bend) * line->half_width <= 1.0f - MIN_STRETCH;
+}
+
+static cas_status refuse_bend(cas_error *error, int32_t index) {
+    return CAS_FAIL(error, CAS_ERROR_MISMATCH, "points", index,
+                    "point %d: the centre line bends too sharply for the width of the track", (int)index);
+}
+
+// Lays a segment between each pair of distinct points, from `first` on, and joins them.
+static cas_status lay_segments(center_line *line, segment *first, int32_t axes, const cas_track_def *def,
+                               cas_error *error) {
+    spot from = spot_of(axes, def->points[0]);
+    int32_t from_index = 0;
+    for (int32_t index = 1; index < def->point_count + line->closed; index++) {
+        spot to = spot_of(axes, def->points[index % def->point_count]);
+        double length = spot_distance(from, to);
+        if (length + fabs(to.height - from.height) <= maxd(SAME_POINT * (double)line->half_width, LEAST_SEGMENT)) {
+            continue;
+        }
+        segment *at = first + line->count++;
+        *at = (segment){.origin = from, .anchor = line->length, .end = line->length + length};
+        if (!aim(at, from, to)) {
+            return CAS_FAIL(error, CAS_ERROR_DIRECTION, "points", index % def->point_count,
+                            "point %d is above or below the one before it", (int)(index % def->point_count));
+        }
+        // The first bend of a closed line is settled last.
+        if (at > first && !join(line, at - 1, at) && (!line->closed || at > first + 1)) {
+            return refuse_bend(error, from_index);
+        }
+        line->length += length;
+        from = to;
+        from_index = index;
+    }
+    return CAS_OK;
+}
+
+static cas_status build_curved(center_line *line, int32_t axes, const cas_track_def *def, cas_error *error) {
+    for (int32_t index = 0; index < def->point_count; index++) {
+        cas_status status = check_vec3(def->points[index]);
+        if (status != CAS_OK) {
+            return CAS_FAIL(error, status, "points", index, "point %d: %s", (int)index, cas_status_text(status));
+        }
+    }
+    segment *first = line->segments + !line->closed;
+    CAS_TRY(lay_segments(line, first, axes, def, error));
+    if (line->count < (line->closed ? 3 : 1)) {
+        return CAS_FAIL(error, CAS_ERROR_DIRECTION, "points", -1, "too few of the points differ from each other");
+    }
+    segment *last = first + line->count - 1;
+    if (line->closed) {
+        return join(line, last, first) && join(line, first, first + 1) ? CAS_OK : refuse_bend(error, 0);
+    }
+    first[-1] = (segment){.origin = first->origin, .direction = first->direction, .slope = first->slope};
+    last[1] = (segment){.origin = spot_of(axes, def->points[def->point_count - 1]),
+                        .anchor = line->length,
+                        .end = HUGE_VAL,
+                        .direction = last->direction,
+                        .slope = last->slope};
+    line->count += ENDLESS_SEGMENTS;
+    return join(line, last, last + 1) ? CAS_OK : refuse_bend(error, def->point_count - 1);
+}
+
+// Sums the bends and finds the bounds that hold for the whole line.
+static void measure(center_line *line) {
+    float most_bend = 0.0f;
+    float most_skew = 0.0f;
+    for (segment *at = line->segments; at < line->segments + line->count; at++) {
+        double bent = at->bend == 0.0f ? 0.0 : (double)at->bend * (at->end - at->anchor);
+        at->turn = line->lap_turn;
+        at->swing = line->lap_swing;
+        line->lap_turn += bent;
+        line->lap_swing += fabs(bent);
+        line->steepest = maxf(line->steepest, fabsf(at->slope));
+        most_bend = maxf(most_bend, fabsf(at->bend));
+        most_skew = maxf(most_skew, fabsf(at->skew));
+    }
+    line->straight = most_bend == 0.0f;
+    line->least_stretch = 1.0f - most_bend * line->half_width;
+    line->most_stretch = 1.0f + most_bend * line->half_width;
+    line->padding = sqrtf(1.0f + most_skew * most_skew) / line->least_stretch;
+}
+
+cas_status cas_line_create(center_line *line, const cas_host *host, int32_t axes, const cas_track_def *def,
+                           cas_error *error) {
+    *line = (center_line){.closed = def->flags & CAS_TRACK_CLOSED,
+                          .half_width = 0.5f * (float)def->lane_count * def->lane_width,
+                          .capacity = def->point_count + 1};
+    line->segments = cas_allocate(host, (size_t)line->capacity, sizeof *line->segments);
+    if (!line->segments) {
+        return blame(error, CAS_ERROR_MEMORY, "points");
+    }
+    CAS_TRY(def->point_count == 0 ? build_straight(line, axes, def, error) : build_curved(line, axes, def, error));
+    measure(line);
+    return CAS_OK;
+}
+
+void cas_line_destroy(center_line *line, const cas_host *host) {
+    cas_release(host, line->segments, (size_t)line->capacity, sizeof *line->segments);
+}

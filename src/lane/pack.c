@@ -1,0 +1,93 @@
+#include "lane/pack.h"
+
+#define PATIENCE 1.0f // Seconds that a runner stands waiting for a gap before others let it in.
+#define CHEAP_MOVES 8 // For each body. From one step to the next, sorting takes far fewer.
+
+static double place_of(const cas_track *track, const runner *self) {
+    double length = track->line.length;
+    return track->line.closed ? self->distance - floor(self->distance / length) * length : self->distance;
+}
+
+static void fill_body(const cas_track *track, body *own) {
+    const runner *self = &track->runners[own->index];
+    float wanted = runner_wanted_speed(self);
+    *own = (body){.place = place_of(track, self),
+                  .index = own->index,
+                  .position = self->position,
+                  .radius = self->def.radius,
+                  .length = runner_reach(self) * track->line.padding,
+                  .width = minf(runner_reach(self) / track->lane_width, 0.5f),
+                  .speed = self->speed,
+                  .brake = self->def.max_brake,
+                  .accel = self->def.max_accel,
+                  .top_speed = self->marks & MARK_HELD ? minf(self->speed, wanted) : wanted,
+                  .ease = FLT_MAX,
+                  .asks = self->waited > PATIENCE ? self->plan.lane : CAS_ANY_LANE,
+                  .trusted = !(self->def.flags & (CAS_RUNNER_HOST_MOVES | CAS_RUNNER_MISTAKES)),
+                  .parked = wanted == 0.0f && self->speed == 0.0f};
+    body_claim(own, self->lane);
+}
+
+static bool comes_before(const body *a, const body *b) {
+    return a->place < b->place || (a->place == b->place && a->index < b->index);
+}
+
+// An insertion sort of the bodies that are `stride` apart. It gives up after about `budget` moves.
+static bool sort_by_stride(body *bodies, int32_t count, int32_t stride, int64_t budget) {
+    for (int32_t next = stride; next < count; next++) {
+        if (!comes_before(&bodies[next], &bodies[next - stride])) {
+            continue;
+        }
+        if (budget < 0) {
+            return false;
+        }
+        body moved = bodies[next];
+        int32_t hole = next;
+        for (; hole >= stride && comes_before(&moved, &bodies[hole - stride]); hole -= stride, budget--) {
+            bodies[hole] = bodies[hole - stride];
+        }
+        bodies[hole] = moved;
+    }
+    return true;
+}
+
+// Linear for a pack that is nearly in order, and Shell's sort for any other.
+static void sort_bodies(body *bodies, int32_t count) {
+    if (sort_by_stride(bodies, count, 1, (int64_t)CHEAP_MOVES * count)) {
+        return;
+    }
+    for (int32_t stride = count; stride > 1;) {
+        stride = stride < 5 ? 1 : (stride * 5 / 11) | 1;
+        sort_by_stride(bodies, count, stride, INT64_MAX);
+    }
+}
+
+void cas_pack_refresh(cas_track *track) {
+    if (track->bodies_listed && track->bodies_current) {
+        return;
+    }
+    for (int32_t index = 0, rank = 0; !track->bodies_listed && index < track->slots.count; index++) {
+        if (slot_in_use(&track->slots, index)) {
+            track->bodies[rank++].index = index;
+        }
+    }
+    track->longest_body = track->longest_stop = 0.0f;
+    for (body *own = track->bodies; own && own < track->bodies + track->slots.live; own++) {
+        fill_body(track, own);
+        float stop = stopping_distance(own->speed, own->brake) + HEADWAY * own->speed;
+        track->longest_body = maxf(track->longest_body, own->length);
+        track->longest_stop = maxf(track->longest_stop, stop);
+    }
+    track->longest_stop = track->longest_stop / track->line.least_stretch + 3.0f * track->longest_body;
+    sort_bodies(track->bodies, track->slots.live);
+    track->bodies_listed = track->bodies_current = true;
+}
+
+body *cas_pack_find(const cas_track *track, int32_t index) {
+    const body wanted = {.place = place_of(track, &track->runners[index]), .index = index};
+    body *first = track->bodies;
+    for (int32_t count = track->slots.live; count > 1; count -= count / 2) {
+        first += comes_before(&first[count / 2 - 1], &wanted) ? count / 2 : 0;
+    }
+    return first;
+}

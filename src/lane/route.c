@@ -1,0 +1,265 @@
+#include "lane/route.h"
+
+#include "lane/pack.h"
+
+// Penalties, in seconds at top speed.
+#define CHANGE_COST 0.08f     // Of a lane change. It must gain more than this.
+#define PREFERENCE_COST 0.15f // Of each lane away from the preferred one, over a whole route. It outweighs a change.
+#define HOP_COST 0.5f         // Of each change that a course still needs when it ends at a stop line.
+#define CRASH_COST 10.0f      // Of a beat in contact with a mover. It is twice this at the start of a route.
+
+#define LEAST_PROGRESS 0.25f // The share of a beat's way that a runner still goes while it falls in behind another.
+#define GIVE_WAY_BEATS 2.0f  // How long that takes.
+#define GIVE_WAY_SPEED 0.8f  // The share of the other's speed that it leaves the runner with.
+
+typedef struct course {
+    float gap;
+    float speed;
+    float penalty;
+    float ready;  // When its last change ends,
+    float settle; // and how much later it may go back.
+    int32_t side; // Of that change.
+    int32_t lane;
+    int32_t stretch; // Negative while a lane has no course.
+    route_move first;
+} course;
+
+// One beat of one course.
+typedef struct beat {
+    const route_problem *problem;
+    float from;
+    float to;
+    float crash_cost;
+} beat;
+
+static const stretch *stretch_of(const route_problem *problem, const course *at) {
+    return &problem->ways.lanes[at->lane].stretches[at->stretch];
+}
+
+// How far a course has got, less its penalties and the way that it will lose while it speeds up again.
+static float worth(const route_problem *problem, const course *at) {
+    const cas_runner_def *def = &problem->self->def;
+    return at->gap - at->penalty * def->max_speed -
+           stopping_distance(maxf(def->max_speed - at->speed, 0.0f), def->max_accel);
+}
+
+static bool is_present(const beat *now, const vehicle *other) {
+    return other->when.start < now->to && other->when.end > now->from;
+}
+
+static float credit_of(const route_problem *problem, const vehicle *other, float speed) {
+    const body *leader = other->runner;
+    return leader && leader->trusted ? stopping_distance(speed, maxf(leader->brake, problem->self->def.max_brake))
+                                     : 0.0f;
+}
+
+// The room that a course has to stop in at the end of the beat, and what limits it.
+static float find_room(const beat *now, const course *at, int32_t *cause) {
+    const traffic_lane *lane = &now->problem->traffic[at->lane];
+    float room = stretch_of(now->problem, at)->exit - at->gap - HEADWAY * at->speed;
+    *cause = CAS_CAUSE_OBSTACLE;
+    for (const vehicle *other = lane->vehicles; other < lane->vehicles + lane->count; other++) {
+        if (other->speed < 0.0f || !is_present(now, other) || vehicle_span(other, now->from).start <= at->gap) {
+            continue;
+        }
+        float speed = vehicle_speed(other, now->to);
+        float behind = vehicle_span(other, now->to).start - at->gap + credit_of(now->problem, other, speed) -
+                       HEADWAY * speed - STANDOFF * now->problem->self->def.radius;
+        if (behind < room) {
+            room = behind;
+            *cause = other->runner ? CAS_CAUSE_CHARACTER : CAS_CAUSE_MOVER;
+        }
+    }
+    return room;
+}
+
+// Whether a mover in a lane meets a runner who goes over a range of gaps in this beat.
+static bool crashes(const beat *now, int32_t lane_index, span way) {
+    const traffic_lane *lane = &now->problem->traffic[lane_index];
+    for (const vehicle *other = lane->vehicles; other < lane->vehicles + lane->count; other++) {
+        if (other->runner || !is_present(now, other)) {
+            continue;
+        }
+        span before = vehicle_span(other, now->from);
+        span after = vehicle_span(other, now->to);
+        float berth = STANDOFF * now->problem->self->def.radius + HEADWAY * maxf(other->speed, 0.0f);
+        if ((before.start <= way.start || after.start <= way.end) &&
+            (before.end + berth >= way.start || after.end + berth >= way.end)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Takes a course through a beat in its lane. Returns what slowed or threatened it.
+static int32_t run_on(const beat *now, course *at) {
+    const route_problem *problem = now->problem;
+    const cas_runner_def *def = &problem->self->def;
+    pace start = {at->speed, def->max_brake, problem->beat};
+    int32_t cause;
+    float room = find_room(now, at, &cause);
+    float speed = minf(at->speed + def->max_accel * problem->beat, def->max_speed);
+    if (0.5f * (at->speed + speed) * problem->beat + stopping_distance(speed, def->max_brake) > room) {
+        speed = minf(speed, safe_speed(start, room));
+    } else {
+        cause = CAS_CAUSE_NONE;
+    }
+    at->speed = flush_tiny(maxf(speed, at->speed - def->max_brake * problem->beat));
+    span way = {at->gap, minf(at->gap + step_length(start, at->speed), maxf(stretch_of(problem, at)->exit, at->gap))};
+    at->gap = way.end;
+
+    bool leaving = now->to < at->ready && at->side != 0 && at->lane - at->side >= 0 &&
+                   at->lane - at->side < problem->track->lane_count;
+    if (crashes(now, at->lane, way) || (leaving && crashes(now, at->lane - at->side, way))) {
+        at->penalty += now->crash_cost;
+        cause = CAS_CAUSE_MOVER;
+    }
+    if (def->preferred_lane != CAS_ANY_LANE) {
+        at->penalty += fabsf((float)(at->lane - def->preferred_lane)) * (PREFERENCE_COST / MAX_BEATS);
+    }
+    return cause;
+}
+
+// Finds the window through which a course can begin a change in this beat, and moves `next` into the other lane.
+static bool cross(const beat *now, const course *at, int32_t side, course *next) {
+    const route_problem *problem = now->problem;
+    const cas_runner_def *def = &problem->self->def;
+    float time = maxf(now->from, at->ready + (side == -at->side ? at->settle : 0.0f));
+    float earliest = at->gap + at->speed * (time - now->from);
+    float latest = at->gap + at->speed * problem->beat;
+    float own_exit = stretch_of(problem, at)->exit;
+    float change_time = runner_change_time(problem->track, problem->self);
+    const maze_lane *seam = &problem->ways.lanes[mini(at->lane, at->lane + side)];
+    for (const window *way = seam->windows; time < now->to && way < seam->windows + seam->window_count; way++) {
+        float gap = maxf(minf(earliest, maxf(own_exit, at->gap)), way->open.start);
+        if (way->stretches[side < 0] != at->stretch || gap > latest) {
+            continue;
+        }
+        float exit = problem->ways.lanes[at->lane + side].stretches[way->stretches[side > 0]].exit;
+        float stop = minf(stopping_distance(at->speed, def->max_brake), maxf(own_exit - gap, 0.0f));
+        float sweep = minf(stop, braked_distance(at->speed, def->max_brake, change_time + HEADWAY));
+        float slack = LEAST_WINDOW * def->radius;
+        if (gap + sweep > way->open.end + slack || gap + stop > exit + slack || exit < 0.0f) {
+            continue;
+        }
+        *next = *at;
+        next->lane += side;
+        next->stretch = way->stretches[side > 0];
+        next->penalty += CHANGE_COST;
+        next->ready = maxf(time, gap > at->gap ? now->from + (gap - at->gap) / at->speed : 0.0f) + change_time;
+        next->settle = SETTLE_TIME;
+        next->side = side;
+        next->first = at->first.side != 0 ? at->first : (route_move){side, now->from, way->open.start, exit, false};
+        return true;
+    }
+    return false;
+}
+
+// Fits a course that has just crossed in among the runners of its new lane. `at` is where it was at the start of the
+// beat. One that is too close to pass in front of must be let by, which may not be possible.
+static bool merge(const beat *now, const course *at, course *next) {
+    const route_problem *problem = now->problem;
+    const cas_runner_def *def = &problem->self->def;
+    const traffic_lane *lane = &problem->traffic[next->lane];
+    for (const vehicle *other = lane->vehicles; other < lane->vehicles + lane->count; other++) {
+        if (!other->runner || !is_present(now, other)) {
+            continue;
+        }
+        span along = vehicle_span(other, now->from);
+        float speed = vehicle_speed(other, now->from);
+        float its_need = stopping_distance(speed, other->runner->brake) + HEADWAY * speed -
+                         stopping_distance(at->speed, maxf(def->max_brake, other->runner->brake));
+        float own_need = stopping_distance(at->speed, def->max_brake) - credit_of(problem, other, speed);
+        if (at->gap - along.end >= maxf(its_need, 0.0f) || along.start - at->gap >= maxf(own_need, 0.0f)) {
+            continue;
+        }
+        float behind = vehicle_span(other, now->to).start - STANDOFF * def->radius;
+        if (behind < at->gap + LEAST_PROGRESS * at->speed * problem->beat || speed < GIVE_WAY_SPEED * at->speed) {
+            return false;
+        }
+        next->gap = minf(next->gap, behind);
+        next->speed = minf(next->speed, GIVE_WAY_SPEED * speed);
+        next->ready += GIVE_WAY_BEATS * problem->beat;
+        next->first.gives_way |= at->first.side == 0;
+    }
+    return true;
+}
+
+static course first_course(const route_problem *problem) {
+    const runner *self = problem->self;
+    return (course){.speed = self->speed,
+                    .ready = self->marks & MARK_CHANGING ? runner_change_left(problem->track, self) : 0.0f,
+                    .settle = self->settle,
+                    .side = self->side,
+                    .lane = self->lane};
+}
+
+static beat beat_at(const route_problem *problem, int32_t index) {
+    return (beat){problem, (float)index * problem->beat, (float)(index + 1) * problem->beat,
+                  CRASH_COST * (2.0f - (float)index / MAX_BEATS)};
+}
+
+int32_t cas_route_trouble(const route_problem *problem, int32_t beats) {
+    course at = first_course(problem);
+    int32_t cause = CAS_CAUSE_NONE;
+    for (int32_t index = 0; index < beats && cause == CAS_CAUSE_NONE; index++) {
+        beat now = beat_at(problem, index);
+        cause = run_on(&now, &at);
+    }
+    return cause;
+}
+
+// A change must be strictly better than the course that is already in the lane, so ties go to the earlier change.
+static void try_change(const beat *now, const course *at, int32_t side, course *best) {
+    const route_problem *problem = now->problem;
+    const cas_runner_def *def = &problem->self->def;
+    // Not even a free run from here could win.
+    float most = worth(problem, at) + (problem->beat - CHANGE_COST) * maxf(def->max_speed, at->speed);
+    float to_beat = best->stretch < 0 ? -FLT_MAX : worth(problem, best) + SKIN * def->radius;
+    course next;
+    if (most <= to_beat || !cross(now, at, side, &next)) {
+        return;
+    }
+    run_on(now, &next);
+    if (merge(now, at, &next) && worth(problem, &next) > to_beat) {
+        *best = next;
+    }
+}
+
+static float final_worth(const route_problem *problem, const course *at) {
+    const cas_runner_def *def = &problem->self->def;
+    const stretch *last = stretch_of(problem, at);
+    bool stops = last->exit - at->gap <= stopping_distance(at->speed, def->max_brake) + problem->beat * def->max_speed;
+    return worth(problem, at) -
+           def->max_speed * (problem->whims[at->lane] + (stops ? HOP_COST * (float)last->hops : 0.0f));
+}
+
+route_move cas_route_find(const route_problem *problem, int32_t beats) {
+    int32_t lane_count = problem->track->lane_count;
+    course layers[2][CAS_MAX_LANES];
+    for (int32_t lane = 0; lane < lane_count; lane++) {
+        layers[0][lane] = (course){.stretch = -1};
+    }
+    layers[0][problem->self->lane] = first_course(problem);
+    for (int32_t index = 0; index < beats; index++) {
+        const course *before = layers[index % 2];
+        course *after = layers[1 - index % 2];
+        beat now = beat_at(problem, index);
+        for (int32_t lane = 0; lane < lane_count; lane++) {
+            after[lane] = before[lane];
+            if (after[lane].stretch >= 0) {
+                run_on(&now, &after[lane]);
+            }
+            for (int32_t from = lane - 1; from <= lane + 1; from += 2) {
+                if (from >= 0 && from < lane_count && before[from].stretch >= 0) {
+                    try_change(&now, &before[from], lane - from, &after[lane]);
+                }
+            }
+        }
+    }
+    const course *best = &layers[beats % 2][problem->self->lane];
+    for (const course *at = layers[beats % 2]; at < layers[beats % 2] + lane_count; at++) {
+        best = at->stretch >= 0 && final_worth(problem, at) > final_worth(problem, best) ? at : best;
+    }
+    return best->first;
+}

@@ -1,0 +1,191 @@
+// Adding, removing, placing and setting up runners.
+#include "base/random.h"
+#include "lane/track.h"
+
+#define FIRST_DEF_SIZE CAS_SIZE_THROUGH(cas_runner_def, collider_mask)
+#define KNOWN_FLAGS \
+    (CAS_RUNNER_PAUSED | CAS_RUNNER_HOST_MOVES | CAS_RUNNER_MISTAKES | CAS_RUNNER_CLASSIC | CAS_RUNNER_KEEP_LANE)
+#define LANE_GRIP 0.5f // In lanes: a runner that the game moves this far off its course is in another lane.
+
+static const cas_runner_def default_def = {.size = sizeof(cas_runner_def),
+                                           .radius = 0.5f,
+                                           .height = 2.0f,
+                                           .step_height = 0.3f,
+                                           .max_speed = 10.0f,
+                                           .max_accel = 6.0f,
+                                           .max_brake = 14.0f,
+                                           .max_side_speed = 9.0f,
+                                           .skill = 1.0f,
+                                           .classic_range = 5.0f,
+                                           .preferred_lane = CAS_ANY_LANE,
+                                           .collider_mask = CAS_ALL_BITS};
+
+cas_status cas_runner_def_init(cas_runner_def *def, size_t size) {
+    return cas_def_write(def, size, &default_def, FIRST_DEF_SIZE, sizeof default_def);
+}
+
+static cas_status check_lane(const cas_track *track, int32_t lane, const char *field, cas_error *error) {
+    if (lane >= 0 && lane < track->lane_count) {
+        return CAS_OK;
+    }
+    return CAS_FAIL(error, CAS_ERROR_RANGE, field, -1, "%s must be from 0 to %d", field, (int)track->lane_count - 1);
+}
+
+cas_status cas_runner_check_def(const cas_track *track, const cas_runner_def *def, cas_error *error) {
+    const char *positive = "above 0, up to 1e9";
+    const char *not_negative = "from 0 to 1e9";
+    const struct {
+        const char *name;
+        float value;
+        float low;
+        float high;
+        const char *wanted;
+    } fields[] = {
+        {"radius", def->radius, LEAST_POSITIVE, 0.5f * track->lane_width, "above 0, and at most half a lane's width"},
+        {"step_height", def->step_height, 0.0f, CAS_MAX_LENGTH, not_negative},
+        {"height", def->height, LEAST_POSITIVE, CAS_MAX_LENGTH, positive},
+        {"max_speed", def->max_speed, 0.0f, CAS_MAX_LENGTH, not_negative},
+        {"max_accel", def->max_accel, LEAST_POSITIVE, CAS_MAX_LENGTH, positive},
+        {"max_brake", def->max_brake, LEAST_POSITIVE, CAS_MAX_LENGTH, positive},
+        {"max_side_speed", def->max_side_speed, LEAST_POSITIVE, CAS_MAX_LENGTH, positive},
+        {"margin", def->margin, 0.0f, CAS_MAX_LENGTH, not_negative},
+        {"skill", def->skill, 0.0f, 1.0f, "from 0 to 1"},
+        {"classic_range", def->classic_range, LEAST_POSITIVE, CAS_MAX_LENGTH, positive}};
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        CAS_TRY(
+            cas_check_field(error, fields[i].name, fields[i].value, fields[i].low, fields[i].high, fields[i].wanted));
+    }
+    if (def->height <= def->step_height) {
+        return CAS_FAIL(error, CAS_ERROR_RANGE, "height", -1, "height must be above step_height");
+    }
+    CAS_TRY(blame(error, def->flags & ~(uint32_t)KNOWN_FLAGS ? CAS_ERROR_RANGE : CAS_OK, "flags"));
+    return def->preferred_lane == CAS_ANY_LANE ? CAS_OK
+                                               : check_lane(track, def->preferred_lane, "preferred_lane", error);
+}
+
+static cas_status read_def(const cas_track *track, const cas_runner_def *def, cas_runner_def *own, cas_error *error) {
+    *own = default_def;
+    CAS_TRY(cas_def_read(own, def, FIRST_DEF_SIZE, error));
+    CAS_TRY(cas_runner_check_def(track, own, error));
+    own->max_speed = own->max_speed < LEAST_POSITIVE ? 0.0f : own->max_speed;
+    own->step_height = flush_tiny(own->step_height);
+    own->margin = flush_tiny(own->margin);
+    own->skill = flush_tiny(own->skill);
+    return CAS_OK;
+}
+
+cas_status cas_track_check_runner(const cas_track *track, cas_runner_id id) {
+    if (!track) {
+        return CAS_ERROR_NULL;
+    }
+    return slot_matches(&track->slots, id.index, id.generation) ? CAS_OK : CAS_ERROR_ID;
+}
+
+// Puts a runner in the centre of a lane, with nothing left of what it was doing.
+static void place(cas_track *track, runner *self, int32_t lane, double distance, float speed) {
+    const segment *at = cas_line_find(&track->line, distance).at;
+    self->distance = distance;
+    self->judged = -NO_LINE;
+    self->lane = lane;
+    self->position = (float)lane;
+    self->speed = speed;
+    self->velocity = v3_flush(v3_scale(axes_point(track->axes, at->direction, at->slope), speed));
+    self->brake = self->settle = self->waited = 0.0f;
+    self->rays[0] = self->rays[1] = self->rays[2] = FLT_MAX;
+    self->side = 0;
+    self->lap = track_lap_at(track, distance);
+    self->marks &= distance >= track->finish ? (uint32_t)MARK_FINISHED : 0u;
+    runner_forget_plan(self);
+    track->bodies_current = false;
+}
+
+cas_status cas_runner_add(cas_track *track, const cas_runner_def *def, int32_t lane, double distance, cas_runner_id *id,
+                          cas_error *error) {
+    if (!track || !id) {
+        return blame(error, CAS_ERROR_NULL, track ? "id" : "track");
+    }
+    cas_runner_def own;
+    CAS_TRY(read_def(track, def, &own, error));
+    CAS_TRY(check_lane(track, lane, "lane", error));
+    CAS_TRY(blame(error, cas_track_check_distance(distance), "distance"));
+    int32_t needed = track->slots.live + 1;
+    CAS_TRY(blame(error, needed > CAS_MAX_CHARACTERS ? CAS_ERROR_LIMIT : CAS_OK, "track"));
+    if (needed > track->capacity) {
+        int32_t capacity = maxi(next_capacity(track->capacity, needed), track->slots.capacity);
+        CAS_TRY(blame(error, cas_track_reserve(track, capacity), "track"));
+    }
+
+    int32_t index = cas_slots_take(&track->slots);
+    *id = (cas_runner_id){(uint32_t)index, track->slots.slots[index].generation};
+    runner *self = &track->runners[index];
+    *self = (runner){.def = own, .random = random_stream(track->seed, (uint64_t)id->generation << 32 | id->index)};
+    place(track, self, lane, distance, 0.0f);
+    track->bodies_listed = false;
+    return CAS_OK;
+}
+
+cas_status cas_runner_remove(cas_track *track, cas_runner_id id) {
+    CAS_TRY(cas_track_check_runner(track, id));
+    cas_slots_give_back(&track->slots, (int32_t)id.index);
+    track->bodies_listed = false;
+    return CAS_OK;
+}
+
+cas_status cas_runner_get_def(const cas_track *track, cas_runner_id id, cas_runner_def *def, size_t size) {
+    CAS_TRY(cas_track_check_runner(track, id));
+    return cas_def_write(def, size, &track->runners[id.index].def, FIRST_DEF_SIZE, sizeof default_def);
+}
+
+cas_status cas_runner_set_def(cas_track *track, cas_runner_id id, const cas_runner_def *def, cas_error *error) {
+    CAS_TRY(blame(error, cas_track_check_runner(track, id), track ? "id" : "track"));
+    CAS_TRY(blame(error, def ? CAS_OK : CAS_ERROR_NULL, "def"));
+    cas_runner_def own;
+    CAS_TRY(read_def(track, def, &own, error));
+    runner *self = &track->runners[id.index];
+    self->def = own;
+    if (!runner_plans(self)) {
+        runner_forget_plan(self);
+    }
+    track->bodies_current = false;
+    return CAS_OK;
+}
+
+cas_status cas_runner_teleport(cas_track *track, cas_runner_id id, int32_t lane, double distance, float speed) {
+    CAS_TRY(cas_track_check_runner(track, id));
+    CAS_TRY(check_lane(track, lane, "lane", NULL));
+    CAS_TRY(cas_track_check_distance(distance));
+    CAS_TRY(check_range(speed, 0.0f, CAS_MAX_LENGTH));
+    place(track, &track->runners[id.index], lane, distance, flush_tiny(speed));
+    return CAS_OK;
+}
+
+static void follow_pose(const cas_track *track, runner *self, cas_vec3 position) {
+    float offset;
+    cas_line_project(&track->line, axes_ground(track->axes, v3_flush(position)), &self->distance, &offset);
+    self->distance = mind(maxd(self->distance, -MAX_DISTANCE), MAX_DISTANCE);
+    self->position = clampf(offset_lane(track, offset), -0.5f, (float)track->lane_count - 0.5f);
+
+    bool changing = self->marks & MARK_CHANGING;
+    float course = (float)self->lane - (changing ? 0.5f * (float)self->side : 0.0f);
+    if (fabsf(self->position - course) > LANE_GRIP + (changing ? 0.5f : 0.0f)) {
+        self->lane = mini((int32_t)(self->position + 0.5f), track->lane_count - 1);
+        runner_forget_plan(self);
+    }
+}
+
+cas_status cas_track_set_poses(cas_track *track, const cas_runner_id *ids, const cas_pose *poses, int32_t count) {
+    if (!track) {
+        return CAS_ERROR_NULL;
+    }
+    CAS_TRY(check_array(ids, count));
+    CAS_TRY(check_array(poses, count));
+    for (int32_t i = 0; i < count; i++) {
+        CAS_TRY(cas_track_check_runner(track, ids[i]));
+        CAS_TRY(check_vec3(poses[i].position));
+    }
+    for (int32_t i = 0; i < count; i++) {
+        follow_pose(track, &track->runners[ids[i].index], poses[i].position);
+        track->bodies_current = false;
+    }
+    return CAS_OK;
+}

@@ -1,0 +1,47 @@
+// Where the movers and the other runners will be over the next few seconds, lane by lane.
+#ifndef CAS_LANE_TRAFFIC_H
+#define CAS_LANE_TRAFFIC_H
+
+#include "lane/view.h"
+
+#define MAX_VEHICLES 12 // In one lane.
+
+// A mover or a runner. The one who looks is a point, as in a view.
+typedef struct vehicle {
+    span along;
+    span when; // The seconds for which it is in the lane.
+    float speed;
+    float accel;
+    float ramp;         // Seconds for which it speeds up.
+    const body *runner; // Null for a mover.
+} vehicle;
+
+typedef struct traffic_lane {
+    int32_t count;
+    vehicle vehicles[MAX_VEHICLES];
+} traffic_lane;
+
+static inline float vehicle_speed(const vehicle *other, float seconds) {
+    return other->speed + other->accel * minf(seconds, other->ramp);
+}
+
+static inline span vehicle_span(const vehicle *other, float seconds) {
+    float ramp = minf(seconds, other->ramp);
+    float way = other->speed * seconds + other->accel * ramp * (seconds - 0.5f * ramp);
+    return (span){other->along.start + way, other->along.end + way};
+}
+
+// The seconds, from now on, for which a mover that keeps its course is between two lanes. Empty if start > end.
+static inline span mover_crossing(const mover *other, float low, float high) {
+    if (other->drift == 0.0f) {
+        return other->low <= high && other->high >= low ? (span){0.0f, FLT_MAX} : (span){FLT_MAX, 0.0f};
+    }
+    float first = (low - other->high) / other->drift;
+    float second = (high - other->low) / other->drift;
+    return (span){maxf(minf(first, second), 0.0f), maxf(first, second)};
+}
+
+// Fills one `traffic_lane` for each lane, and adds the runners that are parked to the view, which must not be finished.
+void cas_traffic_forecast(traffic_lane *lanes, view *seen, const body *own);
+
+#endif
