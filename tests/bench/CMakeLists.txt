@@ -1,0 +1,36 @@
+# The benchmark needs its peers, so it is built only on request. tests/bench/run installs them and asks.
+option(CAS_BENCH "Build the benchmark" OFF)
+if(NOT CAS_BENCH)
+    return()
+endif()
+
+enable_language(CXX)
+add_executable(bench bench.c levels.c)
+target_compile_features(bench PRIVATE cxx_std_17)
+target_compile_definitions(bench PRIVATE _POSIX_C_SOURCE=200809L)
+target_include_directories(bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(bench PRIVATE cas::cas cas_warnings m)
+
+# cas_add_bench(<file> <library>...) adds a file that holds BENCH_ROWS(<its name>). The table follows this order.
+function(cas_add_bench file)
+    get_filename_component(name ${file} NAME_WE)
+    target_sources(bench PRIVATE ${file})
+    target_link_libraries(bench PRIVATE ${ARGN})
+    set(bench_files "${bench_files}BENCH_FILE(${name})" PARENT_SCOPE)
+endfunction()
+
+find_library(EMBREE_LIBRARY embree3 REQUIRED)
+target_sources(bench PRIVATE embree.c)
+# Embree's callbacks get every instruction that this machine has, and the freedom to use them.
+set_source_files_properties(embree.c PROPERTIES COMPILE_OPTIONS
+                            "-march=native;-fopenmp-simd;-fno-math-errno;-fno-trapping-math;-ffp-contract=fast")
+cas_add_bench(rays.c ${EMBREE_LIBRARY})
+
+find_package(box2d REQUIRED)
+pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
+cas_add_bench(pairs.cpp box2d::box2d PkgConfig::BULLET)
+
+cas_add_bench(colliders.c)
+
+file(CONFIGURE OUTPUT bench_files.h CONTENT "#define BENCH_FILES @bench_files@\n" @ONLY)
+target_include_directories(bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
