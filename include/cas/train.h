@@ -56,7 +56,7 @@ typedef struct cas_fit_def {
     int32_t output_activation;     /**< A ::cas_activation. Default: ::CAS_ACTIVATION_LINEAR. */
     int32_t max_epochs;            /**< It stops after this many passes; 1 up. Default: 5000. */
     float target_error;            /**< It stops when the worst error is down to this. Default: 0.03. */
-    float learning_rate;           /**< Adam's first step size, from 1e-9 to 1e6. Default: 0.005. */
+    float learning_rate;           /**< Adam's first step, 1e-9 to 1e6; less in deep nets. Default: 0.005. */
     uint32_t flags;                /**< None yet: must be 0. */
 } cas_fit_def;
 

@@ -1,5 +1,6 @@
 // `cas export`: a brain file as C source.
 #include "tool/brain_file.h"
+#include "tool/brains.h"
 #include "tool/commands.h"
 #include "tool/output.h"
 
@@ -54,7 +55,7 @@ static bool export_brain(const tool_arguments *arguments, tool_problem *problem)
     tool_bytes bytes = {0};
     tool_output output;
     bool ok = check_name(name, problem) && output_check_distinct(path, source, problem) &&
-              brain_read(NULL, source, &brain, problem) && brain_to_bytes(brain, &bytes, problem) &&
+              brain_open(NULL, source, &brain, problem) && brain_to_bytes(brain, &bytes, problem) &&
               output_open(&output, path, problem);
     if (ok) {
         print_source(name, bytes, output.stream);
@@ -68,9 +69,9 @@ static bool export_brain(const tool_arguments *arguments, tool_problem *problem)
 const tool_command export_command = {
     .name = "export",
     .summary = "Turn a brain into C source, to compile into a game.",
-    .usage = "cas export FILE -o F.c [--name SYMBOL]\n",
+    .usage = "cas export NAME|FILE -o F.c [--name SYMBOL]\n",
     .example = "cas export my.brain -o my_brain.c --name my_brain\n",
-    .operand = "brain file",
+    .operand = "brain",
     .min_operands = 1,
     .max_operands = 1,
     .options = options,

@@ -18,9 +18,10 @@
 
 enum {
     DEFAULT_WIDTH = 16,
-    PATIENCE_STEPS = 600, // The rate halves after this many steps without progress, in whole passes.
-    MOST_HALVINGS = 8,    // After these, training has done what it can.
-    STEPS_A_REPORT = 256, // A long pass can be stopped midway.
+    FULL_RATE_LAYERS = 11, // Layers of weights that train reliably at the default rate.
+    PATIENCE_STEPS = 600,  // The rate halves after this many steps without progress, in whole passes.
+    MOST_HALVINGS = 8,     // After these, training has done what it can.
+    STEPS_A_REPORT = 256,  // A long pass can be stopped midway.
 };
 
 static const cas_fit_def default_def = {
@@ -210,8 +211,14 @@ static double loss_of_guessing(const table_fit *fit) {
     return fit->best.loss + loss / (double)fit->table->output_count;
 }
 
+// Every layer's step moves the outputs, and is magnified by the layers after it. So a deep network takes smaller ones.
+static float first_rate(const table_fit *fit) {
+    float share = minf(1.0f, (float)FULL_RATE_LAYERS / (float)fit->shape.layer_count);
+    return fit->def.learning_rate * share * share;
+}
+
 static cas_status train(table_fit *fit, cas_error *error) {
-    rate_schedule schedule = {.rate = fit->def.learning_rate, .mark = HUGE_VAL};
+    rate_schedule schedule = {.rate = first_rate(fit), .mark = HUGE_VAL};
     double loss = take_stock(fit, 0);
     double limit = DIVERGED_LOSS * loss_of_guessing(fit);
     int32_t epochs = 0;

@@ -79,6 +79,17 @@ TEST(twelve_layers_train_with_every_activation_and_seed) {
     }
 }
 
+TEST(thirty_hidden_layers_train_with_the_default_rate) {
+    cas_table table = make_table(1.0f, 1.0f);
+    cas_fit_def def = default_fit();
+    def.hidden_count = 30;
+    for (def.seed = 1; def.seed <= 2; def.seed++) {
+        cas_fit_report report;
+        fit(&table, &def, &report);
+        assert_at_most(report.worst_error, 0.05f);
+    }
+}
+
 TEST(the_units_of_the_columns_do_not_matter) {
     const float scales[] = {0.01f, 1.0f, 20000.0f};
     for (int32_t i = 0; i < COUNT_OF(scales) * COUNT_OF(scales); i++) {
@@ -317,6 +328,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_defaults_learn_exclusive_or),
         cmocka_unit_test(twelve_layers_train_with_every_activation_and_seed),
+        cmocka_unit_test(thirty_hidden_layers_train_with_the_default_rate),
         cmocka_unit_test(the_units_of_the_columns_do_not_matter),
         cmocka_unit_test(one_row_and_no_hidden_layer_are_enough),
         cmocka_unit_test(a_seed_gives_the_same_bytes_on_every_path_and_machine),

@@ -50,7 +50,7 @@ static void for_each_network(float weight_limit, void (*check)(void)) {
 static void check_against_the_textbook(void) {
     run_batch(CAS_SIMD_BEST, outputs);
     for (int32_t sample = 0; sample < SAMPLES; sample++) {
-        double exact[CAS_MAX_LAYER_WIDTH];
+        double exact[CAS_MAX_LAYER_WIDTH] = {0};
         run_exactly(&network.def, inputs + sample * input_count(), exact);
         for (int32_t i = 0; i < output_count(); i++) {
             assert_near(outputs[sample * output_count() + i], exact[i], 3e-5);
