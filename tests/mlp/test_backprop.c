@@ -70,11 +70,9 @@ static void check_gradient(void) {
         largest = fmax(largest, fabs(slope));
     }
     assert_at_least(largest, 0.05);
-    for (int32_t simd = CAS_SIMD_SSE2; simd <= cas_simd_best(); simd++) {
-        if (cas_simd_supported(simd)) {
-            backpropagate(simd, other);
-            assert_memory_equal(gradient, other, (size_t)parameter_count() * sizeof(float));
-        }
+    for (int32_t simd = CAS_SIMD_SSE2; simd <= CAS_SIMD_AVX512; simd++) {
+        backpropagate(cas_simd_supported(simd) ? simd : cas_simd_best(), other); // On arm64, the best is NEON.
+        assert_memory_equal(gradient, other, (size_t)parameter_count() * sizeof(float));
     }
 }
 
