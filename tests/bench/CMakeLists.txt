@@ -32,5 +32,11 @@ cas_add_bench(pairs.cpp box2d::box2d PkgConfig::BULLET)
 
 cas_add_bench(colliders.c)
 
+find_library(FANN_LIBRARY floatfann REQUIRED)
+pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+# The activations between OpenBLAS's products get every instruction that this machine has.
+set_source_files_properties(brains.c PROPERTIES COMPILE_OPTIONS "-march=native;-fno-trapping-math")
+cas_add_bench(brains.c ${FANN_LIBRARY} PkgConfig::OPENBLAS)
+
 file(CONFIGURE OUTPUT bench_files.h CONTENT "#define BENCH_FILES @bench_files@\n" @ONLY)
 target_include_directories(bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
