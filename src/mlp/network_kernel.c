@@ -5,6 +5,8 @@
 #include "mlp/activation.h"
 #include "mlp/network.h"
 
+#include <string.h>
+
 #define ALL_LANES ((1u << VF_WIDTH) - 1u)
 
 // Vectors times samples in a tile. Each takes four registers, of which only AVX-512 has enough for the largest.
@@ -104,11 +106,15 @@ static inline uint32_t finite_lanes(vf values) {
     return vmask_bits(vf_less_equal(vf_abs(values), vf_set(FLT_MAX)));
 }
 
+static inline uint32_t take_vector(const float *inputs, float *signals) {
+    vf values = vf_load(inputs);
+    vf_store(signals, vf_activate(values, CAS_ACTIVATION_LINEAR));
+    return finite_lanes(values);
+}
+
 // Copies one sample, within the bounds that activation.h sets, and pads it. Returns whether it is finite.
 ALWAYS_INLINE bool take_inputs(const float *inputs, int32_t count, float *signals) {
-    for (int32_t i = 0; i < PARTIAL_SUMS - 1; i++) {
-        signals[count + i] = 0.0f;
-    }
+    memset(signals + count, 0, PARTIAL_SUMS * sizeof(float));
     uint32_t finite = ALL_LANES;
     if (count < VF_WIDTH) {
         for (int32_t i = 0; i < count; i++) {
@@ -117,13 +123,11 @@ ALWAYS_INLINE bool take_inputs(const float *inputs, int32_t count, float *signal
         }
         return finite == ALL_LANES;
     }
-    for (int32_t i = 0; i < count; i += VF_WIDTH) {
-        int32_t first = mini(i, count - VF_WIDTH); // The last vector overlaps the one before.
-        vf values = vf_load(inputs + first);
-        finite &= finite_lanes(values);
-        vf_store(signals + first, vf_activate(values, CAS_ACTIVATION_LINEAR));
+    int32_t last = count - VF_WIDTH; // This vector may overlap the one before.
+    for (int32_t i = 0; i < last; i += VF_WIDTH) {
+        finite &= take_vector(inputs + i, signals + i);
     }
-    return finite == ALL_LANES;
+    return (finite & take_vector(inputs + last, signals + last)) == ALL_LANES;
 }
 
 ALWAYS_INLINE bool run_samples(const packed_network *network, const float *inputs, float *outputs,
