@@ -36,7 +36,7 @@ typedef struct cas_crowd_def {
     int32_t search_nodes;          /**< The detour pool, in places that one search can visit; 64 up. Default: 32768. */
     int32_t search_budget;         /**< Places that all searches together visit in a step; 1 up. Default: 600. */
     float search_budget_per_agent; /**< Added to that budget for each agent, from 0 to 1000. Default: 0.1. */
-    int32_t cast_budget;           /**< Requests a step to the world's `cast`, besides the guard's. Default: 4096. */
+    int32_t cast_budget;           /**< About how many casts a step to ask, besides the guard's. Default: 4096. */
 } cas_crowd_def;
 
 /** Options of an agent. */
@@ -157,7 +157,7 @@ CAS_API cas_status cas_crowd_create(const cas_world *world, const cas_crowd_def 
 /** Frees a crowd. Null is allowed. */
 CAS_API void cas_crowd_destroy(cas_crowd *crowd);
 
-/** Advances every agent by `seconds`, which is 0 or more. The world must not change meanwhile. Never allocates. */
+/** Advances every agent by `seconds`, from 0 to 3600. The world must not change meanwhile. Never allocates. */
 CAS_API cas_status cas_crowd_step(cas_crowd *crowd, float seconds);
 
 /** Lists every agent, in order of index. */

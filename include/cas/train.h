@@ -90,7 +90,7 @@ typedef struct cas_trainer_def {
     const int32_t *hidden_widths; /**< The width of each hidden layer, from 4 to 128. Default: null, for 16 each. */
     const float *sensor_angles;   /**< As in ::cas_brain_def. Default: null, for a fan that is denser in front. */
     int32_t hidden_count;         /**< From 1 to 8. Default: 2. */
-    int32_t sensor_count;         /**< From 3 to ::CAS_MAX_SENSORS. Default: 16. */
+    int32_t sensor_count;         /**< From 3 to ::CAS_MAX_SENSORS. Default: 15. */
     float sensor_range;           /**< As in ::cas_brain_def. Default: 1. */
     float pace;                   /**< How much it values speed. Default: 1. */
     float clearance;              /**< How much it values keeping its distance. Default: 1. */

@@ -52,3 +52,11 @@ cas_status cas_def_read(void *own, const void *def, size_t first_size, cas_error
     memcpy(own, &own_size, sizeof own_size);
     return CAS_OK;
 }
+
+cas_status cas_check_integer(cas_error *error, const char *field, int32_t value, int32_t low, int32_t high) {
+    if (value >= low && value <= high) {
+        return CAS_OK;
+    }
+    return CAS_FAIL(error, value < low ? CAS_ERROR_RANGE : CAS_ERROR_LIMIT, field, -1, "%s must be from %d to %d",
+                    field, (int)low, (int)high);
+}

@@ -59,6 +59,9 @@ static inline cas_status check_array(const void *array, int32_t count) {
 // What `check_range` gives, with a message that names the field and says what it must be.
 cas_status cas_check_field(cas_error *error, const char *field, float value, float low, float high, const char *wanted);
 
+// The same for a count or choice. One that is too high gives CAS_ERROR_LIMIT.
+cas_status cas_check_integer(cas_error *error, const char *field, int32_t value, int32_t low, int32_t high);
+
 // Structs that can grow. `first_size` is the size in the first release, and `own_size` is the size in this one.
 static inline cas_status check_struct_size(size_t size, size_t first_size, size_t own_size) {
     return size >= first_size && size <= own_size ? CAS_OK : CAS_ERROR_STRUCT_SIZE;

@@ -7,18 +7,67 @@
 
 #include <cas/brain.h>
 
-#define FAN_CAPACITY CAS_MAX_SENSORS
+#include <string.h>
 
-// Kernels work on whole vectors, so the arrays must hold finite numbers up to the next multiple of 16 after `count`.
+enum {
+    FAN_LANES = 16,                            // As many as the widest vector, so this many cost no more than one.
+    FAN_CAPACITY = CAS_MAX_SENSORS + FAN_LANES // Room for every sensor and the aim.
+};
+
+// A disc that touches something may go only where the cosine with its normal is above this. Were it zero, rounding
+// could let the disc creep in.
+#define MIN_LEAVING 0.01f
+
 typedef struct fan {
     float x[FAN_CAPACITY]; // Directions, of unit length.
     float y[FAN_CAPACITY];
-    float free[FAN_CAPACITY]; // How far the disc can go. It starts as how far to look, and sweeps only shorten it.
+    float free[FAN_CAPACITY];   // How far the disc can go. It starts as how far to look, and sweeps only shorten it.
+    float height[FAN_CAPACITY]; // For those who follow the ground: its height at `mark`, or where the disc stopped.
     int32_t count;
     vec2 origin;
     float radius;
-    float leaving; // A disc that touches something may go only where the cosine with its normal is above this.
+    float leaving; // At least MIN_LEAVING.
+    float mark;
 } fan;
+
+// Kernels work on whole vectors, so this also clears the spare lanes of the last one.
+static inline void fan_begin(fan *sweep, int32_t count, vec2 origin, float radius) {
+    int32_t last = (count - 1) / FAN_LANES * FAN_LANES;
+    memset(sweep->x + last, 0, FAN_LANES * sizeof(float));
+    memset(sweep->y + last, 0, FAN_LANES * sizeof(float));
+    memset(sweep->free + last, 0, FAN_LANES * sizeof(float));
+    sweep->count = count;
+    sweep->origin = origin;
+    sweep->radius = radius;
+    sweep->leaving = MIN_LEAVING;
+    sweep->mark = FLT_MAX;
+}
+
+static inline void fan_set(fan *sweep, int32_t lane, vec2 direction, float distance) {
+    sweep->x[lane] = direction.x;
+    sweep->y[lane] = direction.y;
+    sweep->free[lane] = distance;
+}
+
+static inline vec2 fan_direction(const fan *sweep, int32_t lane) {
+    return (vec2){sweep->x[lane], sweep->y[lane]};
+}
+
+// FAN_LANES directions, evenly spaced to the left from `first`.
+static inline void fan_all_round(fan *sweep, vec2 origin, float radius, vec2 first, float distance) {
+    static const float cosines[FAN_LANES] = {
+        1.0f,  0.92387953f,  0.70710678f,  0.38268343f,  0.0f, -0.38268343f, -0.70710678f, -0.92387953f,
+        -1.0f, -0.92387953f, -0.70710678f, -0.38268343f, 0.0f, 0.38268343f,  0.70710678f,  0.92387953f};
+    fan_begin(sweep, FAN_LANES, origin, radius);
+    for (int32_t lane = 0; lane < FAN_LANES; lane++) {
+        vec2 turn = {cosines[lane], cosines[(lane + FAN_LANES * 3 / 4) % FAN_LANES]};
+        fan_set(sweep, lane, v2_rotate(first, turn), distance);
+    }
+}
+
+static inline footprint disc_footprint(vec2 center, float radius, vec2 velocity) {
+    return (footprint){.center = center, .axis = {1.0f, 0.0f}, .radius = radius, .velocity = velocity};
+}
 
 // Sweeps the fan at footprints. They move at `pace` times their velocity for each unit that the disc goes, so `pace` is
 // one over the disc's speed, or zero to take them as they stand.

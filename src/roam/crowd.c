@@ -1,0 +1,181 @@
+// A crowd's life: making it, growing it, shifting it and freeing it.
+#include "roam/crowd.h"
+
+#define FIRST_SIZE CAS_SIZE_THROUGH(cas_crowd_def, cast_budget)
+#define MIN_SEARCH_NODES 64
+#define QUICK_SHARE 8 // The quick queue's pool is one part in this many.
+#define CACHE_LINE 64
+
+static cas_crowd_def default_def(void) {
+    return (cas_crowd_def){.size = sizeof(cas_crowd_def),
+                           .search_nodes = 32768,
+                           .search_budget = 600,
+                           .search_budget_per_agent = 0.1f,
+                           .cast_budget = 4096};
+}
+
+cas_status cas_crowd_def_init(cas_crowd_def *def, size_t size) {
+    cas_crowd_def defaults = default_def();
+    return cas_def_write(def, size, &defaults, FIRST_SIZE, sizeof defaults);
+}
+
+static cas_status read_def(cas_crowd_def *own, const cas_crowd_def *def, cas_error *error) {
+    const int32_t most_work = 1000000000;
+    *own = default_def();
+    CAS_TRY(cas_def_read(own, def, FIRST_SIZE, error));
+    CAS_TRY(cas_check_integer(error, "capacity", own->capacity, 0, CAS_MAX_CHARACTERS));
+    CAS_TRY(cas_check_integer(error, "search_nodes", own->search_nodes, MIN_SEARCH_NODES, CAS_MAX_SEARCH_NODES));
+    CAS_TRY(cas_check_integer(error, "search_budget", own->search_budget, 1, most_work));
+    CAS_TRY(cas_check_integer(error, "cast_budget", own->cast_budget, 1, most_work));
+    return cas_check_field(error, "search_budget_per_agent", own->search_budget_per_agent, 0.0f, 1000.0f,
+                           "from 0 to 1000");
+}
+
+static size_t block_size(int32_t capacity) {
+    size_t each = sizeof(agent) + sizeof(body) + sizeof(int32_t) + 2 * sizeof(uint8_t);
+    return CACHE_LINE + (size_t)capacity * each + grid_start_count(capacity) * sizeof(int32_t);
+}
+
+// The most strictly aligned arrays come first.
+static void lay_out(cas_crowd *crowd, crowd_block block) {
+    size_t padding = (CACHE_LINE - (uintptr_t)block.memory % CACHE_LINE) % CACHE_LINE;
+    crowd->block = block;
+    crowd->grid.bodies = (void *)((char *)block.memory + padding);
+    crowd->agents = (void *)(crowd->grid.bodies + block.capacity);
+    crowd->grid.places = (void *)(crowd->agents + block.capacity);
+    crowd->grid.starts = crowd->grid.places + block.capacity;
+    crowd->events = (void *)(crowd->grid.starts + grid_start_count(block.capacity));
+    crowd->waiting = crowd->events + block.capacity;
+}
+
+cas_status cas_crowd_reserve(cas_crowd *crowd, int32_t capacity) {
+    if (capacity <= crowd->block.capacity) {
+        return CAS_OK;
+    }
+    CAS_TRY(cas_slots_reserve(&crowd->slots, crowd->host, capacity));
+    void *memory = cas_allocate(crowd->host, block_size(capacity), 1);
+    if (!memory) {
+        return CAS_ERROR_MEMORY;
+    }
+    const cas_crowd old = *crowd;
+    lay_out(crowd, (crowd_block){memory, capacity});
+    if (old.block.memory) {
+        size_t count = (size_t)old.block.capacity;
+        memcpy(crowd->agents, old.agents, count * sizeof *old.agents);
+        memcpy(crowd->events, old.events, count);
+        cas_release(crowd->host, old.block.memory, block_size(old.block.capacity), 1);
+    }
+    return CAS_OK;
+}
+
+void cas_crowd_release_agents(cas_crowd *crowd) {
+    for (int32_t index = 0; index < crowd->block.capacity; index++) {
+        cas_agent_release_route(crowd, &crowd->agents[index]);
+    }
+    cas_release(crowd->host, crowd->block.memory, block_size(crowd->block.capacity), 1);
+    cas_slots_destroy(&crowd->slots, crowd->host);
+}
+
+static cas_status create_search(search *hunt, const cas_host *host, int32_t capacity) {
+    size_t count = (size_t)capacity;
+    hunt->capacity = capacity;
+    hunt->nodes = cas_allocate(host, count, sizeof *hunt->nodes);
+    hunt->heap = cas_allocate(host, count, sizeof *hunt->heap);
+    hunt->table = cas_allocate(host, 2 * count, sizeof *hunt->table);
+    return hunt->nodes && hunt->heap && hunt->table ? CAS_OK : CAS_ERROR_MEMORY;
+}
+
+static void destroy_search(search *hunt, const cas_host *host) {
+    size_t count = (size_t)hunt->capacity;
+    cas_release(host, hunt->nodes, count, sizeof *hunt->nodes);
+    cas_release(host, hunt->heap, count, sizeof *hunt->heap);
+    cas_release(host, hunt->table, 2 * count, sizeof *hunt->table);
+}
+
+static cas_status create_parts(cas_crowd *crowd) {
+    int32_t nodes = crowd->def.search_nodes;
+    CAS_TRY(create_search(&crowd->searches[QUICK_QUEUE], crowd->host, maxi(nodes / QUICK_SHARE, MIN_SEARCH_NODES)));
+    CAS_TRY(create_search(&crowd->searches[DEEP_QUEUE], crowd->host, nodes));
+    CAS_TRY(cas_crowd_reserve(crowd, maxi(crowd->def.capacity, 1)));
+    return cas_brain_load_builtin(crowd->host, "default", &crowd->default_brain, NULL);
+}
+
+cas_status cas_crowd_create(const cas_world *world, const cas_crowd_def *def, cas_crowd **crowd, cas_error *error) {
+    CAS_TRY(blame(error, world && crowd ? CAS_OK : CAS_ERROR_NULL, world ? "crowd" : "world"));
+    cas_crowd_def own;
+    CAS_TRY(read_def(&own, def, error));
+    const cas_host *host = cas_world_host(world);
+    cas_crowd *made = cas_allocate(host, 1, sizeof *made);
+    if (!made) {
+        return blame(error, CAS_ERROR_MEMORY, "crowd");
+    }
+    made->world = world;
+    made->host = host;
+    made->axes = cas_world_axes(world);
+    made->def = own;
+    made->grid.shape = (grid_shape){1.0f, 1, 1};
+    cas_status status = create_parts(made);
+    if (status != CAS_OK) {
+        cas_crowd_destroy(made);
+        return blame(error, status, "crowd");
+    }
+    *crowd = made;
+    return CAS_OK;
+}
+
+void cas_crowd_destroy(cas_crowd *crowd) {
+    if (!crowd) {
+        return;
+    }
+    cas_crowd_release_agents(crowd);
+    for (int32_t queue = 0; queue < QUEUE_COUNT; queue++) {
+        destroy_search(&crowd->searches[queue], crowd->host);
+    }
+    cas_brain_destroy(crowd->default_brain);
+    cas_release(crowd->host, crowd, 1, sizeof *crowd);
+}
+
+static void shift_places(place *places, int32_t count, place offset) {
+    for (place *one = places; one < places + count; one++) {
+        one->at = v2_flush(within_limits(v2_add(one->at, offset.at)));
+        one->height = flush_tiny(clampf(one->height + offset.height, -CAS_MAX_LENGTH, CAS_MAX_LENGTH));
+    }
+}
+
+static void shift_agent(agent *self, place offset) {
+    shift_places(&self->motion.here, 1, offset);
+    shift_places(&self->target, 1, offset);
+    shift_places(&self->errand.point, 1, offset);
+    shift_places(self->path.corners, self->corner_count, offset);
+    if (self->route) {
+        shift_places(self->route, self->route_count, offset);
+    }
+    self->wish.aim = within_limits(v2_add(self->wish.aim, offset.at));
+    self->path.planned_for = within_limits(v2_add(self->path.planned_for, offset.at));
+}
+
+cas_status cas_crowd_shift(cas_crowd *crowd, cas_vec3 offset) {
+    CAS_TRY(crowd ? check_vec3(offset) : CAS_ERROR_NULL);
+    for (int32_t index = 0; index < crowd->slots.count; index++) {
+        place here = crowd->agents[index].motion.here;
+        if (slot_in_use(&crowd->slots, index)) {
+            CAS_TRY(check_vec3(v3_add(axes_point(crowd->axes, here.at, here.height), offset)));
+        }
+    }
+    for (int32_t index = 0; index < crowd->slots.count; index++) {
+        if (slot_in_use(&crowd->slots, index)) {
+            shift_agent(&crowd->agents[index], place_of(crowd->axes, offset));
+        }
+    }
+    // Cells are counted from the start, so they stay as they are.
+    for (search *hunt = crowd->searches; hunt < crowd->searches + QUEUE_COUNT; hunt++) {
+        place shift = place_of(crowd->axes, offset);
+        shift_places(&hunt->now.start, 1, shift);
+        shift_places(&hunt->now.goal, 1, shift);
+        shift_places(hunt->now.corners, hunt->now.corner_count, shift);
+        for (int32_t node = 0; node < hunt->now.node_count; node++) {
+            shift_places(&hunt->nodes[node].where, 1, shift);
+        }
+    }
+    return CAS_OK;
+}

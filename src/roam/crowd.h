@@ -1,0 +1,119 @@
+// A crowd's memory, and what the files of the public calls share.
+#ifndef CAS_ROAM_CROWD_H
+#define CAS_ROAM_CROWD_H
+
+#include "base/slots.h"
+#include "roam/neighbors.h"
+#include "roam/search.h"
+
+// Quick searches have a queue of their own, so that they never wait for one that takes seconds.
+enum { QUICK_QUEUE, DEEP_QUEUE, QUEUE_COUNT };
+
+// Whose turn is next, where work is shared out by a budget.
+typedef struct crowd_turns {
+    int32_t search[QUEUE_COUNT];
+    int32_t think;
+} crowd_turns;
+
+// The arrays that have an item for each index. They are parts of one block, so that they grow together or not at all.
+typedef struct crowd_block {
+    void *memory;
+    int32_t capacity;
+} crowd_block;
+
+struct cas_crowd {
+    const cas_world *world;
+    const cas_host *host;
+    int32_t axes;
+    cas_crowd_def def;
+    cas_brain *default_brain;
+
+    slot_table slots;
+    crowd_block block;
+    agent *agents;
+    uint8_t *events;  // A bit for each cas_agent_event_kind.
+    uint8_t *waiting; // The queue that the agent is in, plus one, or zero. It is written at every step.
+    neighbor_grid grid;
+
+    search searches[QUEUE_COUNT];
+    crowd_turns turns;
+};
+
+// How agents are split into tasks. It depends on their number alone.
+enum { MAX_TASKS = 64, MIN_TASK_SIZE = 128 };
+
+typedef struct index_range {
+    int32_t first;
+    int32_t end;
+} index_range;
+
+static inline int32_t task_count(int32_t count) {
+    return maxi(mini(count / MIN_TASK_SIZE, MAX_TASKS), 1);
+}
+
+static inline index_range task_range(int32_t count, int32_t task) {
+    int32_t size = (count + task_count(count) - 1) / task_count(count);
+    return (index_range){mini(task * size, count), mini((task + 1) * size, count)};
+}
+
+static inline cas_status check_agent(const cas_crowd *crowd, cas_agent_id id) {
+    if (!crowd) {
+        return CAS_ERROR_NULL;
+    }
+    return slot_matches(&crowd->slots, id.index, id.generation) ? CAS_OK : CAS_ERROR_ID;
+}
+
+// The ids of a batch, and the array that goes with them.
+static inline cas_status check_batch(const cas_crowd *crowd, const cas_agent_id *ids, const void *items,
+                                     int32_t count) {
+    CAS_TRY(crowd ? check_array(ids, count) : CAS_ERROR_NULL);
+    CAS_TRY(check_array(items, count));
+    for (int32_t i = 0; i < count; i++) {
+        CAS_TRY(check_agent(crowd, ids[i]));
+    }
+    return CAS_OK;
+}
+
+static inline cas_agent_id id_at(const cas_crowd *crowd, int32_t index) {
+    return (cas_agent_id){(uint32_t)index, crowd->slots.slots[index].generation};
+}
+
+static inline const cas_brain *brain_of(const cas_crowd *crowd, const agent *self) {
+    return self->def.brain ? self->def.brain : crowd->default_brain;
+}
+
+// crowd.c
+
+cas_status cas_crowd_reserve(cas_crowd *crowd, int32_t capacity);
+
+// Frees the slots, the block and the routes.
+void cas_crowd_release_agents(cas_crowd *crowd);
+
+// options.c
+
+// Copies the caller's def, which may be null, over the defaults, and checks it.
+cas_status cas_agent_def_read(cas_agent_def *own, const cas_agent_def *def, cas_error *error);
+
+// goal.c
+
+void cas_agent_release_route(const cas_crowd *crowd, agent *self);
+
+// Makes the agent keep to the place where it can come to rest.
+void cas_agent_settle(agent *self);
+
+// detour.c
+
+// Drops the agent's path and any search for it, and asks for a new one if it needs one.
+void cas_detour_restart(agent *self);
+
+// Asks for a new path, while the agent keeps to the old one.
+void cas_detour_request(agent *self);
+
+// Spends the step's budget on the searches that agents wait for.
+void cas_detour_serve(cas_crowd *crowd);
+
+static inline uint8_t queue_mark(const agent *self) {
+    return (uint8_t)mini(self->attempt, DEEP_QUEUE + 1);
+}
+
+#endif

@@ -1,0 +1,202 @@
+// The guard, which makes contact impossible whatever the brain asks for.
+//
+// Each agent owns its stopping space: the capsule that it would sweep by braking straight. The invariant is that no
+// stopping space touches an obstacle or another stopping space. A command is let through if its capsule, this step's
+// move included, is clear of obstacles and stays on the agent's side of the plane halfway between its old capsule and
+// each neighbour's. Braking straight stays inside the old capsule, so there is always a command to give, and no agent
+// needs to know what another will choose.
+#include "roam/pilot.h"
+
+// A game that moves the body may be off by some degrees, so from within its margin the agent must leave more steeply.
+#define HOST_LEAVING 0.2f
+
+// Agents that are this many radii into each other have nothing left to keep apart, and must be free to part.
+#define TANGLED 0.1f
+
+// The shares of the wanted turn that are tried.
+static const float turn_shares[] = {1.0f, 0.5f, 0.2f, 0.0f};
+
+typedef struct segment {
+    vec2 start;
+    vec2 end;
+} segment;
+
+// The nearest points of two stopping spaces' axes.
+typedef struct approach {
+    vec2 own;
+    vec2 other;
+} approach;
+
+typedef struct guard {
+    const cas_crowd *crowd;
+    const agent *self;
+    const body *me;
+    float skin;
+    float leaving;
+    bool unsafe;
+} guard;
+
+static inline segment stopping_axis(const body *who) {
+    return (segment){who->at, v2_step(who->at, who->velocity, who->stop_time)};
+}
+
+static inline vec2 nearest_on(segment line, vec2 point) {
+    vec2 along = v2_sub(line.end, line.start);
+    float share = v2_dot(v2_sub(point, line.start), along) / maxf(v2_dot(along, along), CAS_TINY * CAS_TINY);
+    return v2_step(line.start, along, flush_tiny(clampf(share, 0.0f, 1.0f)));
+}
+
+static inline bool straddles(segment line, segment other) {
+    vec2 along = v2_sub(line.end, line.start);
+    return (v2_cross(along, v2_sub(other.start, line.start)) < 0.0f) !=
+           (v2_cross(along, v2_sub(other.end, line.start)) < 0.0f);
+}
+
+// Segments that do not cross are nearest at an end of one of them.
+static approach nearest_approach(segment own, segment other) {
+    approach pairs[] = {{own.start, nearest_on(other, own.start)},
+                        {own.end, nearest_on(other, own.end)},
+                        {nearest_on(own, other.start), other.start},
+                        {nearest_on(own, other.end), other.end}};
+    approach best = pairs[0];
+    float least = FLT_MAX;
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+        vec2 offset = v2_sub(pairs[i].other, pairs[i].own);
+        if (v2_dot(offset, offset) < least) {
+            least = v2_dot(offset, offset);
+            best = pairs[i];
+        }
+    }
+    return best;
+}
+
+static bool overlaps_along(segment own, segment other, float distance) {
+    // Rounding can make segments on one line straddle each other, however far apart they are.
+    return distance < minf(v2_distance(own.start, own.end), v2_distance(other.start, other.end)) &&
+           fabsf(v2_cross(v2_sub(own.end, own.start), v2_sub(other.end, other.start))) > distance * distance &&
+           straddles(own, other) && straddles(other, own);
+}
+
+// How far the agent can go before the halfway plane.
+static float room_before(guard *check, const body *other, vec2 direction) {
+    const body *me = check->me;
+    float radius = check->self->def.radius;
+    float bodies = radius + other->radius - other->margin;
+    if (v2_distance(me->at, other->at) < bodies - TANGLED * radius) {
+        return FLT_MAX;
+    }
+    segment own = stopping_axis(me);
+    segment theirs = stopping_axis(other);
+    approach nearest = nearest_approach(own, theirs);
+    float distance = v2_distance(nearest.own, nearest.other);
+    vec2 normal;
+    if (distance > check->skin && !overlaps_along(own, theirs, distance)) {
+        normal = v2_scale(v2_sub(nearest.other, nearest.own), 1.0f / distance);
+    } else {
+        normal = direction_between(me, other);
+        nearest.own = me->at;
+        distance = 0.0f;
+    }
+    check->unsafe = check->unsafe || (distance < bodies - OVERLAP_DEPTH * radius && (other->avoid_mask & me->groups));
+
+    float room =
+        v2_dot(v2_sub(nearest.own, me->at), normal) + 0.5f * (distance - me->radius - other->radius) - check->skin;
+    float closing = v2_dot(direction, normal);
+    if (room <= 0.0f) {
+        return closing < -check->leaving ? FLT_MAX : 0.0f;
+    }
+    return closing > CAS_TINY ? room / closing : FLT_MAX;
+}
+
+static float room_among_agents(guard *check, vec2 direction, float claim) {
+    const body *me = check->me;
+    const neighbor_grid *grid = &check->crowd->grid;
+    // The new capsule is at most `growth` outside the old one, so a gap of twice that puts the plane beyond it.
+    segment own = stopping_axis(me);
+    vec2 tip = v2_step(me->at, direction, claim);
+    float growth = v2_distance(tip, nearest_on(own, tip));
+    vec2 middle = v2_step(me->at, me->velocity, 0.5f * me->stop_time);
+    float reach = v2_distance(middle, me->at) + me->radius + 2.0f * (growth + check->skin);
+
+    body_run runs[MAX_RUNS];
+    int32_t run_count = cas_grid_find(grid, middle, reach + grid->reach, runs);
+    float room = claim;
+    for (const body_run *run = runs; run < runs + run_count; run++) {
+        for (const body *other = run->first; other < run->end; other++) {
+            vec2 offset = v2_sub(other->at, middle);
+            float within = reach + grid->reach;
+            if (v2_dot(offset, offset) < within * within && avoids(me, other)) {
+                room = minf(room, room_before(check, other, direction));
+            }
+        }
+    }
+    return room;
+}
+
+static float room_among_obstacles(const guard *check, vec2 direction, float claim, float radius) {
+    const agent *self = check->self;
+    const cas_world *world = check->crowd->world;
+    bool measured = self->revision == cas_world_revision(world) && !has_flag(self, CAS_AGENT_FOLLOW_GROUND) &&
+                    !cas_world_has_cast(world);
+    if (claim <= 0.0f || (measured && claim + radius + check->skin < self->clearance + self->def.radius)) {
+        return claim;
+    }
+    // From inside a wall it may go one way: out.
+    vec2 way_out = v2_unit_or(v2_sub(self->wish.aim, check->me->at), direction);
+    if (has_mark(self, MARK_ESCAPING) && v2_dot(way_out, direction) > 0.9f) {
+        return claim;
+    }
+    view sight;
+    fan sweep;
+    cas_view_open(&sight, world, &self->def, self->motion.here, claim + radius + check->skin);
+    fan_begin(&sweep, 1, check->me->at, radius);
+    sweep.leaving = check->leaving;
+    fan_set(&sweep, 0, direction, claim);
+    cas_view_sweep(&sight, &sweep);
+    return sweep.free[0];
+}
+
+// Whether even braking straight will touch something.
+static bool cannot_stop(guard *check, vec2 direction, float claim) {
+    float radius = (1.0f - OVERLAP_DEPTH) * check->self->def.radius;
+    return !has_flag(check->self, CAS_AGENT_FOLLOW_GROUND) &&
+           room_among_obstacles(check, direction, claim, radius) < claim;
+}
+
+static command nearest_safe(guard *check, command wanted, float seconds) {
+    const cas_agent_def *def = &check->self->def;
+    const motion *now = &check->self->motion;
+    float sign = wanted.speed < 0.0f ? -1.0f : 1.0f;
+    float fastest = fabsf(wanted.speed);
+    float slowest = flush_tiny(maxf(fabsf(now->speed) - def->max_brake * seconds, 0.0f));
+    float claim = fastest * seconds + stopping_distance(def, fastest);
+    float radius = check->me->radius + check->skin;
+    for (size_t i = 0; i < sizeof turn_shares / sizeof *turn_shares; i++) {
+        float turn = flush_tiny(wanted.turn * turn_shares[i]);
+        vec2 direction = v2_scale(turned(now->heading, turn), sign);
+        float room = room_among_obstacles(check, direction, room_among_agents(check, direction, claim), radius);
+        if (room >= claim) {
+            return (command){turn, wanted.speed};
+        }
+        float speed = flush_tiny(minf(safe_speed(def, room, seconds), fastest));
+        if (speed >= slowest && fabsf(turn) * def->min_turn_radius <= speed * seconds) {
+            return (command){turn, sign * speed};
+        }
+    }
+    claim = slowest * seconds + stopping_distance(def, slowest);
+    check->unsafe = check->unsafe || cannot_stop(check, v2_scale(now->heading, sign), claim);
+    return (command){0.0f, sign * slowest};
+}
+
+command cas_guard(const cas_crowd *crowd, agent *self, const body *me, command wanted, float seconds) {
+    guard check = {.crowd = crowd,
+                   .self = self,
+                   .me = me,
+                   .skin = skin_at(&self->def, me->at),
+                   .leaving = has_flag(self, CAS_AGENT_HOST_MOVES) ? HOST_LEAVING : MIN_LEAVING,
+                   .unsafe = self->activity == CAS_ACTIVITY_OVERLAPPING};
+    command order = wanted.speed == 0.0f ? wanted : nearest_safe(&check, wanted, seconds);
+    set_mark(self, MARK_HALTED, fabsf(order.speed) < minf(0.5f * fabsf(wanted.speed), 0.02f * self->def.max_speed));
+    set_mark(self, MARK_UNSAFE, check.unsafe);
+    return order;
+}

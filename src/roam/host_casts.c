@@ -1,0 +1,106 @@
+// Sensing geometry that stays with the host, through the world's `cast` function.
+#include "roam/view.h"
+
+static cas_cast_request level_request(const view *sight, vec2 origin, vec2 direction, float distance, float radius,
+                                      band heights) {
+    int32_t axes = cas_world_axes(sight->world);
+    return (cas_cast_request){.user_data = sight->def->user_data,
+                              .origin = axes_point(axes, origin, heights.bottom),
+                              .direction = axes_point(axes, direction, 0.0f),
+                              .max_distance = distance,
+                              .radius = radius,
+                              .height = heights.top - heights.bottom,
+                              .mask = sight->def->collider_mask};
+}
+
+static void ask(view *sight, const cas_cast_request *requests, cas_cast_reply *replies, int32_t count) {
+    cas_world_ask_host(sight->world, requests, replies, count);
+    sight->casts += count;
+}
+
+static vec2 level_normal(const view *sight, const cas_cast_reply *reply) {
+    return v2_unit_or(axes_ground(cas_world_axes(sight->world), reply->normal), (vec2){0.0f, 0.0f});
+}
+
+// A cast that starts inside says nothing of what lies ahead. If it leads away, the bare body is cast instead.
+static float sweep_from_touch(view *sight, const fan *sweep, int32_t lane, cas_cast_request request, vec2 normal) {
+    bool known = v2_dot(normal, normal) > 0.0f;
+    bool leaves = v2_dot(normal, fan_direction(sweep, lane)) > sweep->leaving;
+    if (known && !leaves) {
+        return 0.0f;
+    }
+    float spare = maxf(sweep->radius - sight->def->radius, 0.0f);
+    request.radius -= spare;
+    request.max_distance += spare;
+    cas_cast_reply reply;
+    ask(sight, &request, &reply, 1);
+    if (reply.kind == CAS_HIT_NONE) {
+        return sweep->free[lane];
+    }
+    if (reply.kind == CAS_HIT_INSIDE) {
+        return leaves ? sweep->free[lane] : 0.0f;
+    }
+    return clampf(reply.distance - spare, 0.0f, sweep->free[lane]);
+}
+
+// The host tells only of the point that was hit, so the body behind it is taken to be of the agent's own size.
+static void note_mover(const view *sight, const fan *sweep, int32_t lane, const cas_cast_reply *reply) {
+    vec2 velocity = v2_flush(axes_ground(cas_world_axes(sight->world), reply->velocity));
+    if (sight->movers && !stands(sight->def, velocity)) {
+        vec2 stop = v2_step(sweep->origin, fan_direction(sweep, lane), reply->distance);
+        vec2 center = v2_step(stop, level_normal(sight, reply), -sweep->radius - sight->def->radius);
+        footprint shape = disc_footprint(center, sight->def->radius, velocity);
+        cas_movers_add(sight->movers, &shape, v2_distance(center, sight->origin.at) - shape.radius);
+    }
+}
+
+void cas_host_sweep(view *sight, fan *sweep, band heights) {
+    cas_cast_request requests[FAN_CAPACITY];
+    cas_cast_reply replies[FAN_CAPACITY];
+    int32_t lanes[FAN_CAPACITY];
+    int32_t count = 0;
+    for (int32_t lane = 0; lane < sweep->count; lane++) {
+        if (sweep->free[lane] > 0.0f) {
+            vec2 direction = fan_direction(sweep, lane);
+            requests[count] = level_request(sight, sweep->origin, direction, sweep->free[lane], sweep->radius, heights);
+            lanes[count++] = lane;
+        }
+    }
+    if (count > 0) {
+        ask(sight, requests, replies, count);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        int32_t lane = lanes[i];
+        if (replies[i].kind == CAS_HIT_INSIDE) {
+            sweep->free[lane] = sweep_from_touch(sight, sweep, lane, requests[i], level_normal(sight, &replies[i]));
+        } else if (replies[i].kind == CAS_HIT_SURFACE) {
+            sweep->free[lane] = flush_tiny(replies[i].distance);
+            note_mover(sight, sweep, lane, &replies[i]);
+        }
+    }
+}
+
+bool cas_host_overlaps(view *sight, vec2 *way_out) {
+    float depth = OVERLAP_DEPTH * sight->def->radius;
+    band heights = cas_view_band(sight->def, sight->origin.height, sight->origin.height);
+    cas_cast_request request =
+        level_request(sight, sight->origin.at, (vec2){1.0f, 0.0f}, depth, sight->def->radius - depth, heights);
+    cas_cast_reply reply;
+    ask(sight, &request, &reply, 1);
+    *way_out = level_normal(sight, &reply);
+    return reply.kind == CAS_HIT_INSIDE;
+}
+
+cas_hit cas_host_probe(view *sight, cas_vec3 origin, float depth, cas_hit hit) {
+    cas_cast_request request = {.user_data = sight->def->user_data,
+                                .origin = origin,
+                                .direction = axes_point(cas_world_axes(sight->world), (vec2){0.0f, 0.0f}, -1.0f),
+                                .max_distance = depth,
+                                .mask = sight->def->collider_mask};
+    cas_cast_reply reply;
+    ask(sight, &request, &reply, 1);
+    if (reply.kind == CAS_HIT_NONE || (hit.kind != CAS_HIT_NONE && hit.distance <= reply.distance)) {
+        return hit;
+    }
+    return (cas_hit){.kind = reply.kind, .distance = reply.distance, .normal = reply.normal};
+}

@@ -1,0 +1,148 @@
+// The stages of the pilot. step.c and think.c call them in order.
+#ifndef CAS_ROAM_PILOT_H
+#define CAS_ROAM_PILOT_H
+
+#include "roam/crowd.h"
+
+// An agent turns at its top rate when its course is this many radians off, and in proportion below that.
+#define FULL_TURN_ANGLE 0.5f
+
+enum { MAX_NEIGHBORS = 64 };
+
+// What an agent works out in one thought, and then forgets.
+typedef struct thought {
+    const cas_crowd *crowd;
+    const cas_brain *brain;
+    agent *self;
+    const body *me;
+    float seconds; // Until the next thought.
+    float range;   // Of its sensors.
+
+    view sight;
+    mover_list movers;
+    const body *neighbors[MAX_NEIGHBORS];
+    int32_t neighbor_count;
+
+    vec2 aim;           // The direction of the point that it steers for.
+    float aim_distance; // At most `range`.
+    float bend;         // How far the way turns left after that point, in radians.
+    float remaining;    // The length of the whole way.
+    float top_speed;    // As fast as the goal wants it to go.
+
+    fan walls;   // The sensors, and then the aim: how far it can drive before what stands still,
+    fan traffic; // and before it meets another agent or a mover.
+} thought;
+
+// The inputs of CAS_INPUTS_PILOT that follow the two banks of sensors. Their meaning is frozen.
+enum pilot_input {
+    INPUT_GAP_BEARING,
+    INPUT_GAP_SHORTNESS,
+    INPUT_AIM_BEARING,
+    INPUT_AIM_NEARNESS,
+    INPUT_AIM_WALL,
+    INPUT_AIM_TRAFFIC,
+    INPUT_BEND,
+    INPUT_SPEED,
+    INPUT_TURN_RATE,
+    INPUT_LAST_COURSE,
+    INPUT_STALL,
+    INPUT_STOPPING_DISTANCE,
+    INPUT_TURN_RADIUS,
+    INPUT_MIN_TURN_RADIUS
+};
+
+enum { MAX_PILOT_INPUTS = 2 * CAS_MAX_SENSORS + CAS_PILOT_EXTRA_INPUTS };
+
+// One step's driving.
+typedef struct command {
+    float turn; // In radians.
+    float speed;
+} command;
+
+static inline float bearing_of(const agent *self, vec2 direction) {
+    return cas_angle_of(v2_unrotate(direction, self->motion.heading));
+}
+
+static inline void aim_at(thought *mind, vec2 point) {
+    vec2 offset = v2_sub(point, mind->self->motion.here.at);
+    mind->aim = v2_unit_or(offset, mind->self->motion.heading);
+    mind->aim_distance = minf(v2_length(offset), mind->range);
+    mind->self->wish.aim = point;
+}
+
+// The radius of the widest turn that still passes well within reach of the target.
+static inline float widest_turn_to_target(const agent *self) {
+    vec2 local = v2_unrotate(v2_sub(self->target.at, self->motion.here.at), self->motion.heading);
+    float slack = 0.7f * target_radius(self);
+    float aside = fabsf(local.y) - slack;
+    return aside > CAS_TINY ? (v2_dot(local, local) - slack * slack) / (2.0f * aside) : FLT_MAX;
+}
+
+// The seconds between an agent's thoughts.
+float cas_think_period(const cas_agent_def *def);
+
+// think.c: renews the agent's wish.
+void cas_think(const cas_crowd *crowd, agent *self, const body *me, float step_seconds);
+
+// A random number of the agent's own.
+float cas_agent_random(const thought *mind, float low, float high);
+
+// escape.c: aims out of whatever the agent overlaps. Returns false if there is nothing.
+bool cas_escape(thought *mind);
+
+// target.c
+
+// Moves the target as the goal demands.
+void cas_choose_target(thought *mind);
+
+// After a move: passes waypoints and arrives. Returns a bit for each cas_agent_event_kind.
+uint32_t cas_check_progress(agent *self, float seconds);
+
+// guide.c
+
+// Aims along the way to the target.
+void cas_guide(thought *mind);
+
+// The length of the way, round the corners that the agent knows of.
+float cas_distance_to_go(const agent *self);
+
+// explore.c: turns the aim aside when that has led nowhere.
+void cas_explore(thought *mind);
+
+// yield.c: ranks the agent, and aims out of the way of a higher one. Returns false if it need not.
+bool cas_yield(thought *mind);
+
+// sense.c
+
+// Sweeps the brain's sensors, and the aim, at what stands still.
+void cas_sense_walls(view *sight, const agent *self, const cas_brain *brain, vec2 aim, fan *walls);
+
+// Fills the fans and the brain's inputs.
+void cas_sense(thought *mind, float inputs[MAX_PILOT_INPUTS]);
+
+// dodge.c: changes the wish if a mover would hit the agent.
+void cas_dodge(thought *mind);
+
+// shunt.c: makes a car back up when it cannot turn to its course going forwards.
+void cas_shunt(thought *mind);
+
+// move.c
+
+// The turn and speed that carry out the wish, within the vehicle's limits.
+command cas_drive(const agent *self, float seconds);
+
+void cas_move(const cas_crowd *crowd, agent *self, command order, float seconds);
+
+// guard.c: the nearest command after which the agent can still stop.
+command cas_guard(const cas_crowd *crowd, agent *self, const body *me, command wanted, float seconds);
+
+// The heading after a turn. The guard and the move must agree on it to the bit.
+static inline vec2 turned(vec2 heading, float turn) {
+    if (turn == 0.0f) {
+        return heading;
+    }
+    vec2 next = v2_rotate(heading, cas_direction_of(turn));
+    return v2_flush(v2_scale(next, 1.5f - 0.5f * v2_dot(next, next))); // One Newton step keeps its length at one.
+}
+
+#endif

@@ -1,0 +1,202 @@
+// Weighted A* over places that are found by sweeping the agent's disc, with no map.
+//
+// A node's children lie one stride away in sixteen directions, or as far as the disc gets. They keep their exact
+// positions, and a grid serves only to allow one node to a cell (as in hybrid A*: Dolgov, Thrun, Montemerlo and Diebel,
+// 2008). So gaps are found that no lattice point falls into. Strides and cells double with the room round a node, so
+// the work grows with the length of the walls and not with the area between them.
+#include "roam/search.h"
+#include "base/random.h"
+
+#define STRIDE 1.3f        // The shortest, in radii. Each finer attempt halves it.
+#define CELL 0.75f         // As a share of the stride. Points on two sides of a wall are too far apart to share one.
+#define GREED 1.25f        // The weight of the distance left. Above 1, paths are a little longer and far cheaper.
+#define TIGHT_COST 0.6f    // What a stride with no room beside it costs extra, as a share of its length.
+#define HORIZON 128.0f     // A way that gets this many radii nearer to the goal will do for now.
+#define MAX_EXCURSION 8.0f // No node is more horizons than this from the start.
+#define LOOK_COST 4        // In places.
+
+static float shortest_stride(const search *hunt, const cas_agent_def *def) {
+    int32_t halvings = maxi(hunt->now.attempt - ATTEMPT_DEEP, 0);
+    return STRIDE * (def->radius + def->margin) / (float)(1 << halvings);
+}
+
+static float horizon_of(const cas_agent_def *def) {
+    return HORIZON * def->radius;
+}
+
+static float distance_left(const search *hunt, const cas_agent_def *def, place from) {
+    float climb = def->flags & CAS_AGENT_FOLLOW_GROUND ? fabsf(hunt->now.goal.height - from.height) : 0.0f;
+    return maxf(v2_distance(from.at, hunt->now.goal.at), climb);
+}
+
+static void put_in_heap(search *hunt, int32_t position, int32_t node) {
+    hunt->heap[position] = node;
+    hunt->nodes[node].queued = position;
+}
+
+static void sift_up(search *hunt, int32_t position, int32_t node) {
+    float estimate = hunt->nodes[node].estimate;
+    while (position > 0 && estimate < hunt->nodes[hunt->heap[(position - 1) / 2]].estimate) {
+        put_in_heap(hunt, position, hunt->heap[(position - 1) / 2]);
+        position = (position - 1) / 2;
+    }
+    put_in_heap(hunt, position, node);
+}
+
+static int32_t pop_best(search *hunt) {
+    const search_node *nodes = hunt->nodes;
+    int32_t best = hunt->heap[0];
+    int32_t count = --hunt->now.heap_count;
+    int32_t position = 0;
+    for (int32_t child = 1; child < count; child = 2 * position + 1) {
+        child += child + 1 < count && nodes[hunt->heap[child + 1]].estimate < nodes[hunt->heap[child]].estimate;
+        put_in_heap(hunt, position, hunt->heap[child]);
+        position = child;
+    }
+    sift_up(hunt, position, hunt->heap[count]);
+    hunt->nodes[best].queued = NO_NODE;
+    return best;
+}
+
+static uint64_t cell_number(float offset) {
+    const float bias = 32768.0f; // Makes it positive, so that converting rounds down.
+    return (uint64_t)(int32_t)clampf(offset + bias, 0.0f, 2.0f * bias - 1.0f);
+}
+
+static uint32_t cell_of(const search *hunt, const cas_agent_def *def, place where, int32_t level, float stride) {
+    vec2 cells = v2_scale(v2_sub(where.at, hunt->now.start.at), 1.0f / (CELL * stride));
+    uint64_t key = cell_number(cells.x + 0.5f) | cell_number(cells.y + 0.5f) << 16 | (uint64_t)level << 32;
+    if (def->flags & CAS_AGENT_FOLLOW_GROUND) {
+        key |= cell_number((where.height - hunt->now.start.height) / def->height + 0.5f) << 40;
+    }
+    return (uint32_t)(random_next(&key) >> 32);
+}
+
+// The entry that holds a cell, or the empty one where it belongs.
+static int32_t *find_entry(search *hunt, uint32_t cell) {
+    uint32_t size = 2u * (uint32_t)hunt->capacity;
+    uint32_t position = (uint32_t)(((uint64_t)cell * size) >> 32);
+    while (hunt->table[position] != 0 && hunt->nodes[hunt->table[position] - 1].cell != cell) {
+        position = position + 1 < size ? position + 1 : 0;
+    }
+    return &hunt->table[position];
+}
+
+void cas_search_index(search *hunt) {
+    memset(hunt->table, 0, 2 * (size_t)hunt->capacity * sizeof *hunt->table);
+    for (int32_t node = 0; node < hunt->now.node_count; node++) {
+        *find_entry(hunt, hunt->nodes[node].cell) = node + 1;
+    }
+}
+
+// Takes the node if its cell is empty, or holds a worse one that is still open.
+static void offer(search *hunt, search_node offered) {
+    int32_t *entry = find_entry(hunt, offered.cell);
+    if (*entry == 0) {
+        offered.queued = hunt->now.heap_count++;
+        *entry = ++hunt->now.node_count;
+    } else {
+        const search_node *rival = &hunt->nodes[*entry - 1];
+        if (rival->queued == NO_NODE || rival->estimate <= offered.estimate) {
+            return;
+        }
+        offered.queued = rival->queued;
+    }
+    hunt->nodes[*entry - 1] = offered;
+    sift_up(hunt, offered.queued, *entry - 1);
+}
+
+search_work cas_search_look(search *hunt, const cas_world *world, const cas_agent_def *def) {
+    search_state *now = &hunt->now;
+    view sight;
+    cas_view_open(&sight, world, def, now->start, 0.0f);
+    place end = now->goal;
+    float distance = v2_distance(now->start.at, end.at);
+    float slack = maxf(now->slack, distance - horizon_of(def));
+    if (cas_view_last_visible(&sight, &end, 1, swept_radius(def, now->start.at), slack) == 0) {
+        now->phase = SEARCH_FOUND;
+        now->path_kind = slack > now->slack ? PATH_PARTIAL : PATH_COMPLETE;
+        now->corner_count = slack > now->slack ? 2 : 0;
+        now->corners[0] = now->start;
+        now->corners[1] = now->start;
+        if (slack > now->slack) {
+            now->corners[1].at = v2_step(now->start.at, v2_sub(end.at, now->start.at), horizon_of(def) / distance);
+        }
+        return work_of(&sight, LOOK_COST);
+    }
+    now->phase = SEARCH_EXPANDING;
+    now->node_count = 0;
+    now->heap_count = 0;
+    now->best = 0;
+    cas_search_index(hunt);
+    offer(hunt, (search_node){.where = now->start,
+                              .link = NO_NODE,
+                              .cell = cell_of(hunt, def, now->start, 0, shortest_stride(hunt, def))});
+    return work_of(&sight, LOOK_COST);
+}
+
+static void add_children(search *hunt, const cas_agent_def *def, int32_t parent, const fan *sweep, float stride) {
+    const search_node from = hunt->nodes[parent];
+    float shortest = shortest_stride(hunt, def);
+    float comfort = minf(comfortable_room(def), stride);
+    float room = FLT_MAX;
+    for (int32_t lane = 0; lane < FAN_LANES; lane++) {
+        room = minf(room, sweep->free[lane]);
+    }
+    for (int32_t lane = 0; lane < FAN_LANES; lane++) {
+        float length = minf(stride, 0.9f * sweep->free[lane]);
+        search_node child = {.where = {v2_flush(v2_step(from.where.at, fan_direction(sweep, lane), length)),
+                                       def->flags & CAS_AGENT_FOLLOW_GROUND ? sweep->height[lane] : from.where.height},
+                             .link = parent};
+        if (length < 0.2f * shortest ||
+            v2_distance(child.where.at, hunt->now.start.at) > MAX_EXCURSION * horizon_of(def)) {
+            continue;
+        }
+        // The lanes on either side hint at the room that the child will have.
+        float beside = minf(sweep->free[(lane + 1) % FAN_LANES], sweep->free[(lane + FAN_LANES - 1) % FAN_LANES]);
+        float ahead = maxf(minf(beside, sweep->free[lane]) - length, 0.0f);
+        float ease = 0.5f * (minf(room, comfort) + minf(ahead, comfort)) / comfort;
+        child.cost = from.cost + length * (1.0f + TIGHT_COST * (1.0f - ease));
+        child.estimate = child.cost + GREED * distance_left(hunt, def, child.where);
+
+        float next_stride = shortest;
+        while (child.level <= from.level && child.level < MAX_LEVEL && 1.9f * next_stride <= minf(room, 2.0f * ahead)) {
+            child.level++;
+            next_stride *= 2.0f;
+        }
+        child.cell = cell_of(hunt, def, child.where, child.level, next_stride);
+        offer(hunt, child);
+    }
+}
+
+search_work cas_search_expand(search *hunt, const cas_world *world, const cas_agent_def *def) {
+    search_state *now = &hunt->now;
+    if (now->heap_count == 0 || now->node_count + FAN_LANES > hunt->capacity) {
+        now->phase = now->heap_count == 0 ? SEARCH_EXHAUSTED : SEARCH_FULL;
+        return (search_work){1, 0};
+    }
+    int32_t current = pop_best(hunt);
+    place here = hunt->nodes[current].where;
+    float stride = shortest_stride(hunt, def) * (float)(1 << hunt->nodes[current].level);
+    float radius = swept_radius(def, here.at);
+    view sight;
+    fan sweep;
+    cas_view_open(&sight, world, def, here, 2.0f * stride + radius);
+    fan_all_round(&sweep, here.at, radius, v2_unit_or(v2_sub(now->goal.at, here.at), (vec2){1.0f, 0.0f}),
+                  2.0f * stride);
+    sweep.mark = stride;
+    cas_view_sweep(&sight, &sweep);
+
+    float left = distance_left(hunt, def, here);
+    bool reaches = sweep.free[0] >= v2_distance(here.at, now->goal.at) - now->slack &&
+                   same_storey(def, here.height, now->goal.height);
+    if (reaches || left < distance_left(hunt, def, hunt->nodes[now->best].where)) {
+        now->best = current;
+    }
+    if (reaches || left + horizon_of(def) <= distance_left(hunt, def, now->start)) {
+        cas_search_trace_back(hunt, reaches ? PATH_COMPLETE : PATH_PARTIAL);
+    } else {
+        add_children(hunt, def, current, &sweep, stride);
+    }
+    return work_of(&sight, 1);
+}

@@ -1,0 +1,137 @@
+// The sensors, and the inputs that a brain makes its decision from. docs/simulator.md describes each input.
+#include "mlp/brain.h"
+#include "roam/pilot.h"
+
+#define PERSONAL_SPACE 0.25f // In radii: other agents look this much larger than they are.
+#define HEADWAY 1.5f         // In radii: what the agent drives at top speed before it would begin to brake for the gap.
+#define STALL_SCALE 2.0f     // The seconds of stall that read as 1.
+
+// What makes a direction a good gap, besides how near it leads to the aim.
+#define GAP_OPENNESS 0.15f // That it is long.
+#define GAP_TURNING 0.06f  // That it needs no turn, for each radian.
+#define GAP_SIDE 0.02f     // That it is on the right. It is enough that everyone prefers the same side.
+
+void cas_sense_walls(view *sight, const agent *self, const cas_brain *brain, vec2 aim, fan *walls) {
+    const cas_brain_def *def = cas_brain_def_of(brain);
+    const sensor_layout *sensors = cas_brain_sensors(brain);
+    bool rays = def->inputs == CAS_INPUTS_RAYS;
+    vec2 at = self->motion.here.at;
+    float range = def->sensor_range * sight_range(&self->def) + (rays ? self->def.radius : 0.0f);
+    fan_begin(walls, def->sensor_count + 1, at, rays ? skin_at(&self->def, at) : swept_radius(&self->def, at));
+    for (int32_t lane = 0; lane < def->sensor_count; lane++) {
+        fan_set(walls, lane, v2_rotate(self->motion.heading, (vec2){sensors->x[lane], sensors->y[lane]}), range);
+    }
+    fan_set(walls, def->sensor_count, aim, range);
+    cas_view_sweep(sight, walls);
+}
+
+// `pace` is as in cas_sweep_fan().
+static void sense_traffic(thought *mind, float range, float pace) {
+    const body *me = mind->me;
+    fan *traffic = &mind->traffic;
+    fan_begin(traffic, mind->walls.count, me->at, mind->walls.radius);
+    for (int32_t lane = 0; lane < traffic->count; lane++) {
+        fan_set(traffic, lane, fan_direction(&mind->walls, lane), range);
+    }
+    // A pusher looks through those who will make way for it.
+    uint64_t lowest = has_mark(mind->self, MARK_PUSHING) ? mind->self->rank : 0;
+    footprint shapes[MAX_NEIGHBORS];
+    int32_t count = 0;
+    for (int32_t i = 0; i < mind->neighbor_count; i++) {
+        const body *other = mind->neighbors[i];
+        if (other->rank >= lowest) {
+            float gap = v2_distance(other->at, me->at) - other->radius - traffic->radius;
+            float space = clampf(0.5f * gap, 0.0f, PERSONAL_SPACE * me->radius);
+            shapes[count++] = disc_footprint(other->at, other->radius + space, other->velocity);
+        }
+    }
+    if (count > 0) {
+        mind->sight.kernel(traffic, shapes, count, pace);
+    }
+    if (mind->movers.count > 0) {
+        mind->sight.kernel(traffic, mind->movers.shapes, mind->movers.count, pace);
+    }
+}
+
+static float free_in(const thought *mind, int32_t lane) {
+    return minf(mind->walls.free[lane], mind->traffic.free[lane]);
+}
+
+// The direction that leads nearest to the aim before it meets anything (Moussaid, Helbing and Theraulaz, 2011).
+static int32_t find_gap(const thought *mind, const float *angles, float aim_bearing) {
+    int32_t aim = mind->walls.count - 1;
+    float distance = mind->aim_distance;
+    if (free_in(mind, aim) >= distance - target_radius(mind->self) * (distance >= mind->remaining)) {
+        return aim;
+    }
+    int32_t best = aim;
+    float best_score = -FLT_MAX;
+    float scale = 1.0f / maxf(distance, CAS_TINY);
+    for (int32_t lane = 0; lane <= aim; lane++) {
+        vec2 local = v2_unrotate(fan_direction(&mind->walls, lane), mind->aim);
+        float open = minf(free_in(mind, lane) * scale, 1.0f);
+        float useful = clampf(local.x, 0.0f, open);
+        float score = useful * (2.0f * local.x - useful) + GAP_OPENNESS * open - GAP_SIDE * local.y -
+                      GAP_TURNING * fabsf(lane < aim ? angles[lane] : aim_bearing);
+        if (score > best_score) {
+            best_score = score;
+            best = lane;
+        }
+    }
+    return best;
+}
+
+// From 0 at the end of the range to 1 in touch, and steepest where it matters most.
+static inline float nearness(float distance, float per_range) {
+    float share = 1.0f - distance * per_range;
+    return share * share;
+}
+
+static void fill_extras(const thought *mind, const float *angles, float *extras) {
+    const agent *self = mind->self;
+    const cas_agent_def *def = &self->def;
+    int32_t aim = mind->walls.count - 1;
+    float per_range = 1.0f / mind->range;
+    float aim_bearing = bearing_of(self, mind->aim);
+    int32_t gap = find_gap(mind, angles, aim_bearing);
+    float room = free_in(mind, gap);
+    float pace =
+        room >= mind->aim_distance ? def->max_speed : safe_speed(def, room, HEADWAY * def->radius / def->max_speed);
+
+    extras[INPUT_GAP_BEARING] = (gap < aim ? angles[gap] : aim_bearing) / CAS_PI;
+    extras[INPUT_GAP_SHORTNESS] = maxf(1.0f - pace / def->max_speed, 0.0f);
+    extras[INPUT_AIM_BEARING] = aim_bearing / CAS_PI;
+    extras[INPUT_AIM_NEARNESS] = 1.0f - mind->aim_distance * per_range;
+    extras[INPUT_AIM_WALL] = nearness(mind->walls.free[aim], per_range);
+    extras[INPUT_AIM_TRAFFIC] = nearness(mind->traffic.free[aim], per_range);
+    extras[INPUT_BEND] = mind->bend / CAS_PI;
+    extras[INPUT_SPEED] = self->motion.speed / def->max_speed;
+    extras[INPUT_TURN_RATE] = clampf(self->motion.turn_rate / def->max_turn_rate, -1.0f, 1.0f);
+    extras[INPUT_LAST_COURSE] = bearing_of(self, self->wish.course) / CAS_PI;
+    extras[INPUT_STALL] = minf(self->timers.stalled / STALL_SCALE, 1.0f);
+    extras[INPUT_STOPPING_DISTANCE] = stopping_distance(def, def->max_speed) * per_range;
+    extras[INPUT_TURN_RADIUS] = turn_radius_at_speed(def) * per_range;
+    extras[INPUT_MIN_TURN_RADIUS] = def->min_turn_radius * per_range;
+}
+
+void cas_sense(thought *mind, float inputs[MAX_PILOT_INPUTS]) {
+    const cas_agent_def *def = &mind->self->def;
+    const cas_brain_def *brain = cas_brain_def_of(mind->brain);
+    int32_t count = brain->sensor_count;
+    float per_range = 1.0f / mind->range;
+    cas_sense_walls(&mind->sight, mind->self, mind->brain, mind->aim, &mind->walls);
+
+    if (brain->inputs == CAS_INPUTS_RAYS) {
+        sense_traffic(mind, mind->range + def->radius, 0.0f);
+        for (int32_t lane = 0; lane < count; lane++) {
+            inputs[lane] = clampf((free_in(mind, lane) - def->radius) * per_range, 0.0f, 1.0f);
+        }
+        return;
+    }
+    sense_traffic(mind, mind->range, 1.0f / maxf(mind->top_speed, 0.25f * def->max_speed));
+    for (int32_t lane = 0; lane < count; lane++) {
+        inputs[lane] = nearness(mind->walls.free[lane], per_range);
+        inputs[count + lane] = nearness(mind->traffic.free[lane], per_range);
+    }
+    fill_extras(mind, brain->sensor_angles, inputs + 2 * count);
+}

@@ -1,0 +1,192 @@
+// A thought: the agent looks round and renews its wish. This happens about ten times a second, or more for a quick
+// vehicle, while driving and the guard run at every step.
+#include "base/random.h"
+#include "mlp/brain.h"
+#include "roam/pilot.h"
+
+#define THINK_DISTANCE 0.35f   // Radii at top speed from one thought to the next,
+#define MIN_THINK_PERIOD 0.01f // within these seconds.
+#define MAX_THINK_PERIOD 0.1f
+#define STALL_SPEED 0.4f     // Progress below this share of the wanted speed is a stall.
+#define MAX_STALL 8.0f       // In seconds.
+#define PATIENCE 1.0f        // After so many seconds of stall, the agent takes the gap whatever its brain says.
+#define DODGING_ANGLE 0.25f  // A course this many radians off the aim is reported as dodging.
+#define BACKING_ANGLE 2.0f   // An agent that makes way in a direction this far behind it backs up,
+#define BACKING_SECONDS 2.0f // but turns round if that has gone on for so long.
+#define ROUTE_GAIN 0.5f      // The route follower that a brain of rays adds to: share of the top turn rate per radian.
+
+float cas_think_period(const cas_agent_def *def) {
+    return clampf(THINK_DISTANCE * def->radius / maxf(def->max_speed, CAS_TINY), MIN_THINK_PERIOD, MAX_THINK_PERIOD);
+}
+
+float cas_agent_random(const thought *mind, float low, float high) {
+    uint64_t state = random_stream(mind->crowd->def.seed, (uint64_t)mind->me->index << 32 | mind->self->draws++);
+    return random_between(&state, low, high);
+}
+
+// Returns false if there are more than fit.
+static bool gather_neighbors(thought *mind, float range) {
+    const body *me = mind->me;
+    const neighbor_grid *grid = &mind->crowd->grid;
+    body_run runs[MAX_RUNS];
+    int32_t run_count = cas_grid_find(grid, me->at, range + grid->reach, runs);
+    mind->neighbor_count = 0;
+    for (const body_run *run = runs; run < runs + run_count; run++) {
+        for (const body *other = run->first; other < run->end; other++) {
+            vec2 offset = v2_sub(other->at, me->at);
+            float reach = range + other->radius;
+            if (v2_dot(offset, offset) > reach * reach || !avoids(me, other)) {
+                continue;
+            }
+            if (mind->neighbor_count == MAX_NEIGHBORS) {
+                return false;
+            }
+            mind->neighbors[mind->neighbor_count++] = other;
+        }
+    }
+    return true;
+}
+
+static void look_round(thought *mind) {
+    agent *self = mind->self;
+    const body *me = mind->me;
+    const cas_world *world = mind->crowd->world;
+    float rim = swept_radius(&self->def, me->at) + comfortable_room(&self->def);
+    cas_view_open(&mind->sight, world, &self->def, self->motion.here, mind->range + 1.01f * rim);
+    self->clearance = mind->sight.nearest - self->def.radius;
+    self->revision = cas_world_revision(world);
+
+    mind->movers.count = 0;
+    mind->sight.movers = &mind->movers;
+    cas_view_find_movers(&mind->sight, mind->range / maxf(self->def.max_speed, CAS_TINY), &mind->movers);
+
+    // In a crush, only the nearest matter.
+    float range = mind->range;
+    while (!gather_neighbors(mind, range) && range > me->radius) {
+        range *= 0.7f;
+    }
+    for (int32_t i = 0; i < mind->neighbor_count; i++) {
+        const body *other = mind->neighbors[i];
+        if (!(other->avoid_mask & me->groups)) {
+            footprint shape = disc_footprint(other->at, other->radius, other->velocity);
+            cas_movers_add(&mind->movers, &shape, v2_distance(other->at, me->at) - other->radius);
+        }
+    }
+}
+
+static void time_the_stall(thought *mind) {
+    agent *self = mind->self;
+    float progress = self->motion.speed * v2_dot(self->motion.heading, mind->aim);
+    float stalled = self->timers.stalled;
+    stalled =
+        progress < STALL_SPEED * mind->top_speed ? stalled + mind->seconds : minf(stalled, PATIENCE) - mind->seconds;
+    self->timers.stalled = flush_tiny(clampf(stalled, 0.0f, MAX_STALL));
+}
+
+static cas_steering steering_for(float turn, float brake) {
+    return (cas_steering){clampf(turn, 0.0f, 1.0f), clampf(-turn, 0.0f, 1.0f), brake};
+}
+
+// The two turn outputs are shares of half a turn, from the heading to the course.
+static void steer(thought *mind) {
+    agent *self = mind->self;
+    float aim_bearing = bearing_of(self, mind->aim);
+    float turn = aim_bearing;
+    cas_steering steering = steering_for(aim_bearing / CAS_PI, 0.0f);
+    if (!has_flag(self, CAS_AGENT_NO_BRAIN)) {
+        float inputs[MAX_PILOT_INPUTS];
+        cas_sense(mind, inputs);
+        const cas_brain_def *brain = cas_brain_def_of(mind->brain);
+        const float *extras = inputs + 2 * brain->sensor_count;
+        bool rays = brain->inputs == CAS_INPUTS_RAYS;
+        steering = rays || self->timers.stalled < PATIENCE
+                       ? cas_brain_decide(mind->brain, inputs, mind->crowd->host->simd)
+                       : steering_for(extras[INPUT_GAP_BEARING], extras[INPUT_GAP_SHORTNESS]);
+        float lean = steering.left - steering.right;
+        turn = rays ? FULL_TURN_ANGLE * clampf(ROUTE_GAIN * clampf(aim_bearing, -1.0f, 1.0f) + lean, -1.0f, 1.0f)
+                    : CAS_PI * lean;
+        if (fabsf(rays ? lean : turn - aim_bearing) > DODGING_ANGLE && self->activity == CAS_ACTIVITY_CRUISING) {
+            bool crowded = mind->traffic.free[brain->sensor_count] < mind->walls.free[brain->sensor_count];
+            cas_cause traffic = mind->neighbor_count > 0 ? CAS_CAUSE_CHARACTER : CAS_CAUSE_MOVER;
+            set_activity(self, CAS_ACTIVITY_DODGING, crowded ? traffic : CAS_CAUSE_OBSTACLE);
+        }
+    }
+    self->wish.steering = steering;
+    self->wish.course = turned(self->motion.heading, turn);
+    self->wish.speed = minf(mind->top_speed, self->def.max_speed * (1.0f - steering.brake));
+}
+
+// A step or two to the aim, backwards if that is quicker. The brain has no say in these.
+static void step_aside(thought *mind) {
+    agent *self = mind->self;
+    float speed = safe_speed(&self->def, mind->aim_distance, mind->seconds);
+    bool car = self->def.min_turn_radius > 0.0f;
+    bool behind = fabsf(bearing_of(self, mind->aim)) > (car ? 0.5f * CAS_PI : BACKING_ANGLE);
+    bool backs = behind && self->def.max_reverse > 0.0f && !has_flag(self, CAS_AGENT_SIDESTEP) &&
+                 (car || self->timers.shunting < BACKING_SECONDS);
+    self->timers.shunting = behind && !car ? minf(self->timers.shunting + mind->seconds, BACKING_SECONDS) : 0.0f;
+    self->wish.course = v2_scale(mind->aim, backs ? -1.0f : 1.0f);
+    self->wish.speed = backs ? -minf(speed, self->def.max_reverse) : minf(speed, self->def.max_speed);
+    self->wish.leeway = 0.1f * self->def.radius;
+    self->wish.steering = (cas_steering){0.0f, 0.0f, 0.0f};
+}
+
+static void stand_still(agent *self) {
+    self->wish.course = self->motion.heading;
+    self->wish.speed = 0.0f;
+    self->wish.steering = (cas_steering){0.0f, 0.0f, 1.0f};
+    self->timers.stalled = 0.0f;
+    self->timers.shunting = 0.0f;
+}
+
+static void decide(thought *mind) {
+    agent *self = mind->self;
+    if (cas_escape(mind)) {
+        step_aside(mind);
+        return;
+    }
+    cas_choose_target(mind);
+    cas_guide(mind);
+    if (has_flag(self, CAS_AGENT_EXPLORE)) {
+        cas_explore(mind);
+    }
+    time_the_stall(mind);
+
+    if (cas_yield(mind)) {
+        step_aside(mind);
+    } else if (mind->top_speed > 0.0f) {
+        steer(mind);
+        cas_shunt(mind);
+    } else {
+        stand_still(self);
+    }
+    if (mind->movers.count > 0 && !has_flag(self, CAS_AGENT_NO_GUARD)) {
+        cas_dodge(mind);
+    }
+}
+
+void cas_think(const cas_crowd *crowd, agent *self, const body *me, float step_seconds) {
+    float period = cas_think_period(&self->def);
+    thought mind;
+    mind.crowd = crowd;
+    mind.brain = brain_of(crowd, self);
+    mind.self = self;
+    mind.me = me;
+    mind.seconds = maxf(period, step_seconds);
+    mind.range = cas_brain_def_of(mind.brain)->sensor_range * sight_range(&self->def);
+    look_round(&mind);
+
+    if (has_flag(self, CAS_AGENT_PAUSED) || self->def.max_speed == 0.0f) {
+        stand_still(self);
+        set_activity(self, CAS_ACTIVITY_IDLE, CAS_CAUSE_ORDER);
+        set_mark(self, MARK_PUSHING, false);
+        self->rank = UINT64_MAX;
+    } else {
+        decide(&mind);
+    }
+
+    // An extra thought leaves the timer alone, so that agents stay spread over the steps.
+    self->timers.think += self->timers.think < step_seconds ? period : 0.0f;
+    self->casts = (uint16_t)mini(mind.sight.casts, UINT16_MAX);
+    set_mark(self, MARK_THINK, false);
+}

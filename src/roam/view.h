@@ -1,0 +1,88 @@
+// The level as one agent sees it from one place. It hides whether the geometry is mirrored in the world or stays with
+// the host, and whether the ground is flat.
+#ifndef CAS_ROAM_VIEW_H
+#define CAS_ROAM_VIEW_H
+
+#include "roam/agent.h"
+#include "roam/fan.h"
+
+enum { VIEW_CAPACITY = 96, MAX_MOVERS = 16 };
+
+// The nearest bodies that move and do not yield, nearest first.
+typedef struct mover_list {
+    footprint shapes[MAX_MOVERS];
+    float distances[MAX_MOVERS];
+    int32_t count;
+} mover_list;
+
+typedef struct view {
+    const cas_world *world;
+    const cas_agent_def *def;
+    cas_sweep_fan_fn *kernel;
+    bool hosted;
+    place origin;
+    float reach;        // From the origin.
+    float nearest;      // From the origin to any collider, moving or not, up to `reach`.
+    int32_t casts;      // Requests to the host so far.
+    int32_t probes;     // Looks at the ground so far.
+    mover_list *movers; // If not null, it receives the moving bodies that the host's casts hit.
+    int32_t count; // Of colliders that stand within reach. If they do not all fit, each sweep asks the world again.
+    footprint standing[VIEW_CAPACITY];
+} view;
+
+// A collider that creeps is an obstacle to plan round, and only a faster one is left to pass by.
+static inline bool stands(const cas_agent_def *def, vec2 velocity) {
+    float creep = 0.1f * def->max_speed;
+    return v2_dot(velocity, velocity) <= creep * creep;
+}
+
+// The heights that an agent fills.
+typedef struct band {
+    float bottom;
+    float top;
+} band;
+
+// view.c
+
+// Prepares for sweeps from `origin`, whose discs stay within `reach` of it.
+void cas_view_open(view *sight, const cas_world *world, const cas_agent_def *def, place origin, float reach);
+
+// Shortens each lane of a fan to what the agent can drive.
+void cas_view_sweep(view *sight, fan *sweep);
+
+// The same from any origin, for a level sweep between two heights.
+void cas_view_sweep_band(view *sight, fan *sweep, band heights);
+
+// The heights that the agent fills while its feet are between two others.
+band cas_view_band(const cas_agent_def *def, float first, float second);
+
+// The distance from any point to the nearest collider that stands, up to `reach`, and the way to leave it.
+float cas_view_distance(const view *sight, vec2 point, float reach, vec2 *normal);
+
+// Adds the colliders that move and can come within reach in so many seconds.
+void cas_view_find_movers(const view *sight, float seconds, mover_list *movers);
+
+void cas_movers_add(mover_list *movers, const footprint *shape, float distance);
+
+// Of up to FAN_LANES points, the last that the agent can drive straight to with a disc of this radius, or -1. It need
+// only come within `slack` of the last one.
+int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, float radius, float slack);
+
+// host_casts.c
+
+void cas_host_sweep(view *sight, fan *sweep, band heights);
+
+// Whether the host says that the agent is inside something. `way_out` is zero if it does not know which way.
+bool cas_host_overlaps(view *sight, vec2 *way_out);
+
+// The nearer of `hit` and what the host finds below a point.
+cas_hit cas_host_probe(view *sight, cas_vec3 origin, float depth, cas_hit hit);
+
+// ground.c
+
+void cas_ground_sweep(view *sight, fan *sweep);
+
+// The height of the ground at a point that is `run` away from the origin, or the origin's if there is none in reach.
+float cas_ground_height(view *sight, vec2 point, float run);
+
+#endif
