@@ -64,12 +64,13 @@ static void store_box(collider_set *set, int32_t index, const cas_shape *shape) 
 }
 
 // The entries of new shapes, under the indices that they will get. Returns the bounds of them all.
-static bounds make_entries(const slot_table *ids, const cas_shape *shapes, int32_t count, tree_entry *entries) {
+static bounds make_entries(const cas_world *world, const cas_shape *shapes, int32_t count, tree_entry *entries) {
+    const slot_table *ids = &world->set.ids;
     int32_t reused = ids->count - ids->live;
     int32_t next_free = ids->first_free;
     bounds all = bounds_empty();
     for (int32_t i = 0; i < count; i++) {
-        entries[i] = entry_of_shape(&shapes[i], i < reused ? next_free : ids->live + i);
+        entries[i] = entry_of_shape(&shapes[i], i < reused ? next_free : ids->live + i, world->axes);
         all = bounds_join(all, entry_bounds(&entries[i]));
         if (i < reused) {
             next_free = ids->slots[next_free].link;
@@ -96,7 +97,7 @@ static cas_status plant(cas_world *world, const cas_shape *shapes, int32_t count
     collider_set *set = &world->set;
     if (count <= TREE_WIDTH) {
         tree_entry few[TREE_WIDTH];
-        *region = make_entries(&set->ids, shapes, count, few);
+        *region = make_entries(world, shapes, count, few);
         return insert_each(&set->tree, &world->host, few, count);
     }
     bool rebuilds = count >= set->ids.live / 4;
@@ -105,7 +106,7 @@ static cas_status plant(cas_world *world, const cas_shape *shapes, int32_t count
     if (!entries) {
         return CAS_ERROR_MEMORY;
     }
-    *region = make_entries(&set->ids, shapes, count, entries);
+    *region = make_entries(world, shapes, count, entries);
     for (int32_t index = 0; count < total; index++) {
         if (slot_in_use(&set->ids, index)) {
             entries[count++] = entry_at(set, index);
@@ -219,7 +220,7 @@ static void move_collider(cas_world *world, int32_t index, const cas_shape *shap
     if (stood) {
         note_change_at(world, index);
     }
-    tree_entry entry = entry_of_shape(shape, index);
+    tree_entry entry = entry_of_shape(shape, index, world->axes);
     store_box(set, index, shape);
     cas_tree_move(&set->tree, &entry);
     if (stands) {
@@ -303,7 +304,7 @@ cas_status cas_world_shift(cas_world *world, cas_vec3 offset) {
     for (int32_t index = 0; index < set->ids.count; index++) {
         if (slot_in_use(&set->ids, index)) {
             cas_shape shape = shifted_shape(set, index, offset);
-            tree_entry entry = entry_of_shape(&shape, index);
+            tree_entry entry = entry_of_shape(&shape, index, world->axes);
             int32_t place = set->tree.places[index];
             store_box(set, index, &shape);
             node_set_entry(&set->tree.nodes[place / TREE_WIDTH], place % TREE_WIDTH, &entry);

@@ -47,7 +47,7 @@ cas_status cas_world_find_overlaps(const cas_world *world, const cas_shape *shap
     overlap_search search = {.set = &world->set, .shape = shape, .found = {ids, sizeof *ids, id_precedes, capacity, 0}};
     CAS_TRY(read_filter(&world->set, filter, &search.filter));
 
-    tree_entry entry = entry_of_shape(shape, 0);
+    tree_entry entry = entry_of_shape(shape, 0, world->axes);
     bounds box = entry_bounds(&entry);
     CAS_PICK_KERNEL(cas_search_box, world->host.simd)(&world->set.tree, &box, test_overlaps, &search);
     cas_shortlist_sort(&search.found);

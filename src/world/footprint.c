@@ -1,5 +1,4 @@
 // Cuts colliders to the band of heights that a character fills, and flattens them to rounded boxes on the ground.
-#include "geometry/solid.h"
 #include "world/kernels.h"
 
 // Each edge of a box keeps at most two points in the band.
@@ -69,7 +68,16 @@ static solid solid_on_ground(const cas_shape *box, int32_t axes) {
     return body;
 }
 
-// The corners of the part of a box between two heights. All are relative to its centre.
+// The part of a box between two heights, relative to the box's centre, and the least rectangle found around it.
+typedef struct box_slice {
+    dvec3 points[MAX_CUT_POINTS];
+    int32_t count;
+    dvec3 reach; // Of the box's bounds.
+    dvec3 center;
+    dvec3 axis;
+    double half[2];
+} box_slice;
+
 static int32_t clip_edges(const solid *body, double bottom, double top, dvec3 *points) {
     int32_t count = 0;
     for (int32_t edge = 0; edge < 12; edge++) {
@@ -90,33 +98,56 @@ static int32_t clip_edges(const solid *body, double bottom, double top, dvec3 *p
     return count;
 }
 
-// Bounds points by a rectangle along `direction`, and keeps it if it is the smallest so far.
-static void try_rectangle(const solid *body, const dvec3 *points, int32_t count, dvec3 direction, double *least_area,
-                          footprint *cut) {
-    double length = sqrt(direction.at[0] * direction.at[0] + direction.at[1] * direction.at[1]);
+// Bounds the slice by a rectangle along (x, y). It is kept if it is the least so far and within the box's bounds.
+static void try_rectangle(box_slice *slice, double x, double y) {
+    double length = sqrt(x * x + y * y);
     if (length < LEAST_GROUND_LENGTH) {
         return;
     }
-    dvec3 sides[] = {{{direction.at[0] / length, direction.at[1] / length, 0.0}},
-                     {{-direction.at[1] / length, direction.at[0] / length, 0.0}}};
-    dvec3 center = body->center;
+    dvec3 sides[] = {{{x / length, y / length, 0.0}}, {{-y / length, x / length, 0.0}}};
+    dvec3 center = {{0.0}};
     double half[2];
     for (int32_t side = 0; side < 2; side++) {
         double low = DBL_MAX;
         double high = -DBL_MAX;
-        for (int32_t i = 0; i < count; i++) {
-            low = mind(low, d3_dot(points[i], sides[side]));
-            high = maxd(high, d3_dot(points[i], sides[side]));
+        for (int32_t i = 0; i < slice->count; i++) {
+            low = mind(low, d3_dot(slice->points[i], sides[side]));
+            high = maxd(high, d3_dot(slice->points[i], sides[side]));
         }
         center = d3_step(center, sides[side], 0.5 * (low + high));
         half[side] = 0.5 * (high - low);
     }
-    if (half[0] * half[1] < *least_area) {
-        *least_area = half[0] * half[1];
-        cut->center = (vec2){(float)center.at[0], (float)center.at[1]};
-        cut->axis = v2_flush((vec2){(float)sides[0].at[0], (float)sides[0].at[1]});
-        cut->half = (vec2){(float)half[0], (float)half[1]};
+    bool better = half[0] * half[1] <= slice->half[0] * slice->half[1];
+    for (int32_t axis = 0; axis < 2; axis++) {
+        double reach = fabs(sides[0].at[axis]) * half[0] + fabs(sides[1].at[axis]) * half[1];
+        better = better && fabs(center.at[axis]) + reach <= slice->reach.at[axis];
     }
+    if (better) {
+        slice->center = center;
+        slice->axis = sides[0];
+        slice->half[0] = half[0];
+        slice->half[1] = half[1];
+    }
+}
+
+static bool cut_tilted_box(const solid *body, double bottom, double top, footprint *cut) {
+    box_slice slice = {.reach = cas_box_reach(body, 2), .axis = {{1.0, 0.0, 0.0}}};
+    slice.half[0] = slice.reach.at[0];
+    slice.half[1] = slice.reach.at[1];
+    slice.count = clip_edges(body, bottom, top, slice.points);
+    if (slice.count == 0) {
+        return false;
+    }
+    // Seen from above, each side of the slice runs along an axis of the box, or is level and so across one.
+    try_rectangle(&slice, 1.0, 0.0);
+    for (int32_t axis = 0; axis < 3; axis++) {
+        try_rectangle(&slice, body->axes[axis].at[0], body->axes[axis].at[1]);
+    }
+    cut->center =
+        (vec2){(float)(body->center.at[0] + slice.center.at[0]), (float)(body->center.at[1] + slice.center.at[1])};
+    cut->axis = v2_flush((vec2){(float)slice.axis.at[0], (float)slice.axis.at[1]});
+    cut->half = (vec2){(float)slice.half[0], (float)slice.half[1]};
+    return true;
 }
 
 static bool cut_box(const cas_shape *box, int32_t axes, const footprint_query *band, footprint *cut) {
@@ -136,14 +167,7 @@ static bool cut_box(const cas_shape *box, int32_t axes, const footprint_query *b
             return true;
         }
     }
-    // Seen from above, each side of the cut runs along an edge of the box or along a level line in one of its faces.
-    dvec3 points[MAX_CUT_POINTS];
-    int32_t count = clip_edges(&body, bottom, top, points);
-    double least_area = DBL_MAX;
-    for (int32_t axis = 0; axis < 3 && count > 0; axis++) {
-        try_rectangle(&body, points, count, body.axes[axis], &least_area, cut);
-    }
-    return count > 0;
+    return cut_tilted_box(&body, bottom, top, cut);
 }
 
 // Returns false if nothing of the collider is in the band.

@@ -60,7 +60,7 @@ static cas_status read_collider(restoration *next, byte_reader *reader, int32_t 
         CAS_TRY(cas_boxes_reserve(&set->boxes, &next->world.host, 1));
         set->ids.slots[index].link = cas_boxes_add(&set->boxes, &saved.shape);
     }
-    *entry = entry_of_shape(&saved.shape, index);
+    *entry = entry_of_shape(&saved.shape, index, next->world.axes);
     return CAS_OK;
 }
 

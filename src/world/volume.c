@@ -1,19 +1,30 @@
 #include "world/volume.h"
 
-#include "geometry/solid.h"
+#include "base/axes.h"
 
-tree_entry cas_entry_of_box(const cas_shape *box, int32_t index) {
-    solid body = cas_solid_of(box);
-    double slack = (double)TREE_SLACK * (body.half.at[0] + body.half.at[1] + body.half.at[2]);
-    tree_entry entry = {.ref = make_ref(index, CAS_SHAPE_BOX)};
+// A box with a level edge looks like a rectangle from above. Any other has its corners cut off, and its footprint
+// sticks out there. The bounds leave room for that, because a search must find every footprint that it touches.
+dvec3 cas_box_reach(const solid *body, int32_t up) {
+    const double *half = body->half.at;
+    double total = half[0] + half[1] + half[2];
+    double girth = total - maxd(half[0], maxd(half[1], half[2]));
+    double tilt = mind(fabs(body->axes[0].at[up]), mind(fabs(body->axes[1].at[up]), fabs(body->axes[2].at[up])));
+    dvec3 reach;
     for (int32_t axis = 0; axis < 3; axis++) {
         dvec3 direction = {{0.0}};
         direction.at[axis] = 1.0;
-        double reach = core_reach(&body, direction) + slack;
-        entry.core.low[axis] = (float)(body.center.at[axis] - reach);
-        entry.core.high[axis] = (float)(body.center.at[axis] + reach);
+        reach.at[axis] =
+            core_reach(body, direction) + (double)TREE_SLACK * total + (axis == up ? 0.0 : 2.0 * tilt * girth);
     }
-    return entry;
+    return reach;
+}
+
+tree_entry cas_entry_of_box(const cas_shape *box, int32_t index, int32_t axes) {
+    solid body = cas_solid_of(box);
+    dvec3 reach = cas_box_reach(&body, (int32_t)axes_height(axes, (cas_vec3){0.0f, 1.0f, 2.0f}));
+    bounds core =
+        bounds_between(d3_round(d3_step(body.center, reach, -1.0)), d3_round(d3_step(body.center, reach, 1.0)));
+    return (tree_entry){core, 0.0f, make_ref(index, CAS_SHAPE_BOX)};
 }
 
 cas_status cas_boxes_reserve(box_pool *pool, const cas_host *host, int32_t count) {

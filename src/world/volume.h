@@ -6,7 +6,7 @@
 #ifndef CAS_WORLD_VOLUME_H
 #define CAS_WORLD_VOLUME_H
 
-#include "geometry/shape.h"
+#include "geometry/solid.h"
 #include "world/tree.h"
 
 // A tag is the shape's kind, and then a bit for each axis along which a capsule runs downward.
@@ -35,16 +35,19 @@ static inline int32_t ref_kind(uint32_t ref) {
     return (int32_t)(ref_tag(ref) & TAG_KIND_MASK);
 }
 
-tree_entry cas_entry_of_box(const cas_shape *box, int32_t index);
+// Half the size of a rotated box's bounds, where `up` is the index of the vertical axis.
+dvec3 cas_box_reach(const solid *body, int32_t up);
+
+tree_entry cas_entry_of_box(const cas_shape *box, int32_t index, int32_t axes);
 
 // The entry for a checked shape, as the item `index`.
-static inline tree_entry entry_of_shape(const cas_shape *shape, int32_t index) {
+static inline tree_entry entry_of_shape(const cas_shape *shape, int32_t index, int32_t axes) {
     uint32_t tag = (uint32_t)shape->kind;
     if (shape->kind == CAS_SHAPE_SPHERE) {
         return (tree_entry){bounds_between(shape->a, shape->a), shape->radius, make_ref(index, tag)};
     }
     if (shape->kind == CAS_SHAPE_BOX) {
-        return cas_entry_of_box(shape, index);
+        return cas_entry_of_box(shape, index, axes);
     }
     bounds core = bounds_between(shape->a, shape->b);
     if (shape->kind == CAS_SHAPE_AABB) {

@@ -1,0 +1,1 @@
+cas_add_tests(geometry cast overlap)

@@ -1,0 +1,1 @@
+cas_add_tests(world queries colliders input memory snapshot steering)
