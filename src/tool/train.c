@@ -134,8 +134,7 @@ static bool train(const tool_arguments *arguments, tool_problem *problem) {
         !host_from_options(arguments, TRAIN_THREADS, TRAIN_SIMD, &plan.host, problem) || !output_check(path, problem)) {
         return false;
     }
-    return arguments->values[TRAIN_TABLE] ? train_on_table(&plan, problem)
-                                          : REFUSE(problem, "name a table: --table F.csv");
+    return arguments->values[TRAIN_TABLE] ? train_on_table(&plan, problem) : train_in_simulator(&plan, problem);
 }
 
 const tool_command train_command = {

@@ -8,7 +8,7 @@
 enum {
     TRAIN_OUTPUT,
     TRAIN_SEED,
-    TRAIN_LAYERS,
+    TRAIN_LAYERS, // From here to the range, they shape the brain.
     TRAIN_HIDDEN,
     TRAIN_SENSORS,
     TRAIN_SENSOR_RANGE,
@@ -52,6 +52,7 @@ typedef struct train_plan {
     float sensor_range;
 } train_plan;
 
+bool train_in_simulator(const train_plan *plan, tool_problem *problem);
 bool train_on_table(const train_plan *plan, tool_problem *problem);
 
 #endif

@@ -3,6 +3,7 @@
 Usage: test_command.py CAS COMPILER [unittest's arguments]
 """
 
+import json
 import re
 import shlex
 import signal
@@ -34,6 +35,18 @@ def manual_command(word: str) -> list[str]:
 
 def worst_error(report: str) -> float:
     return float(re.findall(r"worst error (\S+)", report)[-1])
+
+
+def scene(**keys: object) -> str:
+    """A scene in which one vehicle drives round a post, but for the keys that are given."""
+    limits = {"radius": 0.5, "max_speed": 3, "max_reverse": 1, "max_accel": 4, "max_brake": 6, "max_turn_rate": 200}
+    usual = {
+        "version": 1,
+        "vehicle": {**limits, "min_turn_radius": 0, "max_side_speed": 3},
+        "obstacles": [{"shape": "circle", "center": [4, 0], "radius": 1}],
+        "agents": [{"position": [0, 0], "heading": 0, "route": [[8, 0]]}],
+    }
+    return json.dumps({key: value for key, value in {**usual, **keys}.items() if value})
 
 
 class CommandTest(unittest.TestCase):
@@ -149,6 +162,51 @@ class Tables(CommandTest):
     def test_ctrl_c_keeps_the_best_brain(self) -> None:
         report = self.interrupt("--table", TABLE, "--hidden", "512,512,512", "--target-error", "0")
         self.assertIn("training was stopped", report)
+
+
+class Simulator(CommandTest):
+    def practise(self, *arguments: str) -> bytes:
+        report = self.train(self.write("a.json", scene()), "--generations", "2", *arguments)
+        self.assertRegex(report, r"This brain +[\d.]+%(.*\n)+Default brain +[\d.]+%")
+        return self.out.read_bytes()
+
+    def test_a_seed_gives_the_same_bytes_for_any_threads_and_instructions(self) -> None:
+        brain = self.practise("--threads", "1")
+        self.assertEqual(self.practise("--threads", "3", "--simd", "scalar"), brain)
+        self.assertNotEqual(self.practise("--seed", "2"), brain)
+
+    def test_the_shape_comes_from_the_options_or_from_the_start(self) -> None:
+        self.practise("--sensors", "30,0,-30", "--layers", "20,12,3", "--sensor-range", "2")
+        self.practise("--start", "out.brain")
+        info = self.cas("info", "out.brain")
+        for part in ("pilot", "20,12,3", "3, at 30, 0, -30", "2 times"):
+            self.assertIn(part, info)
+        self.assertIn("1 of 1", self.cas("run", "a.json", "--brain", "out.brain"))
+
+    def test_a_failure_leaves_the_old_brain(self) -> None:
+        track = {"lanes": 3, "lane_width": 3, "length": 50}
+        self.write("race.json", scene(agents=None, obstacles=None, track=track, runners=[{"lane": 1, "start": 0}]))
+        self.write("typo.json", scene(obstcles=1))
+        for options, message in {
+            "race.json": "only agents use a brain",
+            "typo.json": 'did you mean "obstacles"',
+            "typo.json --vehicle tank": "cannot be given with scenes",
+            "--vehicle tnak": 'did you mean "tank"',
+            "--layers 4,8,3": "--layers must begin with",
+            "--hidden 1000": "hidden_widths",
+            "--sensors 1": "sensor_count",
+            "--sensors none": "applies only to --table",
+            "--start classic": "start",
+            "--start default --hidden 8": "cannot be given with --start",
+            "--pace -1": "--pace must be",
+            "--epochs 5": "applies only to --table",
+        }.items():
+            self.assert_refused(options.split(), message)
+        self.assertIn("missing/a.brain", self.cas("train", "-o", "missing/a.brain", status=1))
+
+    def test_ctrl_c_keeps_the_best_brain(self) -> None:
+        report = self.interrupt(self.write("a.json", scene()), "--generations", "100000")
+        self.assertRegex(report, r"Generation \d+ of 100000, about \d+ s left\n(.*\n)*Stopped after")
 
 
 class Files(CommandTest):
