@@ -24,3 +24,16 @@ bool brain_open(const cas_host *host, const char *name_or_path, cas_brain **brai
     }
     return brain_read(host, name_or_path, brain, problem);
 }
+
+bool brain_open_pilot(const cas_host *host, const char *name_or_path, cas_brain **brain, tool_problem *problem) {
+    if (!brain_open(host, name_or_path, brain, problem)) {
+        return false;
+    }
+    cas_brain_def def;
+    if (cas_brain_get_def(*brain, &def, sizeof def) == CAS_OK && def.inputs != CAS_INPUTS_CUSTOM) {
+        return true;
+    }
+    cas_brain_destroy(*brain);
+    *brain = NULL;
+    return REFUSE(problem, "%s: this brain has no sensors, so it cannot pilot an agent", name_or_path);
+}

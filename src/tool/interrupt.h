@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-// From now on, the first SIGINT or SIGTERM only sets a flag. A second one ends the program.
+// From now on, the first SIGINT or SIGTERM only sets a flag. Another, two seconds later, ends the program.
 void interrupt_watch(void);
 
 bool interrupt_seen(void);

@@ -75,14 +75,7 @@ static void note_unused_options(const tool_arguments *arguments, const tool_scen
 
 static bool open_brain(const tool_arguments *arguments, const cas_host *host, scene_run *run, tool_problem *problem) {
     const char *name = arguments->values[CLASSIC] ? "classic" : arguments->values[BRAIN];
-    if (!name || scene_has_track(&run->scene)) {
-        return true;
-    }
-    cas_brain_def def;
-    return brain_open(host, name, &run->brain, problem) &&
-           succeeded(cas_brain_get_def(run->brain, &def, sizeof def), NULL, name, problem) &&
-           (def.inputs != CAS_INPUTS_CUSTOM ||
-            REFUSE(problem, "%s: this brain has no sensors, so it cannot pilot an agent", name));
+    return !name || scene_has_track(&run->scene) || brain_open_pilot(host, name, &run->brain, problem);
 }
 
 static bool set_stage(const tool_arguments *arguments, scene_run *run, tool_problem *problem) {
