@@ -22,6 +22,7 @@ pkg-config       program:pkg-config  pkgconf-pkg-config    pkgconf           pkg
 libcmocka-dev    module:cmocka       libcmocka-devel       cmocka            cmocka
 libjansson-dev   module:jansson      jansson-devel         jansson           jansson
 libsdl2-dev      module:sdl2         SDL2-devel            sdl2              sdl2
+libsdl2-ttf-dev  module:SDL2_ttf     SDL2_ttf-devel        sdl2_ttf          sdl2_ttf
 libbullet-dev    module:bullet       bullet-devel          bullet            bullet
 doxygen          program:doxygen     doxygen               doxygen           doxygen
 imagemagick      program:convert     ImageMagick           imagemagick       imagemagick

@@ -1,0 +1,24 @@
+# The two programs that you can play. They are left out unless everything that they need is here.
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+    pkg_check_modules(PLAY_SDL QUIET IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf)
+endif()
+find_file(CAS_FONT NAMES DejaVuSans.ttf Verdana.ttf Arial.ttf arial.ttf
+          PATHS /usr/share/fonts /System/Library/Fonts/Supplemental $ENV{WINDIR}/Fonts
+          PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF
+          DOC "A TrueType font for the SDL2 programs")
+if(NOT PLAY_SDL_FOUND OR NOT CAS_FONT OR NOT TARGET cas_scene)
+    message(STATUS "libcas: leaving out sack_race and sandbox, which need SDL2, SDL2_ttf, Jansson and a font (CAS_FONT)")
+    return()
+endif()
+
+add_library(play_window STATIC paint.c window.c)
+target_compile_definitions(play_window PRIVATE PLAY_FONT="${CAS_FONT}")
+target_include_directories(play_window PUBLIC ..)
+target_link_libraries(play_window PUBLIC PkgConfig::PLAY_SDL cas::cas cas_warnings $<$<BOOL:${UNIX}>:m>)
+
+add_executable(sack_race race.c race_panel.c race_view.c sack_race.c)
+target_link_libraries(sack_race PRIVATE play_window)
+
+add_executable(sandbox sandbox.c yard.c yard_mouse.c yard_panel.c yard_presets.c yard_view.c)
+target_link_libraries(sandbox PRIVATE play_window cas_scene cas_replay)

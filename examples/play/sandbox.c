@@ -1,0 +1,101 @@
+// A sandbox for free-roaming agents: set goals, draw obstacles and spawn crowds while they run.
+//
+//     sandbox [--film FOLDER] [SCENE.json] [BRAIN]
+#include "yard.h"
+
+#include "check.h"
+
+#define FILM_SECONDS 16.0f
+
+enum { CROWD_SIDE = 5 }; // Agents along each side of a new crowd.
+
+static void toggle_shown(sandbox *yard, uint32_t kinds, const char *name) {
+    yard->shown ^= kinds;
+    yard_say(yard, "%s: %s", name, yard->shown & kinds ? "shown" : "hidden");
+}
+
+static void handle_key(sandbox *yard, SDL_Keycode key) {
+    if (key >= SDLK_1 && key < SDLK_1 + PRESETS) {
+        yard_load_preset(yard, key - SDLK_1);
+    } else if (key == SDLK_r && yard->scene_path) {
+        yard_load(yard, yard->scene_path);
+    } else if (key == SDLK_r) {
+        yard_load_preset(yard, yard->preset);
+    } else if (key == SDLK_a || key == SDLK_s) {
+        yard_spawn(yard, yard_ground_at(yard, yard->pointer), key == SDLK_a ? 1 : CROWD_SIDE);
+    } else if (key == SDLK_v) {
+        yard_use_vehicle(yard, (yard->vehicle + 1) % VEHICLES);
+    } else if (key == SDLK_b) {
+        yard_use_brain(yard, (yard->brain + 1) % yard->brain_count);
+    } else if (key == SDLK_q) {
+        toggle_shown(yard, SHOWN_SENSORS, "Sensors");
+    } else if (key == SDLK_w) {
+        toggle_shown(yard, SHOWN_STOPPING, "Stopping space");
+    } else if (key == SDLK_e) {
+        toggle_shown(yard, SHOWN_DETOURS, "Detours");
+    } else if (key == SDLK_SPACE) {
+        yard->paused = !yard->paused;
+        yard_say(yard, "%s", yard->paused ? "Paused" : "Running");
+    } else if (key == SDLK_ESCAPE) {
+        yard->selected = NOBODY;
+        yard_say(yard, "Goals and brains now go to everyone");
+    }
+}
+
+static void handle(void *state, const SDL_Event *event) {
+    if (event->type == SDL_KEYDOWN && !event->key.repeat) {
+        handle_key(state, event->key.keysym.sym);
+    } else if (event->type == SDL_DROPFILE) {
+        yard_load(state, event->drop.file);
+        SDL_free(event->drop.file);
+    } else {
+        yard_handle_mouse(state, event);
+    }
+}
+
+static void step(void *state) {
+    sandbox *yard = state;
+    if (!yard->paused) {
+        yard_step(yard);
+    }
+}
+
+static void draw(void *state, painter *paint) {
+    sandbox *yard = state;
+    yard->window = (pixel){paint->width, paint->height};
+    yard_draw_view(yard, paint);
+    yard_draw_panel(yard, paint);
+}
+
+static void set_up(sandbox *yard) {
+    static const char *const names[] = {"default", "classic", "tank", "scout"};
+    for (; yard->brain_count < COUNT_OF(names); yard->brain_count++) {
+        yard_brain *slot = &yard->brains[yard->brain_count];
+        SDL_strlcpy(slot->name, names[yard->brain_count], sizeof slot->name);
+        CHECK(cas_brain_load_builtin(NULL, slot->name, &slot->brain, NULL));
+    }
+    yard->shown = SHOWN_SENSORS | SHOWN_STOPPING | SHOWN_DETOURS;
+    yard->window = (pixel){1, 1};
+    yard_load_preset(yard, 0);
+}
+
+int main(int argc, char **argv) {
+    static sandbox yard; // Too large for the stack.
+    const char *film_folder = window_take_film_option(&argc, &argv);
+    if (argc > 1 && argv[1][0] == '-') {
+        fputs("Usage: sandbox [--film FOLDER] [SCENE.json] [BRAIN]\nThe keys are shown in the window.\n", stderr);
+        return STATUS_BAD_INPUT;
+    }
+    set_up(&yard);
+    bool loaded = true;
+    for (int i = 1; loaded && i < argc; i++) {
+        loaded = yard_load(&yard, argv[i]);
+    }
+    play_program program = {"libcas sandbox", &yard, handle, step, draw};
+    int status = loaded ? window_run(&program, film_folder, FILM_SECONDS) : STATUS_BAD_INPUT;
+    yard_clear(&yard);
+    for (int i = 0; i < yard.brain_count; i++) {
+        cas_brain_destroy(yard.brains[i].brain);
+    }
+    return status;
+}

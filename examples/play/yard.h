@@ -1,0 +1,116 @@
+// The sandbox: a crowd in a yard that can be changed while it runs. The axes are those of scene files: Z is up.
+#ifndef CAS_PLAY_YARD_H
+#define CAS_PLAY_YARD_H
+
+#include "tool/stage.h"
+#include "window.h"
+
+#define PANEL_WIDTH 264.0f // Pixels.
+
+enum { MAX_AGENTS = 20000, MAX_BRAINS = 12, PRESETS = 4, VEHICLES = 5, NOBODY = -1 };
+
+// Where an agent is bound. One that shuttles swaps the two points on arrival.
+typedef struct yard_trip {
+    cas_vec3 goal;
+    cas_vec3 home;
+    float radius; // The agent's.
+    bool shuttles;
+} yard_trip;
+
+typedef struct yard_brain {
+    char name[24];
+    cas_brain *brain;
+} yard_brain;
+
+typedef enum drag_kind { DRAG_NONE, DRAG_UNDECIDED, DRAG_NEW_OBSTACLE, DRAG_OBSTACLE, DRAG_VIEW } drag_kind;
+
+typedef struct yard_drag {
+    drag_kind kind;
+    Uint8 button;
+    pixel press;
+    cas_vec3 start;           // The point of the ground that was pressed.
+    cas_collider_id collider; // The obstacle that is held, like the next.
+    cas_shape shape;
+} yard_drag;
+
+typedef struct sandbox {
+    tool_stage stage; // The world and the crowd. Its scene is null in a preset.
+    tool_scene scene;
+    char *scene_path;
+    int preset;
+    double time;
+    double step_seconds; // How long cas_crowd_step() takes, smoothed.
+    bool paused;
+
+    // By agent.
+    cas_agent_id ids[MAX_AGENTS];
+    cas_agent_state states[MAX_AGENTS];
+    yard_trip trips[MAX_AGENTS];
+    int agent_count;
+    int selected; // Or NOBODY.
+
+    yard_brain brains[MAX_BRAINS];
+    int brain_count;
+    int brain;      // For new agents, like the next.
+    int vehicle;    // A cas_vehicle.
+    uint32_t shown; // A bit for each cas_stroke_kind that is drawn.
+    char status[sizeof(tool_problem)];
+
+    cas_vec3 center; // Of the view.
+    float span;      // Metres from the top of the window to its bottom.
+    pixel window;    // Its size, at the last drawing.
+    pixel pointer;
+    yard_drag drag;
+} sandbox;
+
+// yard.c: the crowd and its world.
+extern const char *const yard_vehicle_names[VEHICLES];
+void yard_say(sandbox *yard, SDL_PRINTF_FORMAT_STRING const char *format, ...) SDL_PRINTF_VARARG_FUNC(2);
+void yard_clear(sandbox *yard);
+void yard_step(sandbox *yard);
+
+// Adds an agent, unless it would overlap an obstacle. It shuttles, if its goal is elsewhere.
+bool yard_add_agent(sandbox *yard, int vehicle, cas_vec3 start, cas_vec3 goal);
+
+// Adds up to `side` by `side` agents round a point, wherever there is room.
+void yard_spawn(sandbox *yard, cas_vec3 center, int side);
+
+// These change the selected agent, or everyone if none is selected.
+void yard_send(sandbox *yard, cas_vec3 goal);
+void yard_use_brain(sandbox *yard, int brain);
+
+// This changes the selected agent, and those to come.
+void yard_use_vehicle(sandbox *yard, int vehicle);
+
+// Loads a scene if the name ends in ".json", and otherwise a brain. On failure it says why, and changes nothing.
+bool yard_load(sandbox *yard, const char *path);
+
+// yard_presets.c
+extern const char *const yard_preset_names[PRESETS];
+void yard_load_preset(sandbox *yard, int preset);
+
+// yard_mouse.c
+void yard_handle_mouse(sandbox *yard, const SDL_Event *event);
+
+// The obstacle that the present drag would add.
+cas_shape yard_dragged_shape(const sandbox *yard);
+
+// yard_view.c
+typedef struct activity_look {
+    const char *name;
+    color fill;
+} activity_look;
+
+enum { ACTIVITIES = CAS_ACTIVITY_OVERLAPPING + 1 };
+extern const activity_look yard_activities[ACTIVITIES];
+float yard_scale(const sandbox *yard); // Pixels a metre.
+cas_vec3 yard_ground_at(const sandbox *yard, pixel at);
+void yard_draw_view(const sandbox *yard, painter *paint);
+
+// yard_panel.c
+#define SHOWN_SENSORS (1U << CAS_STROKE_SENSOR | 1U << CAS_STROKE_SENSOR_HIT)
+#define SHOWN_STOPPING (1U << CAS_STROKE_STOPPING_SPACE)
+#define SHOWN_DETOURS (1U << CAS_STROKE_PATH)
+void yard_draw_panel(const sandbox *yard, painter *paint);
+
+#endif
