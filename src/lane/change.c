@@ -4,9 +4,10 @@
 #include "lane/step.h"
 #include "lane/traffic.h"
 
-#define REAR_WARNING 1.0f // Seconds after a change within which a mover must not catch up.
-#define EASE_SHARE 0.7f   // Of another runner's speed: what a runner slows to so as to fall in behind it.
-#define ORDER_HOLD 1.0f   // Seconds before a runner undoes a change that the game ordered.
+#define REAR_WARNING 1.0f       // Seconds after a change within which a mover must not catch up.
+#define EASE_SHARE 0.7f         // Of another runner's speed: what a runner slows to so as to fall in behind it.
+#define LONGEST_HESITATION 1.0f // Seconds, at skill 0.
+#define ORDER_HOLD 1.0f         // Seconds before a runner undoes a change that the game ordered.
 
 // Whether a mover rules out the change. One that is in the runner's lane already counts only if it lies ahead.
 static bool mover_is_in_way(const view *seen, const mover *other, float seconds) {
@@ -84,10 +85,8 @@ static const body *try_to_begin(cas_track *track, body *own, int32_t lane) {
         *own = wide;
         own->asks = CAS_ANY_LANE;
         self->side = lane - self->lane;
-        self->lane = lane;
-        self->judged = -NO_LINE;
-        self->waited = 0.0f;
-        self->marks = (self->marks | MARK_CHANGING) & ~(uint32_t)(MARK_GIVES_WAY | MARK_OVERLOOKS);
+        runner_take_lane(self, lane);
+        runner_mark(self, MARK_CHANGING, true);
     }
     return other;
 }
@@ -102,8 +101,8 @@ void cas_lane_propose_change(const cas_track *track, body *own, float seconds) {
     if (plan->wait > 0.0f || !settled || (self->distance < plan->start && !(self->marks & MARK_GIVES_WAY))) {
         return;
     }
-    if (self->hesitation > 0.0f) {
-        self->hesitation = flush_tiny(maxf(self->hesitation - seconds, 0.0f));
+    if (self->hesitated < LONGEST_HESITATION * sqrtf(maxf(self->challenge - self->def.skill, 0.0f))) {
+        self->hesitated += seconds;
         return;
     }
     float room = (float)(plan->next_exit - self->distance) + STANDOFF * self->def.radius;

@@ -2,7 +2,7 @@
 //
 // Skill shapes only when and how well it chooses. The maze is solved in full at any skill, so that a poor runner is
 // slow but never stranded.
-#include "base/random.h"
+
 #include "lane/route.h"
 #include "lane/step.h"
 
@@ -22,10 +22,10 @@ typedef struct trait {
 } trait;
 
 static const trait plan_life = {0.7f, 0.35f};     // Seconds between plans.
-static const trait attention = {1.0f, 7.0f};      // Beats ahead within which trouble makes it look for a better lane.
+static const trait attention = {3.0f, 7.0f};      // Beats ahead within which trouble makes it look for a better lane.
 static const trait foresight = {4.0f, MAX_BEATS}; // Beats in a route.
-static const trait longest_hesitation = {0.9f, 0.0f}; // Seconds.
-static const trait largest_whim = {0.4f, 0.0f};       // Seconds by which it may misjudge a lane.
+
+static const trait largest_whim = {0.4f, 0.0f}; // Seconds by which it may misjudge a lane.
 
 static float trait_of(const runner *self, trait range) {
     return range.best + (range.worst - range.best) * (1.0f - self->def.skill);
@@ -80,7 +80,7 @@ static void choose_move(route_problem *problem, runner *self) {
     const stretch *here = &problem->ways.lanes[self->lane].stretches[0];
     float hop_beats = (float)here->hops * runner_change_time(problem->track, self) / problem->beat;
     float beats = minf(trait_of(self, attention) + self->def.skill * hop_beats, MAX_BEATS);
-    int32_t trouble = cas_route_trouble(problem, (int32_t)(beats + 0.5f));
+    int32_t trouble = cas_route_trouble(problem, self->challenge > self->def.skill ? 1 : (int32_t)(beats + 0.5f));
     bool astray = self->def.preferred_lane != CAS_ANY_LANE && self->def.preferred_lane != self->lane;
     if (trouble == CAS_CAUSE_NONE && !astray) {
         return;
@@ -111,14 +111,11 @@ int32_t cas_lane_plan(const cas_track *track, const body *own) {
     problem.beat = horizon_time(track, self) / MAX_BEATS;
     int32_t casts = survey(&problem, own, self);
 
-    bool undecided = self->plan.lane == self->lane;
     runner_forget_plan(self);
     runner_mark(self, MARK_NO_WAY, problem.ways.no_way);
     self->plan.exit = line_at(self, problem.ways.lanes[self->lane].stretches[0].exit);
     choose_move(&problem, self);
-    if (undecided) {
-        self->hesitation = random_between(&self->random, 0.0f, trait_of(self, longest_hesitation));
-    }
+
     uint64_t stream = (uint64_t)own->index;
     self->plan.life = trait_of(self, plan_life) * random_between(&stream, 1.0f - 0.5f * SPREAD, 1.0f + 0.5f * SPREAD);
     return casts;

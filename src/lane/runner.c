@@ -1,5 +1,5 @@
 // Adding, removing, placing and setting up runners.
-#include "base/random.h"
+
 #include "lane/track.h"
 
 #define FIRST_DEF_SIZE CAS_SIZE_THROUGH(cas_runner_def, collider_mask)
@@ -85,12 +85,11 @@ cas_status cas_track_check_runner(const cas_track *track, cas_runner_id id) {
 static void place(cas_track *track, runner *self, int32_t lane, double distance, float speed) {
     const segment *at = cas_line_find(&track->line, distance).at;
     self->distance = distance;
-    self->judged = -NO_LINE;
-    self->lane = lane;
+    runner_take_lane(self, lane);
     self->position = (float)lane;
     self->speed = speed;
     self->velocity = v3_flush(v3_scale(axes_point(track->axes, at->direction, at->slope), speed));
-    self->brake = self->settle = self->waited = 0.0f;
+    self->brake = self->settle = 0.0f;
     self->rays[0] = self->rays[1] = self->rays[2] = FLT_MAX;
     self->side = 0;
     self->lap = track_lap_at(track, distance);

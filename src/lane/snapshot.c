@@ -59,10 +59,10 @@ static bool runner_is_valid(const cas_track *track, const runner *self) {
     return self->def.size == sizeof self->def && cas_runner_check_def(track, &self->def, NULL) == CAS_OK &&
            (self->def.max_speed == 0.0f || self->def.max_speed >= LEAST_POSITIVE) && motion_is_valid(track, self) &&
            plan_is_valid(track, self) && fabs(self->judged) <= NO_LINE && within(self->settle, 0.0f, MAX_TIMER) &&
-           within(self->hesitation, 0.0f, MAX_TIMER) && within(self->waited, 0.0f, MAX_TIMER) &&
-           below(self->activity, CAS_ACTIVITY_OVERLAPPING + 1) && is_cause(self->cause) &&
-           is_cause(self->change_cause) && is_cause(self->hit_cause) && self->marks <= MARK_ALL &&
-           self->events < 2u << CAS_RUNNER_EVENT_FINISH;
+           within(self->challenge, 0.0f, 1.0f) && within(self->hesitated, 0.0f, MAX_TIMER) &&
+           within(self->waited, 0.0f, MAX_TIMER) && below(self->activity, CAS_ACTIVITY_OVERLAPPING + 1) &&
+           is_cause(self->cause) && is_cause(self->change_cause) && is_cause(self->hit_cause) &&
+           self->marks <= MARK_ALL && self->events < 2u << CAS_RUNNER_EVENT_FINISH;
 }
 
 static cas_status refuse(cas_error *error, const char *field, size_t offset) {

@@ -5,6 +5,7 @@
 #ifndef CAS_LANE_TRACK_H
 #define CAS_LANE_TRACK_H
 
+#include "base/random.h"
 #include "base/slots.h"
 #include "lane/braking.h"
 #include "lane/line.h"
@@ -51,11 +52,12 @@ typedef struct runner {
     cas_vec3 velocity;
     float speed;
     float brake;
-    float position;   // Across the track.
-    float settle;     // Seconds before it may go back to the side that it came from.
-    float hesitation; // Seconds that it lets pass before a change that is due.
-    float waited;     // Seconds that it has stood waiting for a gap.
-    float rays[3];    // The gaps at which the classic rule last saw something, from the left, or FLT_MAX.
+    float position;  // Across the track.
+    float settle;    // Seconds before it may go back to the side that it came from.
+    float challenge; // From 0 to 1, drawn for each change. A runner with less skill than this is late for it.
+    float hesitated; // Seconds that it has let pass since the change was due.
+    float waited;    // Seconds that it has stood waiting for a gap.
+    float rays[3];   // The gaps at which the classic rule last saw something, from the left, or FLT_MAX.
     int32_t lane;
     int32_t side; // Of its last change: -1 for left, 1 for right, or 0.
     int32_t lap;
@@ -65,7 +67,7 @@ typedef struct runner {
     int32_t hit_cause;
     cas_collider_id hit;
     uint32_t marks;
-    uint32_t spare;  // In place of padding.
+
     uint32_t events; // A bit for each kind that happened in the last step.
 } runner;
 
@@ -156,6 +158,15 @@ static inline bool runner_plans(const runner *self) {
 
 static inline void runner_mark(runner *self, uint32_t mark, bool set) {
     self->marks = set ? self->marks | mark : self->marks & ~mark;
+}
+
+// Starts a runner afresh in a lane that it has just been put in or set off for.
+static inline void runner_take_lane(runner *self, int32_t lane) {
+    self->lane = lane;
+    self->judged = -NO_LINE;
+    self->challenge = random_between(&self->random, 0.0f, 1.0f);
+    self->hesitated = self->waited = 0.0f;
+    runner_mark(self, MARK_GIVES_WAY | MARK_OVERLOOKS, false);
 }
 
 // Drops the plan. The next step makes another.

@@ -31,6 +31,7 @@ pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
 cas_add_bench(pairs.cpp box2d::box2d PkgConfig::BULLET)
 
 cas_add_bench(colliders.c)
+cas_add_bench(lanes.c)
 
 find_library(FANN_LIBRARY floatfann REQUIRED)
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)

@@ -1,0 +1,138 @@
+// What a runner costs for each step at 60 Hz, in races of 100 to 10,000 runners of the same density.
+#include "levels.h"
+
+#include "base/maths.h"
+#include "base/random.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define LANES 4
+#define LANE_WIDTH 3.0f
+#define TRACK_PER_RUNNER 8.0 // Metres, so each lane has a runner every 32 m.
+#define ROW_GAP 20.0         // Metres between rows of obstacles. A row blocks one or two lanes.
+#define CAR_GAP 50.0         // Metres between cars.
+#define CAR_SPEED 5.0f
+#define POINT_GAP 2.0 // Metres between the points of a curved track.
+#define RUN_OUT 300.0 // Metres of obstacles beyond the leading runner.
+#define STEP (1.0f / 60.0f)
+#define WARM_STEPS 180
+#define TIMED_STEPS 300
+#define MOST_MICROSECONDS 1.0
+#define MOST_GROWTH 1.5 // Of the time for each runner, from 100 runners to 10,000. Linear growth gives 1.
+
+typedef enum race_kind { HURDLES, TRAFFIC, CIRCUIT } race_kind;
+
+typedef struct bench_race {
+    cas_world *world;
+    cas_track *track;
+    cas_collider_id *cars;
+    int32_t car_count;
+} bench_race;
+
+static cas_shape ball_at(const bench_race *race, int32_t lane, double distance) {
+    cas_pose pose;
+    BENCH_OK(cas_track_get_pose(race->track, (float)lane, distance, &pose));
+    pose.position.y += 1.0f;
+    return cas_shape_sphere(pose.position, 1.0f);
+}
+
+// A ring that winds in and out by 10 m every 200 m.
+static cas_vec3 *circuit_points(double length, int32_t count) {
+    cas_vec3 *points = bench_allocate(count, sizeof *points);
+    for (int32_t i = 0; i < count; i++) {
+        double angle = 2.0 * (double)CAS_PI * i / count;
+        double radius = length / (2.0 * (double)CAS_PI) + 10.0 * sin(angle * floor(length / 200.0));
+        points[i] = (cas_vec3){(float)(radius * cos(angle)), 0.0f, (float)(radius * sin(angle))};
+    }
+    return points;
+}
+
+static void make_track(bench_race *race, race_kind kind, double length) {
+    cas_track_def def;
+    BENCH_OK(cas_track_def_init(&def, sizeof def));
+    def.lane_count = LANES;
+    def.lane_width = LANE_WIDTH;
+    def.point_count = kind == CIRCUIT ? (int32_t)(length / POINT_GAP) : 0;
+    def.flags = kind == CIRCUIT ? CAS_TRACK_CLOSED : 0;
+    cas_vec3 *points = kind == CIRCUIT ? circuit_points(length, def.point_count) : NULL;
+    def.points = points;
+    BENCH_OK(cas_world_create(NULL, &race->world, NULL));
+    BENCH_OK(cas_track_create(race->world, &def, &race->track, NULL));
+    free(points);
+}
+
+static bench_race make_race(race_kind kind, int32_t runner_count) {
+    bench_race race = {0};
+    uint64_t random = 1;
+    double length = runner_count * TRACK_PER_RUNNER + RUN_OUT;
+    make_track(&race, kind, length);
+    for (int32_t row = 0; kind != TRAFFIC && row < (int32_t)(length / ROW_GAP); row++) {
+        for (int32_t i = 0; i < 2; i++) {
+            BENCH_OK(cas_collider_add(race.world, NULL,
+                                      ball_at(&race, random_below(&random, LANES), row * ROW_GAP + 2.0), NULL));
+        }
+    }
+    race.car_count = kind == TRAFFIC ? (int32_t)(length / CAR_GAP) * 2 : 0;
+    race.cars = bench_allocate(race.car_count + 1, sizeof *race.cars);
+    for (int32_t i = 0; i < race.car_count; i++) {
+        BENCH_OK(cas_collider_add(race.world, NULL, ball_at(&race, 0, i * CAR_GAP), &race.cars[i]));
+    }
+    cas_runner_def def;
+    BENCH_OK(cas_runner_def_init(&def, sizeof def));
+    for (int32_t i = 0; i < runner_count; i++) {
+        cas_runner_id id;
+        def.max_speed = random_between(&random, 7.0f, 12.0f);
+        BENCH_OK(cas_runner_add(race.track, &def, i % LANES, i * TRACK_PER_RUNNER, &id, NULL));
+    }
+    return race;
+}
+
+// Each pair of lanes has its own line of cars, which keep to one lane or the other.
+static void move_cars(const bench_race *race, float time) {
+    for (int32_t i = 0; i < race->car_count; i++) {
+        int32_t place = i / 2;
+        double distance = place * CAR_GAP + (i % 2) * 20.0 + 3.0 + (double)(CAR_SPEED * time);
+        BENCH_OK(cas_collider_move(race->world, race->cars[i], ball_at(race, i % 2 * 2 + place % 2, distance),
+                                   (cas_vec3){0.0f, 0.0f, CAR_SPEED}));
+    }
+}
+
+// Microseconds for each runner and step. Moving the cars is the game's work, and is not timed.
+static double time_race(race_kind kind, int32_t runner_count) {
+    bench_race race = make_race(kind, runner_count);
+    int32_t timed = bench_quick() ? 10 : TIMED_STEPS;
+    double seconds = 0.0;
+    for (int32_t step = bench_quick() ? 0 : -WARM_STEPS; step < timed; step++) {
+        move_cars(&race, (float)(step + WARM_STEPS) * STEP);
+        double start = bench_seconds();
+        BENCH_OK(cas_track_step(race.track, STEP));
+        seconds += step >= 0 ? bench_seconds() - start : 0.0;
+    }
+    cas_track_destroy(race.track);
+    cas_world_destroy(race.world);
+    free(race.cars);
+    return 1e6 * seconds / ((double)timed * runner_count);
+}
+
+static double report_race(const char *name, race_kind kind, int32_t runner_count) {
+    char row[80];
+    (void)snprintf(row, sizeof row, "Lanes, %s, %d runners", name, (int)runner_count);
+    if (!bench_wanted(row)) {
+        return 0.0;
+    }
+    double microseconds = time_race(kind, runner_count);
+    bench_report_figure(row, microseconds, "us", 0.0, MOST_MICROSECONDS, "for each runner and step");
+    return microseconds;
+}
+
+BENCH_ROWS(lanes) {
+    double few = report_race("hurdles", HURDLES, 100);
+    report_race("hurdles", HURDLES, 1000);
+    double many = report_race("hurdles", HURDLES, 10000);
+    if (few > 0.0 && many > 0.0) {
+        bench_report_figure("Lanes, growth from 100 to 10000", many / few, "x", 0.0, MOST_GROWTH, "1 is linear");
+    }
+    report_race("traffic", TRAFFIC, 1000);
+    report_race("curved circuit", CIRCUIT, 1000);
+}
