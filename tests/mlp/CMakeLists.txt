@@ -1,4 +1,4 @@
-cas_add_tests(mlp backprop create file fit frozen run)
+cas_add_tests(mlp backprop classic create file fit frozen run)
 target_compile_definitions(mlp_frozen PRIVATE FROZEN_FOLDER="${PROJECT_SOURCE_DIR}/tests/consumers/frozen")
 set(locale_tests mlp_file)
 

@@ -166,7 +166,7 @@ class Tables(CommandTest):
 
 class Simulator(CommandTest):
     def practise(self, *arguments: str) -> bytes:
-        report = self.train(self.write("a.json", scene()), "--generations", "2", *arguments)
+        report = self.train(self.write("a.json", scene()), "--generations", "1", *arguments)
         self.assertRegex(report, r"This brain +[\d.]+%(.*\n)+Default brain +[\d.]+%")
         return self.out.read_bytes()
 
