@@ -20,10 +20,6 @@ const sensor_layout *cas_brain_sensors(const cas_brain *brain);
 // cas_brain_steer() for readings that are known to be finite, on a given cas_simd.
 cas_steering cas_brain_decide(const cas_brain *brain, const float *readings, int32_t simd);
 
-// The same for `count` rows of readings with no gaps between them. From about four rows, each takes half the time.
-void cas_brain_decide_many(const cas_brain *brain, const float *readings, int32_t count, int32_t simd,
-                           cas_steering *decisions);
-
 // Replaces the weights of a brain that nobody else is using, without allocating. For each layer in turn, `parameters`
 // holds the weights and then the biases, as cas_layer has them. The checksum is stale afterwards.
 void cas_brain_set_parameters(cas_brain *brain, const float *parameters);

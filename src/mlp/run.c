@@ -54,21 +54,6 @@ cas_steering cas_brain_decide(const cas_brain *brain, const float *readings, int
     return finite ? apply_gains(&brain->def, outputs) : full_brake;
 }
 
-void cas_brain_decide_many(const cas_brain *brain, const float *readings, int32_t count, int32_t simd,
-                           cas_steering *decisions) {
-    const packed_network *network = &brain->network;
-    float outputs[CAS_MAX_LAYER_WIDTH / NEURON_GROUP * STEERING_OUTPUTS];
-    for (int32_t first = 0; first < count; first += network->batch) {
-        const float *rows = readings + first * network->input_count;
-        int32_t batch = mini(count - first, network->batch);
-        bool finite = CAS_PICK_KERNEL(cas_run_network, simd)(network, rows, outputs, batch);
-        for (int32_t i = 0; i < batch; i++) { // One bad row must not change the others.
-            decisions[first + i] = finite ? apply_gains(&brain->def, outputs + i * STEERING_OUTPUTS)
-                                          : cas_brain_decide(brain, rows + i * network->input_count, simd);
-        }
-    }
-}
-
 cas_status cas_brain_steer(const cas_brain *brain, const float *readings, int32_t count, cas_steering *steering) {
     if (!steering) {
         return CAS_ERROR_NULL;

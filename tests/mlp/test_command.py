@@ -85,6 +85,7 @@ class CommandTest(unittest.TestCase):
             assert process.stdout
             first = process.stdout.readline()
             process.send_signal(signal.SIGINT)
+            process.send_signal(signal.SIGTERM)  # Wrappers such as `timeout` send two signals at once.
             report = (first + process.stdout.read()).decode()
         self.assertEqual(process.returncode, 0, report)
         self.assertNotEqual(self.out.read_bytes(), OLD_BRAIN)

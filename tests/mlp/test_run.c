@@ -1,6 +1,5 @@
 #include "networks.h"
 
-#include "base/dispatch.h"
 #include "mlp/brain.h"
 
 #if defined(__x86_64__)
@@ -200,21 +199,6 @@ TEST(steering_is_the_outputs_times_the_gains_and_brakes_on_failure) {
     cas_brain_destroy(brain);
 }
 
-TEST(deciding_for_many_is_deciding_for_each) {
-    make_network(&network, shapes[1], CAS_ACTIVATION_SOFTSIGN, 1.0f);
-    fill_randomly(inputs, MOST_VALUES, 1.0f, 6);
-    inputs[30 * 46] = NAN;
-    cas_brain *brain = brain_on(CAS_SIMD_BEST, &network.def);
-    cas_steering decisions[SAMPLES];
-    cas_brain_decide_many(brain, inputs, SAMPLES, cas_simd_best(), decisions);
-    for (int32_t sample = 0; sample < SAMPLES; sample++) {
-        cas_steering alone = cas_brain_decide(brain, inputs + sample * 46, CAS_SIMD_SCALAR);
-        assert_steering(decisions[sample], alone.left, alone.right, alone.brake);
-    }
-    assert_steering(decisions[30], 0.0f, 0.0f, 1.0f);
-    cas_brain_destroy(brain);
-}
-
 static void run_one_sample(void *brain, int32_t index) {
     int32_t sample = index % SAMPLES;
     (void)cas_brain_run(brain, inputs + sample * 46, 46, others + index * 3, 3, 1);
@@ -245,7 +229,6 @@ int main(void) {
         cmocka_unit_test(an_input_that_is_not_finite_writes_no_output),
         cmocka_unit_test(running_refuses_nulls_and_counts_that_are_not_the_brains),
         cmocka_unit_test(steering_is_the_outputs_times_the_gains_and_brakes_on_failure),
-        cmocka_unit_test(deciding_for_many_is_deciding_for_each),
         cmocka_unit_test(four_threads_share_one_brain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
