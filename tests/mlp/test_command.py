@@ -42,7 +42,7 @@ def scene(**keys: object) -> str:
     limits = {"radius": 0.5, "max_speed": 3, "max_reverse": 1, "max_accel": 4, "max_brake": 6, "max_turn_rate": 200}
     usual = {
         "version": 1,
-        "vehicle": {**limits, "min_turn_radius": 0, "max_side_speed": 3},
+        "vehicle": dict(limits, min_turn_radius=0, max_side_speed=3),
         "obstacles": [{"shape": "circle", "center": [4, 0], "radius": 1}],
         "agents": [{"position": [0, 0], "heading": 0, "route": [[8, 0]]}],
     }
