@@ -1,0 +1,27 @@
+// A scene file is refused with a message, or gives a scene that can be set up and stepped.
+#include "support.h"
+#include "tool/stage.h"
+
+static void require_refusal(const tool_problem *problem) {
+    REQUIRE(problem->status == STATUS_BAD_INPUT && problem->message[0] != '\0');
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    tool_scene scene;
+    tool_problem problem;
+    if (!scene_parse("scene.json", data, size, &scene, &problem)) {
+        require_refusal(&problem);
+        return 0;
+    }
+    tool_stage stage;
+    if (stage_create(&scene, &(stage_options){0}, &stage, &problem)) {
+        for (int32_t step = 0; step < 2 && step < scene.step_count; step++) {
+            REQUIRE(stage_step(&stage, &problem));
+        }
+        stage_destroy(&stage);
+    } else {
+        require_refusal(&problem);
+    }
+    scene_free(&scene);
+    return 0;
+}
