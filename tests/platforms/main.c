@@ -24,15 +24,14 @@ typedef struct variant {
     bool flushes;
 } variant;
 
+// Training takes seconds, so a variant differs from the first in several ways at once.
 static const variant variants[] = {
-    {"scalar", CAS_SIMD_SCALAR, 1, false},
-    {"SSE2", CAS_SIMD_SSE2, 1, false},
+    {"the best SIMD path", CAS_SIMD_BEST, 1, false},
+    {"scalar, with denormals flushed,", CAS_SIMD_SCALAR, 1, true},
+    {"SSE2, on 2 threads,", CAS_SIMD_SSE2, 2, false},
     {"AVX2", CAS_SIMD_AVX2, 1, false},
-    {"AVX-512", CAS_SIMD_AVX512, 1, false},
-    {"NEON", CAS_SIMD_NEON, 1, false},
-    {"2 threads", CAS_SIMD_BEST, 2, false},
-    {"7 threads", CAS_SIMD_BEST, MAX_THREADS, false},
-    {"denormals flushed", CAS_SIMD_BEST, 1, true},
+    {"NEON, on 2 threads,", CAS_SIMD_NEON, 2, false},
+    {"the best SIMD path, on 7 threads with denormals flushed,", CAS_SIMD_BEST, MAX_THREADS, true},
 };
 
 void require(int holds, const char *text, const char *file, int line) {

@@ -130,7 +130,7 @@ static void add_agents(cas_crowd *crowd, cas_agent_id *ids, int32_t count) {
 }
 
 static uint64_t play_crowd(const cas_host *host) {
-    enum { AGENTS = 140, STEPS = 120 };
+    enum { AGENTS = 270, STEPS = 120 };
     cas_world *world = make_world(host);
     OK(cas_collider_add(world, NULL, cas_shape_aabb((cas_vec3){-8, 0, -0.2f}, (cas_vec3){11, 2, 0.2f}), NULL));
     for (int32_t i = 0; i < 25; i++) {
@@ -192,15 +192,22 @@ static uint64_t play_simulator(const cas_host *host) {
     OK(cas_trainer_def_init(&def, sizeof def));
     def.host = host;
     def.generations = 1;
+    def.hidden_count = 1;
     cas_trainer *trainer;
     OK(cas_trainer_create(&def, &trainer, NULL));
+    cas_brain *brain;
+    OK(cas_trainer_get_brain(trainer, &brain, NULL));
+    uint64_t untrained = hash_brain(brain);
+
     for (int32_t remaining = def.generations; remaining > 0;) {
         OK(cas_trainer_step(trainer, &remaining, NULL));
     }
-    cas_brain *brain;
     OK(cas_trainer_get_brain(trainer, &brain, NULL));
     cas_trainer_destroy(trainer);
-    return hash_brain(brain);
+    uint64_t trained = hash_brain(brain);
+    // If the generation happens to do no better than the first weights, they are all that is hashed: try another seed.
+    REQUIRE(trained != untrained);
+    return trained;
 }
 
 const scenario scenarios[] = {
