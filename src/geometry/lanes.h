@@ -24,6 +24,18 @@ static inline lanes3 lanes3_set(cas_vec3 a) {
     return (lanes3){vf_set(a.x), vf_set(a.y), vf_set(a.z)};
 }
 
+// Three rows of floats, from the column `first` on.
+#define LOAD_LANES3(rows, first) \
+    ((lanes3){vf_load((rows)[0] + (first)), vf_load((rows)[1] + (first)), vf_load((rows)[2] + (first))})
+
+static inline lanes3 lanes3_add(lanes3 a, lanes3 b) {
+    return (lanes3){vf_add(a.x, b.x), vf_add(a.y, b.y), vf_add(a.z, b.z)};
+}
+
+static inline lanes3 lanes3_sub(lanes3 a, lanes3 b) {
+    return (lanes3){vf_sub(a.x, b.x), vf_sub(a.y, b.y), vf_sub(a.z, b.z)};
+}
+
 static inline vf lanes3_dot(lanes3 a, lanes3 b) {
     return vf_mul_add(a.z, b.z, vf_mul_add(a.y, b.y, vf_mul(a.x, b.x)));
 }
@@ -39,6 +51,10 @@ static inline lanes3 lanes3_step(lanes3 from, lanes3 direction, vf distance) {
 
 static inline lanes3 lanes3_select(vmask mask, lanes3 a, lanes3 b) {
     return (lanes3){vf_select(mask, a.x, b.x), vf_select(mask, a.y, b.y), vf_select(mask, a.z, b.z)};
+}
+
+static inline uint32_t lanes_within(passage inside, vf limit) {
+    return vmask_bits(vf_less_equal(vf_max(inside.enter, vf_set(0.0f)), vf_min(inside.leave, limit)));
 }
 
 // Infinite where the direction has a zero.

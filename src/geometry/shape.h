@@ -57,11 +57,15 @@ static inline cas_status check_cast_flags(uint32_t flags) {
 // Checks a direction outside those limits, and scales it to within them.
 cas_status cas_rescale_direction(cas_vec3 *direction);
 
+static inline cas_status check_cast_extent(cas_vec3 origin, float max_distance, float radius) {
+    CAS_TRY(check_vec3(origin));
+    CAS_TRY(check_reach(max_distance));
+    return check_range(radius, 0.0f, CAS_MAX_LENGTH);
+}
+
 // Checks a ray and copies it with a direction of unit length.
 static inline cas_status read_ray(const cas_ray *ray, cas_ray *unit) {
-    CAS_TRY(check_vec3(ray->origin));
-    CAS_TRY(check_reach(ray->max_distance));
-    CAS_TRY(check_range(ray->radius, 0.0f, CAS_MAX_LENGTH));
+    CAS_TRY(check_cast_extent(ray->origin, ray->max_distance, ray->radius));
     cas_vec3 direction = ray->direction;
     float squared = v3_dot(direction, direction);
     if (!(squared >= SHORTEST_DIRECTION_SQUARED && squared <= LONGEST_DIRECTION_SQUARED)) {

@@ -60,19 +60,40 @@ cas_status cas_world_cast_batch(const cas_world *world, const cas_ray *rays, int
     return CAS_OK;
 }
 
+static cas_ray ray_of_fan(const cas_fan *fan, cas_vec3 direction) {
+    return (cas_ray){fan->origin, direction, fan->max_distance, fan->radius};
+}
+
+static cas_status check_directions(const cas_fan *fan) {
+    for (int32_t i = 0; i < fan->count; i++) {
+        cas_ray ray = ray_of_fan(fan, fan->directions[i]);
+        CAS_TRY(read_ray(&ray, &ray));
+    }
+    return CAS_OK;
+}
+
 cas_status cas_world_cast_fan(const cas_world *world, const cas_fan *fan, const cas_filter *filter,
                               cas_world_hit *hits) {
     query_filter own;
     CAS_TRY(world && fan ? read_filter(&world->set, filter, &own) : CAS_ERROR_NULL);
     CAS_TRY(check_array(fan->directions, fan->count));
     CAS_TRY(check_array(hits, fan->count));
-    for (int32_t i = 0; i < fan->count; i++) {
-        cas_ray unit;
-        CAS_TRY(read_ray(&(cas_ray){fan->origin, fan->directions[i], fan->max_distance, fan->radius}, &unit));
-    }
-    for (int32_t i = 0; i < fan->count; i++) {
-        cas_world_cast(world, &(cas_ray){fan->origin, fan->directions[i], fan->max_distance, fan->radius}, filter,
-                       &hits[i]);
+    CAS_TRY(check_cast_extent(fan->origin, fan->max_distance, fan->radius));
+
+    // The kernel writes nothing if a direction is bad, so a fan of one share needs no check beforehand.
+    CAS_TRY(fan->count > FAN_SHARE ? check_directions(fan) : CAS_OK);
+    cas_fan share = *fan;
+    for (int32_t first = 0; first < fan->count; first += share.count) {
+        share.directions = fan->directions + first;
+        share.count = mini(fan->count - first, FAN_SHARE);
+        if (CAS_PICK_KERNEL(cas_search_fan, world->host.simd)(&world->set, &share, &own, hits + first)) {
+            continue;
+        }
+        CAS_TRY(check_directions(&share));
+        for (int32_t i = 0; i < share.count; i++) {
+            cas_ray ray = ray_of_fan(fan, share.directions[i]);
+            cas_world_cast(world, &ray, filter, &hits[first + i]);
+        }
     }
     return CAS_OK;
 }

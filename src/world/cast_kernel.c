@@ -1,100 +1,176 @@
 // One ray or swept sphere through the tree, with a node's entries in the lanes.
+//
+// What a short ray costs is mostly branches that the processor guesses wrong. So leaves are collected first and tested
+// afterwards, and AABBs and spheres get their exact test in the lanes, where a miss needs no branch.
 #include "world/lanes.h"
 
-// A ray as the slab test wants it. On each axis it enters a box by the `near` plane and leaves by the `far` one.
-typedef struct probe {
-    vf near_origin[3]; // The origin, moved so as to widen each box by the ray's radius and the slack.
-    vf far_origin[3];
-    vf inverse[3];
-    vf pace[3]; // The magnitude of the inverse.
-    size_t near[3];
-    size_t far[3];
-} probe;
+// Leaves are tested as soon as this many wait, so that a long ray is cut short by its first hits.
+enum { LEAVES_AT_ONCE = 4 };
 
-static inline void aim_axis(probe *aim, int32_t axis, float origin, float direction, float margin) {
-    // A finite stand-in for a zero keeps NaN away. The slack is wider than what it makes the ray drift.
-    float inverse = 1.0f / (direction + copysignf(CAS_TINY, direction));
-    size_t backward = inverse < 0.0f;
-    size_t low = offsetof(tree_node, low) + (size_t)axis * sizeof(float[TREE_WIDTH]);
-    size_t to_high = offsetof(tree_node, high) - offsetof(tree_node, low);
-    aim->near[axis] = low + backward * to_high;
-    aim->far[axis] = low + to_high - backward * to_high;
-    aim->near_origin[axis] = vf_set(origin + copysignf(margin, direction));
-    aim->far_origin[axis] = vf_set(origin - copysignf(margin, direction));
-    aim->inverse[axis] = vf_set(inverse);
-    aim->pace[axis] = vf_set(fabsf(inverse));
+typedef struct ray_search {
+    const collider_set *set;
+    const cas_ray *ray;
+    const query_filter *filter;
+    lanes3 origin;
+    lanes3 direction;
+    lanes3 inverse;
+    vf margin; // The ray's radius, and the slack.
+    float distance;
+    int32_t index;       // Of the nearest collider so far, or INT32_MAX.
+    int32_t plain_place; // Where that is, if the lanes found it. Otherwise TREE_NONE, and `hit` is filled in.
+    cas_hit *hit;
+} ray_search;
+
+static inline passage pass_widened(const ray_search *search, const tree_node *node, int32_t first, vf margin) {
+    lanes3 widening = {margin, margin, margin};
+    return pass_aabb(lanes3_sub(LOAD_LANES3(node->low, first), lanes3_add(search->origin, widening)),
+                     lanes3_sub(LOAD_LANES3(node->high, first), lanes3_sub(search->origin, widening)), search->inverse);
 }
 
-static inline vf plane_at(const tree_node *node, size_t offset, int32_t first) {
-    return vf_load((const float *)(const void *)((const char *)node + offset) + first);
+static inline bool is_nearer(const ray_search *search, float distance, int32_t index) {
+    return distance < search->distance || (distance == search->distance && index < search->index);
 }
 
-// The lanes that the ray passes within `limit`, and where it enters each.
-static inline uint32_t lanes_passed(const tree_node *node, bool is_leaf, const probe *aim, float limit, float *enters) {
-    uint32_t lanes = 0;
-    for (int32_t first = 0; first < TREE_WIDTH; first += VF_WIDTH) {
-        vf enter = vf_set(0.0f);
-        vf leave = vf_set(limit);
-        for (int32_t axis = 0; axis < 3; axis++) {
-            vf near =
-                vf_mul(vf_sub(plane_at(node, aim->near[axis], first), aim->near_origin[axis]), aim->inverse[axis]);
-            vf far = vf_mul(vf_sub(plane_at(node, aim->far[axis], first), aim->far_origin[axis]), aim->inverse[axis]);
-            if (is_leaf) {
-                vf rounding = vf_mul(culling_radius(node, first), aim->pace[axis]);
-                near = vf_sub(near, rounding);
-                far = vf_add(far, rounding);
-            }
-            enter = vf_max(near, enter);
-            leave = vf_min(far, leave);
+static void test_one_by_one(ray_search *search, const tree_node *leaf, uint32_t lanes) {
+    for (; lanes; lanes &= lanes - 1) {
+        tree_entry entry = node_entry(leaf, lowest_lane(lanes));
+        int32_t index = ref_index(entry.ref);
+        cas_shape shape = shape_of_entry(search->set, &entry);
+        cas_hit hit;
+        if (filter_sees(search->filter, search->set, index) &&
+            cas_cast_at_shape(&shape, search->ray, search->filter->flags, &hit) &&
+            is_nearer(search, hit.distance, index)) {
+            *search->hit = hit;
+            search->distance = hit.distance;
+            search->index = index;
+            search->plain_place = TREE_NONE;
         }
-        vf_store(enters + first, enter);
-        lanes |= vmask_bits(vf_less_equal(enter, leave)) << first;
     }
-    return lanes;
+}
+
+static inline void test_leaf(ray_search *search, int32_t node) {
+    const tree_node *leaf = &search->set->tree.nodes[node];
+    float enters[TREE_WIDTH];
+    uint32_t hits = 0;
+    uint32_t others = 0;
+    for (int32_t first = 0; first < TREE_WIDTH; first += VF_WIDTH) {
+        lanes3 low = lanes3_sub(LOAD_LANES3(leaf->low, first), search->origin);
+        lanes3 high = lanes3_sub(LOAD_LANES3(leaf->high, first), search->origin);
+        vf radius = vf_add(vf_load(leaf->radius + first), vf_set(search->ray->radius));
+        passage box = pass_aabb(low, high, search->inverse);
+        passage ball = pass_sphere(approach_sphere(low, radius, search->direction));
+        vmask is_aabb = kinds_up_to(leaf, first, CAS_SHAPE_AABB);
+        passage inside = {vf_select(is_aabb, box.enter, ball.enter), vf_select(is_aabb, box.leave, ball.leave)};
+        vf_store(enters + first, inside.enter);
+
+        uint32_t plain = plain_lanes(leaf, first, search->ray->radius);
+        uint32_t passed = lanes_within(inside, vf_set(search->distance)) & plain;
+        uint32_t outside = vmask_bits(vf_less(vf_set(0.0f), inside.enter));
+        hits |= (passed & outside) << first;
+        others |= (passed & ~outside) << first;
+        if (plain != (1u << VF_WIDTH) - 1) {
+            vf margin = vf_add(culling_radius(leaf, first), search->margin);
+            others |= (lanes_within(pass_widened(search, leaf, first, margin), vf_set(search->distance)) & ~plain)
+                      << first;
+        }
+    }
+    for (; hits; hits &= hits - 1) {
+        int32_t lane = lowest_lane(hits);
+        int32_t index = ref_index(leaf->ref[lane]);
+        if (is_nearer(search, enters[lane], index) && filter_sees(search->filter, search->set, index)) {
+            search->distance = enters[lane];
+            search->index = index;
+            search->plain_place = node * TREE_WIDTH + lane;
+        }
+    }
+    if (others) {
+        test_one_by_one(search, leaf, others);
+    }
+}
+
+static inline void walk_tree(ray_search *search, bool any) {
+    const box_tree *tree = &search->set->tree;
+    waiting_node waiting[TREE_STACK_SIZE];
+    uint32_t leaves[LEAVES_AT_ONCE + TREE_WIDTH + 1];
+    waiting[0] = (waiting_node){tree->root, 0.0f};
+    leaves[0] = tree->root;
+    int32_t count = ref_tag(tree->root) > 0;
+    int32_t leaf_count = 1 - count;
+    do {
+        while (count > 0 && leaf_count < LEAVES_AT_ONCE) {
+            waiting_node next = waiting[--count];
+            if (next.distance > search->distance) {
+                continue;
+            }
+            const tree_node *node = &tree->nodes[ref_index(next.ref)];
+            float enters[TREE_WIDTH];
+            uint32_t lanes = 0;
+            for (int32_t first = 0; first < TREE_WIDTH; first += VF_WIDTH) {
+                passage inside = pass_widened(search, node, first, search->margin);
+                vf_store(enters + first, inside.enter);
+                lanes |= lanes_within(inside, vf_set(search->distance)) << first;
+            }
+            if (ref_tag(next.ref) == 1) {
+                leaf_count = append_refs(leaves, leaf_count, node, lanes);
+                continue;
+            }
+            for (int32_t siblings = count; lanes; lanes &= lanes - 1) {
+                int32_t lane = lowest_lane(lanes);
+                wait_in_order(waiting, siblings, count++, (waiting_node){node->ref[lane], enters[lane]});
+            }
+        }
+        while (leaf_count > 0) {
+            test_leaf(search, (int32_t)leaves[--leaf_count]);
+        }
+    } while (count > 0 && !(any && search->index != INT32_MAX));
+}
+
+static inline float first_lane(vf values) {
+    float lanes[VF_WIDTH];
+    vf_store(lanes, values);
+    return lanes[0];
+}
+
+static inline cas_vec3 first_point(lanes3 points) {
+    return (cas_vec3){first_lane(points.x), first_lane(points.y), first_lane(points.z)};
+}
+
+// Every lane does the same here, because selecting in lanes has no branches.
+static inline cas_hit describe_plain_hit(const ray_search *search) {
+    tree_entry entry = tree_entry_at(&search->set->tree, search->plain_place);
+    lanes3 low = lanes3_sub(lanes3_set(bounds_low(&entry.core)), search->origin);
+    lanes3 high = lanes3_sub(lanes3_set(bounds_high(&entry.core)), search->origin);
+    vf distance = vf_set(search->distance);
+    approach line = approach_sphere(low, vf_set(entry.radius + search->ray->radius), search->direction);
+    vmask is_aabb = vf_less(vf_set((float)ref_kind(entry.ref)), vf_set((float)CAS_SHAPE_SPHERE));
+    lanes3 normal = lanes3_select(is_aabb, aabb_normal(low, high, search->inverse, distance),
+                                  sphere_normal(line, search->direction));
+    lanes3 point = contact_point(search->origin, search->direction, distance, normal, search->ray->radius);
+    return (cas_hit){CAS_HIT_SURFACE, search->distance, first_point(point), first_point(normal)};
 }
 
 void CAS_KERNEL(cas_search_ray)(const collider_set *set, const cas_ray *ray, const query_filter *filter, bool any,
                                 cas_world_hit *hit) {
-    probe aim;
-    float margin = ray->radius + cast_slack(&set->tree, ray);
-    aim_axis(&aim, 0, ray->origin.x, ray->direction.x, margin);
-    aim_axis(&aim, 1, ray->origin.y, ray->direction.y, margin);
-    aim_axis(&aim, 2, ray->origin.z, ray->direction.z, margin);
-
-    *hit = (cas_world_hit){.hit.distance = ray->max_distance};
-    int32_t nearest = INT32_MAX;
-    waiting_node waiting[TREE_STACK_SIZE];
-    waiting[0] = (waiting_node){set->tree.root, 0.0f};
-    for (int32_t count = 1; count > 0 && !(any && nearest != INT32_MAX);) {
-        waiting_node next = waiting[--count];
-        if (next.distance > hit->hit.distance) {
-            continue;
-        }
-        const tree_node *node = &set->tree.nodes[ref_index(next.ref)];
-        float enters[TREE_WIDTH];
-        if (ref_tag(next.ref) > 0) {
-            int32_t bottom = count;
-            for (uint32_t lanes = lanes_passed(node, false, &aim, hit->hit.distance, enters); lanes;
-                 lanes &= lanes - 1) {
-                waiting_node child = {node->ref[lowest_lane(lanes)], enters[lowest_lane(lanes)]};
-                wait_in_order(waiting, bottom, count++, child);
-            }
-            continue;
-        }
-        for (uint32_t lanes = lanes_passed(node, true, &aim, hit->hit.distance, enters); lanes; lanes &= lanes - 1) {
-            tree_entry entry = node_entry(node, lowest_lane(lanes));
-            int32_t index = ref_index(entry.ref);
-            cas_shape shape = shape_of_entry(set, &entry);
-            cas_hit found;
-            if (filter_sees(filter, set, index) && cas_cast_at_shape(&shape, ray, filter->flags, &found) &&
-                (found.distance < hit->hit.distance || (found.distance == hit->hit.distance && index < nearest))) {
-                hit->hit = found;
-                nearest = index;
-            }
-        }
+    lanes3 direction = lanes3_set(ray->direction);
+    ray_search search = {set,
+                         ray,
+                         filter,
+                         lanes3_set(ray->origin),
+                         direction,
+                         lanes3_inverse(direction),
+                         vf_set(ray->radius + cast_slack(&set->tree, ray)),
+                         ray->max_distance,
+                         INT32_MAX,
+                         TREE_NONE,
+                         &hit->hit};
+    walk_tree(&search, any);
+    if (search.index == INT32_MAX) {
+        *hit = (cas_world_hit){.hit.distance = ray->max_distance};
+        return;
     }
-    if (nearest != INT32_MAX) {
-        hit->collider = id_at(set, nearest);
-        hit->user_data = set->colliders[nearest].user_data;
+    hit->collider = id_at(set, search.index);
+    hit->user_data = set->colliders[search.index].user_data;
+    if (search.plain_place != TREE_NONE) {
+        hit->hit = describe_plain_hit(&search);
     }
 }

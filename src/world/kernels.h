@@ -5,7 +5,7 @@
 #include "base/dispatch.h"
 #include "world/state.h"
 
-enum { SEARCH_BATCH = 64 };
+enum { SEARCH_BATCH = 64, FAN_SHARE = 16 };
 
 // Receives the places of at most SEARCH_BATCH items.
 typedef void places_fn(void *context, const int32_t *places, int32_t count);
@@ -22,5 +22,11 @@ CAS_DECLARE_KERNEL(cas_search_pairs);
 typedef void cas_search_ray_fn(const collider_set *set, const cas_ray *ray, const query_filter *filter, bool any,
                                cas_world_hit *hit);
 CAS_DECLARE_KERNEL(cas_search_ray);
+
+// Casts a fan of 1 to FAN_SHARE rays, of which all but the directions is checked. Returns false, and writes nothing, if
+// they had better be cast one by one.
+typedef bool cas_search_fan_fn(const collider_set *set, const cas_fan *fan, const query_filter *filter,
+                               cas_world_hit *hits);
+CAS_DECLARE_KERNEL(cas_search_fan);
 
 #endif

@@ -41,30 +41,74 @@ static inline uint32_t lanes_touching(const tree_node *node, bool is_leaf, const
     return lanes;
 }
 
-// The leaves whose boxes touch a box, one by one.
+// The lanes whose shapes are of a kind up to this one. Vacant lanes count as AABBs.
+static inline vmask kinds_up_to(const tree_node *leaf, int32_t first, int32_t kind) {
+    union {
+        uint32_t ref;
+        float order;
+    } next = {make_ref(0, (uint32_t)kind + 1)};
+    return vf_less(vf_load(leaf->ref_order + first), vf_set(next.order));
+}
+
+// The lanes for which geometry/lanes.h has the exact test: spheres, and for a cast with no radius AABBs.
+static inline uint32_t plain_lanes(const tree_node *leaf, int32_t first, float cast_radius) {
+    uint32_t rounded_aabbs = cast_radius > 0.0f ? vmask_bits(kinds_up_to(leaf, first, CAS_SHAPE_AABB)) : 0;
+    return vmask_bits(kinds_up_to(leaf, first, CAS_SHAPE_SPHERE)) & ~rounded_aabbs;
+}
+
+// These two append something for each lane, and return the new count. They write a few at a time whether there are
+// that many or not, because a loop of unknown length ends in a wrong guess. The list needs room for one more.
+static inline int32_t append_refs(uint32_t *list, int32_t count, const tree_node *node, uint32_t lanes) {
+    do {
+        for (int32_t i = 0; i < 4; i++, lanes &= lanes - 1) {
+            list[count] = node->ref[lowest_lane(lanes | 1u << (TREE_WIDTH - 1))];
+            count += lanes != 0;
+        }
+    } while (lanes);
+    return count;
+}
+
+static inline int32_t append_places(int32_t *list, int32_t count, int32_t node, uint32_t lanes) {
+    do {
+        for (int32_t i = 0; i < 4; i++, lanes &= lanes - 1) {
+            list[count] = node * TREE_WIDTH + lowest_lane(lanes | 1u << (TREE_WIDTH - 1));
+            count += lanes != 0;
+        }
+    } while (lanes);
+    return count;
+}
+
+// The leaves whose boxes touch a box, a batch at a time.
 typedef struct leaf_search {
     uint32_t waiting[TREE_STACK_SIZE];
-    int32_t count;
+    uint32_t leaves[2 * TREE_WIDTH + 1];
+    int32_t waiting_count;
+    int32_t leaf_count;
 } leaf_search;
 
 static inline void start_search(leaf_search *search, const box_tree *tree) {
     search->waiting[0] = tree->root;
-    search->count = 1;
+    search->waiting_count = 1;
 }
 
-// Returns TREE_NONE after the last.
-static inline int32_t next_leaf(leaf_search *search, const box_tree *tree, const bounds *box) {
-    while (search->count > 0) {
-        uint32_t ref = search->waiting[--search->count];
-        if (ref_tag(ref) == 0) {
-            return (int32_t)ref;
-        }
+// Returns false after the last batch.
+static inline bool find_leaves(leaf_search *search, const box_tree *tree, const bounds *box) {
+    int32_t waiting = search->waiting_count;
+    int32_t found = 0;
+    while (waiting > 0 && found <= TREE_WIDTH) {
+        uint32_t ref = search->waiting[--waiting];
         const tree_node *node = &tree->nodes[ref_index(ref)];
-        for (uint32_t lanes = lanes_touching(node, false, box); lanes; lanes &= lanes - 1) {
-            search->waiting[search->count++] = node->ref[lowest_lane(lanes)];
+        if (ref_tag(ref) > 1) {
+            waiting = append_refs(search->waiting, waiting, node, lanes_touching(node, false, box));
+        } else if (ref_tag(ref) == 1) {
+            found = append_refs(search->leaves, found, node, lanes_touching(node, false, box));
+        } else {
+            search->leaves[found++] = ref;
         }
     }
-    return TREE_NONE;
+    search->waiting_count = waiting;
+    search->leaf_count = found;
+    return found > 0;
 }
 
 // What culling must add to a cast's radius to cover the rounding in it and in the exact tests. That grows with the

@@ -41,7 +41,10 @@ typedef struct tree_node {
     float low[3][TREE_WIDTH];
     float high[3][TREE_WIDTH];
     float radius[TREE_WIDTH];
-    uint32_t ref[TREE_WIDTH];
+    union {
+        uint32_t ref[TREE_WIDTH];
+        float ref_order[TREE_WIDTH]; // Positive floats are in the order of their bits, so lanes can compare tags.
+    };
 } tree_node;
 
 // What only edits need of a node. A place is a node's index times TREE_WIDTH, plus a lane.
