@@ -2,6 +2,9 @@
 #include "geometry/lanes.h"
 #include "geometry/solid.h"
 
+// Within this share of its radius, a point is inside a sphere however a test rounds.
+#define WELL_INSIDE 0.9999f
+
 // The outward normal of the face whose plane a point is farthest beyond, or least deep behind. Faces that look along
 // `motion` are left out, since nothing enters by them.
 static dvec3 face_normal(const solid *body, dvec3 local, dvec3 motion, double *beyond) {
@@ -83,13 +86,46 @@ static bool cast_at_solid(const cas_shape *shape, const cas_ray *ray, uint32_t f
     return true;
 }
 
-// In this file a lane is a plain float.
-bool cas_cast_at_shape(const cas_shape *shape, const cas_ray *ray, uint32_t flags, cas_hit *hit) {
-    bool is_sphere = shape->kind == CAS_SHAPE_SPHERE;
-    if (!is_sphere && (shape->kind != CAS_SHAPE_AABB || ray->radius > 0.0f)) {
-        return cast_at_solid(shape, ray, flags, hit);
+// These two spare a cast that starts well inside a sphere or AABB the cost of a solid.
+static bool leave_sphere(const cas_shape *sphere, const cas_ray *ray, cas_hit *hit) {
+    cas_vec3 offset = v3_sub(ray->origin, sphere->a);
+    float length = v3_length(offset);
+    if (length <= CAS_TINY || length >= WELL_INSIDE * (sphere->radius + ray->radius)) {
+        return false;
     }
+    cas_vec3 normal = v3_scale(offset, 1.0f / length);
+    *hit = (cas_hit){CAS_HIT_INSIDE, 0.0f, v3_step(sphere->a, normal, sphere->radius), normal};
+    return true;
+}
 
+static bool leave_aabb(const cas_shape *aabb, cas_vec3 origin, cas_hit *hit) {
+    const float faces[] = {aabb->b.x, aabb->a.x, aabb->b.y, aabb->a.y, aabb->b.z, aabb->a.z};
+    const float depths[] = {faces[0] - origin.x, origin.x - faces[1], faces[2] - origin.y,
+                            origin.y - faces[3], faces[4] - origin.z, origin.z - faces[5]};
+    float least = depths[0];
+    int32_t face = 0;
+    for (int32_t i = 1; i < 6; i++) {
+        face += (depths[i] < least) * (i - face);
+        least = minf(depths[i], least);
+    }
+    if (least <= CAS_TINY) {
+        return false;
+    }
+    float point[] = {origin.x, origin.y, origin.z};
+    float normal[] = {0.0f, 0.0f, 0.0f};
+    point[face / 2] = faces[face];
+    normal[face / 2] = (float)(1 - 2 * (face % 2));
+    *hit = (cas_hit){CAS_HIT_INSIDE, 0.0f, {point[0], point[1], point[2]}, {normal[0], normal[1], normal[2]}};
+    return true;
+}
+
+// In this file a lane is a plain float.
+static bool cast_at_plain_shape(const cas_shape *shape, const cas_ray *ray, uint32_t flags, cas_hit *hit) {
+    bool is_sphere = shape->kind == CAS_SHAPE_SPHERE;
+    if (!(flags & CAS_CAST_SKIP_INSIDE) &&
+        (is_sphere ? leave_sphere(shape, ray, hit) : leave_aabb(shape, ray->origin, hit))) {
+        return true;
+    }
     lanes3 direction = lanes3_set(ray->direction);
     lanes3 a = lanes3_set(v3_sub(shape->a, ray->origin));
     passage inside;
@@ -102,17 +138,22 @@ bool cas_cast_at_shape(const cas_shape *shape, const cas_ray *ray, uint32_t flag
         lanes3 b = lanes3_set(v3_sub(shape->b, ray->origin));
         lanes3 inverse = lanes3_inverse(direction);
         inside = pass_aabb(a, b, inverse);
-        normal = aabb_normal(a, b, inverse, inside.enter);
+        normal = aabb_normal(near_corner(a, b, inverse), inverse, inside.enter);
     }
-    if (maxf(inside.enter, 0.0f) > minf(inside.leave, ray->max_distance)) {
+    if (!lanes_within(inside, ray->max_distance)) {
         return false;
     }
-    if (inside.enter <= 0.0f) {
+    if (inside.enter == 0.0f) {
         return cast_at_solid(shape, ray, flags, hit);
     }
     lanes3 point = contact_point(lanes3_set(ray->origin), direction, inside.enter, normal, ray->radius);
     *hit = (cas_hit){CAS_HIT_SURFACE, inside.enter, {point.x, point.y, point.z}, {normal.x, normal.y, normal.z}};
     return true;
+}
+
+bool cas_cast_at_shape(const cas_shape *shape, const cas_ray *ray, uint32_t flags, cas_hit *hit) {
+    bool is_plain = shape->kind == CAS_SHAPE_SPHERE || (shape->kind == CAS_SHAPE_AABB && ray->radius == 0.0f);
+    return is_plain ? cast_at_plain_shape(shape, ray, flags, hit) : cast_at_solid(shape, ray, flags, hit);
 }
 
 cas_status cas_shape_cast(const cas_shape *shape, const cas_ray *ray, uint32_t flags, cas_hit *hit) {

@@ -14,7 +14,7 @@ typedef struct lanes3 {
     vf z;
 } lanes3;
 
-// The stretch of a line that is inside a shape. If the line misses, `enter` is above `leave`.
+// The stretch of a ray that is inside a shape, from zero on. If the ray misses, `enter` is above `leave`.
 typedef struct passage {
     vf enter;
     vf leave;
@@ -54,7 +54,7 @@ static inline lanes3 lanes3_select(vmask mask, lanes3 a, lanes3 b) {
 }
 
 static inline uint32_t lanes_within(passage inside, vf limit) {
-    return vmask_bits(vf_less_equal(vf_max(inside.enter, vf_set(0.0f)), vf_min(inside.leave, limit)));
+    return vmask_bits(vf_less_equal(inside.enter, vf_min(inside.leave, limit)));
 }
 
 // Infinite where the direction has a zero.
@@ -62,30 +62,42 @@ static inline lanes3 lanes3_inverse(lanes3 a) {
     return (lanes3){vf_div(vf_set(1.0f), a.x), vf_div(vf_set(1.0f), a.y), vf_div(vf_set(1.0f), a.z)};
 }
 
-static inline vf slab_enter(vf low, vf high, vf inverse) {
-    return vf_mul(vf_select(vf_less(inverse, vf_set(0.0f)), high, low), inverse);
+static inline lanes3 lanes3_signs(lanes3 a) {
+    vf zero = vf_set(0.0f);
+    return (lanes3){vf_select(vf_less(a.x, zero), vf_set(-1.0f), vf_set(1.0f)),
+                    vf_select(vf_less(a.y, zero), vf_set(-1.0f), vf_set(1.0f)),
+                    vf_select(vf_less(a.z, zero), vf_set(-1.0f), vf_set(1.0f))};
+}
+
+// The corner that a ray enters a box by. With the corners swapped, the one that it leaves by.
+static inline lanes3 near_corner(lanes3 low, lanes3 high, lanes3 inverse) {
+    vf zero = vf_set(0.0f);
+    return (lanes3){vf_select(vf_less(inverse.x, zero), high.x, low.x),
+                    vf_select(vf_less(inverse.y, zero), high.y, low.y),
+                    vf_select(vf_less(inverse.z, zero), high.z, low.z)};
 }
 
 // The corners are relative to the ray's origin. A ray in the plane of a face gives zero times infinity, and the order
 // of the arguments to vf_min and vf_max drops that NaN, so the face counts as touched.
+static inline passage pass_corners(lanes3 near, lanes3 far, lanes3 inverse) {
+    vf enter = vf_max(vf_mul(near.x, inverse.x), vf_set(0.0f));
+    vf leave = vf_min(vf_mul(far.x, inverse.x), vf_set(FLT_MAX));
+    enter = vf_max(vf_mul(near.y, inverse.y), enter);
+    leave = vf_min(vf_mul(far.y, inverse.y), leave);
+    return (passage){vf_max(vf_mul(near.z, inverse.z), enter), vf_min(vf_mul(far.z, inverse.z), leave)};
+}
+
 static inline passage pass_aabb(lanes3 low, lanes3 high, lanes3 inverse) {
-    vf enter = vf_max(slab_enter(low.x, high.x, inverse.x), vf_set(-FLT_MAX));
-    vf leave = vf_min(slab_enter(high.x, low.x, inverse.x), vf_set(FLT_MAX));
-    enter = vf_max(slab_enter(low.y, high.y, inverse.y), enter);
-    leave = vf_min(slab_enter(high.y, low.y, inverse.y), leave);
-    enter = vf_max(slab_enter(low.z, high.z, inverse.z), enter);
-    leave = vf_min(slab_enter(high.z, low.z, inverse.z), leave);
-    return (passage){enter, leave};
+    lanes3 far = near_corner(high, low, inverse); // NOLINT(readability-suspicious-call-argument): swapped on purpose
+    return pass_corners(near_corner(low, high, inverse), far, inverse);
 }
 
 // At an edge, the face of the earlier axis wins.
-static inline lanes3 aabb_normal(lanes3 low, lanes3 high, lanes3 inverse, vf enter) {
+static inline lanes3 aabb_normal(lanes3 near, lanes3 inverse, vf enter) {
     vf zero = vf_set(0.0f);
-    lanes3 against = {vf_select(vf_less(inverse.x, zero), vf_set(1.0f), vf_set(-1.0f)),
-                      vf_select(vf_less(inverse.y, zero), vf_set(1.0f), vf_set(-1.0f)),
-                      vf_select(vf_less(inverse.z, zero), vf_set(1.0f), vf_set(-1.0f))};
-    vmask by_x = vf_less_equal(enter, slab_enter(low.x, high.x, inverse.x));
-    vmask by_y = vf_less_equal(enter, slab_enter(low.y, high.y, inverse.y));
+    lanes3 against = lanes3_scale(lanes3_signs(inverse), vf_set(-1.0f));
+    vmask by_x = vf_less_equal(enter, vf_mul(near.x, inverse.x));
+    vmask by_y = vf_less_equal(enter, vf_mul(near.y, inverse.y));
     lanes3 not_x = lanes3_select(by_y, (lanes3){zero, against.y, zero}, (lanes3){zero, zero, against.z});
     return lanes3_select(by_x, (lanes3){against.x, zero, zero}, not_x);
 }
@@ -112,7 +124,7 @@ static inline vf half_chord(approach line) {
 static inline passage pass_sphere(approach line) {
     vf half = half_chord(line);
     vf leave = vf_select(vf_less(line.spare, vf_set(0.0f)), vf_set(-FLT_MAX), vf_add(line.closest, half));
-    return (passage){vf_sub(line.closest, half), leave};
+    return (passage){vf_max(vf_sub(line.closest, half), vf_set(0.0f)), leave};
 }
 
 // A sphere of no size faces the ray.

@@ -6,14 +6,23 @@
 
 #include <cas/geometry.h>
 
+static inline float v3_magnitudes(cas_vec3 a) {
+    return fabsf(a.x) + fabsf(a.y) + fabsf(a.z);
+}
+
+// As check_vec3(), with one branch for a good point.
+static inline cas_status check_point(cas_vec3 point) {
+    return v3_magnitudes(point) <= CAS_MAX_LENGTH ? CAS_OK : check_vec3(point);
+}
+
 static inline cas_status check_length(float length) {
     cas_status status = check_range(length, 0.0f, CAS_MAX_LENGTH);
     return status == CAS_ERROR_RANGE && length < 0.0f ? CAS_ERROR_SHAPE : status;
 }
 
 static inline cas_status check_corners(cas_vec3 low, cas_vec3 high) {
-    CAS_TRY(check_vec3(low));
-    CAS_TRY(check_vec3(high));
+    CAS_TRY(check_point(low));
+    CAS_TRY(check_point(high));
     return low.x <= high.x && low.y <= high.y && low.z <= high.z ? CAS_OK : CAS_ERROR_SHAPE;
 }
 
@@ -25,13 +34,13 @@ static inline cas_status check_shape(const cas_shape *shape) {
     case CAS_SHAPE_AABB:
         return check_corners(shape->a, shape->b);
     case CAS_SHAPE_SPHERE:
-        CAS_TRY(check_vec3(shape->a));
+        CAS_TRY(check_point(shape->a));
         return check_length(shape->radius);
     case CAS_SHAPE_BOX:
         return cas_check_box(shape);
     case CAS_SHAPE_CAPSULE:
-        CAS_TRY(check_vec3(shape->a));
-        CAS_TRY(check_vec3(shape->b));
+        CAS_TRY(check_point(shape->a));
+        CAS_TRY(check_point(shape->b));
         return check_length(shape->radius);
     default:
         return CAS_ERROR_SHAPE;
@@ -54,11 +63,14 @@ static inline cas_status check_cast_flags(uint32_t flags) {
 #define SHORTEST_DIRECTION_SQUARED 1e-12f
 #define LONGEST_DIRECTION_SQUARED 1e30f
 
-// Checks a direction outside those limits, and scales it to within them.
+// A direction whose squared length is this near to 1 is as good as normalising would make it.
+#define UNIT_TOLERANCE (2.0f * FLT_EPSILON)
+
+// Checks a direction outside the limits above, and scales it to within them.
 cas_status cas_rescale_direction(cas_vec3 *direction);
 
 static inline cas_status check_cast_extent(cas_vec3 origin, float max_distance, float radius) {
-    CAS_TRY(check_vec3(origin));
+    CAS_TRY(check_point(origin));
     CAS_TRY(check_reach(max_distance));
     return check_range(radius, 0.0f, CAS_MAX_LENGTH);
 }
@@ -68,14 +80,16 @@ static inline cas_status read_ray(const cas_ray *ray, cas_ray *unit) {
     CAS_TRY(check_cast_extent(ray->origin, ray->max_distance, ray->radius));
     cas_vec3 direction = ray->direction;
     float squared = v3_dot(direction, direction);
-    if (!(squared >= SHORTEST_DIRECTION_SQUARED && squared <= LONGEST_DIRECTION_SQUARED)) {
-        cas_vec3 rescaled = direction;
-        CAS_TRY(cas_rescale_direction(&rescaled));
-        direction = rescaled;
-        squared = v3_dot(direction, direction);
+    if (!(fabsf(squared - 1.0f) <= UNIT_TOLERANCE)) {
+        if (!(squared >= SHORTEST_DIRECTION_SQUARED && squared <= LONGEST_DIRECTION_SQUARED)) {
+            cas_vec3 rescaled = direction;
+            CAS_TRY(cas_rescale_direction(&rescaled));
+            direction = rescaled;
+            squared = v3_dot(direction, direction);
+        }
+        direction = v3_scale(direction, 1.0f / sqrtf(squared));
     }
-    *unit =
-        (cas_ray){ray->origin, v3_flush(v3_scale(direction, 1.0f / sqrtf(squared))), ray->max_distance, ray->radius};
+    *unit = (cas_ray){ray->origin, v3_flush(direction), fabsf(ray->max_distance), ray->radius};
     return CAS_OK;
 }
 

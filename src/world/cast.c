@@ -83,6 +83,7 @@ cas_status cas_world_cast_fan(const cas_world *world, const cas_fan *fan, const 
     // The kernel writes nothing if a direction is bad, so a fan of one share needs no check beforehand.
     CAS_TRY(fan->count > FAN_SHARE ? check_directions(fan) : CAS_OK);
     cas_fan share = *fan;
+    share.max_distance = fabsf(fan->max_distance);
     for (int32_t first = 0; first < fan->count; first += share.count) {
         share.directions = fan->directions + first;
         share.count = mini(fan->count - first, FAN_SHARE);

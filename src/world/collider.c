@@ -239,7 +239,7 @@ cas_status cas_world_move_colliders(cas_world *world, const cas_collider_id *ids
     for (int32_t i = 0; i < count; i++) {
         CAS_TRY(check_id(world, ids[i]));
         CAS_TRY(check_shape(&shapes[i]));
-        CAS_TRY(velocities ? check_vec3(velocities[i]) : CAS_OK);
+        CAS_TRY(velocities ? check_point(velocities[i]) : CAS_OK);
         new_boxes += shapes[i].kind == CAS_SHAPE_BOX && world->set.ids.slots[ids[i].index].link == TREE_NONE;
     }
     CAS_TRY(cas_boxes_reserve(&world->set.boxes, &world->host, mini(new_boxes, world->set.ids.live)));

@@ -57,7 +57,11 @@ static inline bool read_directions(const cas_fan *fan, fan_share *share) {
         usual |= vmask_bits(vmask_and(vf_less_equal(vf_set(SHORTEST_DIRECTION_SQUARED), squared),
                                       vf_less_equal(squared, vf_set(LONGEST_DIRECTION_SQUARED))))
                  << first;
-        direction = lanes3_scale(direction, vf_div(vf_set(1.0f), vf_sqrt(squared)));
+        vmask needs_scaling = vf_less(vf_set(UNIT_TOLERANCE), vf_abs(vf_sub(squared, vf_set(1.0f))));
+        if (vmask_bits(needs_scaling)) {
+            direction = lanes3_select(needs_scaling, lanes3_scale(direction, vf_div(vf_set(1.0f), vf_sqrt(squared))),
+                                      direction);
+        }
         store_lanes3(share->direction, first,
                      (lanes3){flush_lanes(direction.x), flush_lanes(direction.y), flush_lanes(direction.z)});
     }
@@ -160,8 +164,8 @@ static inline void sweep_plain(const box_tree *tree, const cas_fan *fan, const c
         lanes3 low = lanes3_sub(lanes3_set(bounds_low(&entry.core)), origin);
         lanes3 high = lanes3_sub(lanes3_set(bounds_high(&entry.core)), origin);
         passage inside = pass_aabb(low, high, inverse);
-        normal =
-            lanes3_select(keep_nearer(&best, inside, entry.ref), aabb_normal(low, high, inverse, inside.enter), normal);
+        normal = lanes3_select(keep_nearer(&best, inside, entry.ref),
+                               aabb_normal(near_corner(low, high, inverse), inverse, inside.enter), normal);
     }
 
     vmask hit = vf_less(best.index, vf_set(NO_INDEX));
@@ -175,16 +179,13 @@ static inline void sweep_plain(const box_tree *tree, const cas_fan *fan, const c
 
 static inline void write_hits(const collider_set *set, const fan_share *share, int32_t count, cas_world_hit *hits) {
     for (int32_t i = 0; i < count; i++) {
-        // A miss reads the first collider and then masks it out, which saves a branch.
-        uint32_t index = (uint32_t)(int32_t)share->index[i];
-        uint64_t keep = 0 - (uint64_t)(index != CAS_MAX_COLLIDERS);
-        index &= (uint32_t)keep;
-        hits[i].hit = (cas_hit){(int32_t)(CAS_HIT_SURFACE & keep),
+        int32_t index = (int32_t)share->index[i];
+        bool found = index != CAS_MAX_COLLIDERS;
+        hits[i].hit = (cas_hit){found ? CAS_HIT_SURFACE : CAS_HIT_NONE,
                                 share->distance[i],
                                 {share->point[0][i], share->point[1][i], share->point[2][i]},
                                 {share->normal[0][i], share->normal[1][i], share->normal[2][i]}};
-        hits[i].collider = (cas_collider_id){index, set->ids.slots[index].generation & (uint32_t)keep};
-        hits[i].user_data = set->colliders[index].user_data & keep;
+        name_collider(set, (uint32_t)index, found, &hits[i]);
     }
 }
 

@@ -77,7 +77,7 @@ static float least_distance(const tree_entry *entry, cas_vec3 point) {
     bounds box = entry_bounds(entry);
     cas_vec3 nearest = {clampf(point.x, box.low[0], box.high[0]), clampf(point.y, box.low[1], box.high[1]),
                         clampf(point.z, box.low[2], box.high[2])};
-    float slack = TREE_SLACK * (fabsf(point.x) + fabsf(point.y) + fabsf(point.z));
+    float slack = TREE_SLACK * v3_magnitudes(point);
     return v3_length(v3_sub(nearest, point)) * (1.0f - TREE_SLACK) - slack;
 }
 

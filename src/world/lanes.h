@@ -19,6 +19,20 @@ static inline int32_t lowest_lane(uint32_t lanes) {
 }
 #endif
 
+static inline void prefetch_node(const tree_node *node) {
+#ifdef __GNUC__
+    for (size_t offset = 0; offset < sizeof *node; offset += CACHE_LINE) {
+        __builtin_prefetch((const char *)node + offset);
+    }
+#else
+    (void)node;
+#endif
+}
+
+static inline int32_t lowest_lane_or_last(uint32_t lanes) {
+    return lowest_lane(lanes | 1u << (TREE_WIDTH - 1));
+}
+
 // The radius of entries, as entry_bounds() has it.
 static inline vf culling_radius(const tree_node *node, int32_t first) {
     return vf_mul(vf_load(node->radius + first), vf_set(1.0f + TREE_SLACK));
@@ -61,7 +75,7 @@ static inline uint32_t plain_lanes(const tree_node *leaf, int32_t first, float c
 static inline int32_t append_refs(uint32_t *list, int32_t count, const tree_node *node, uint32_t lanes) {
     do {
         for (int32_t i = 0; i < 4; i++, lanes &= lanes - 1) {
-            list[count] = node->ref[lowest_lane(lanes | 1u << (TREE_WIDTH - 1))];
+            list[count] = node->ref[lowest_lane_or_last(lanes)];
             count += lanes != 0;
         }
     } while (lanes);
@@ -71,7 +85,7 @@ static inline int32_t append_refs(uint32_t *list, int32_t count, const tree_node
 static inline int32_t append_places(int32_t *list, int32_t count, int32_t node, uint32_t lanes) {
     do {
         for (int32_t i = 0; i < 4; i++, lanes &= lanes - 1) {
-            list[count] = node * TREE_WIDTH + lowest_lane(lanes | 1u << (TREE_WIDTH - 1));
+            list[count] = node * TREE_WIDTH + lowest_lane_or_last(lanes);
             count += lanes != 0;
         }
     } while (lanes);
@@ -111,15 +125,19 @@ static inline bool find_leaves(leaf_search *search, const box_tree *tree, const 
     return found > 0;
 }
 
+// A miss reads the first collider, which must exist, and then masks it out. That saves a branch.
+static inline void name_collider(const collider_set *set, uint32_t index, bool found, cas_world_hit *hit) {
+    uint64_t keep = 0 - (uint64_t)found;
+    index &= (uint32_t)keep;
+    hit->collider = (cas_collider_id){index, set->ids.slots[index].generation & (uint32_t)keep};
+    hit->user_data = set->colliders[index].user_data & keep;
+}
+
 // What culling must add to a cast's radius to cover the rounding in it and in the exact tests. That grows with the
 // distance from the world's origin and along the ray, and no hit is farther than the far corner of the tree.
 static inline float cast_slack(const box_tree *tree, const cas_ray *ray) {
-    float out = fabsf(ray->origin.x) + fabsf(ray->origin.y) + fabsf(ray->origin.z) + ray->radius;
-    float far_corner = out;
-    for (int32_t axis = 0; axis < 3; axis++) {
-        far_corner += maxf(maxf(-tree->extent.low[axis], tree->extent.high[axis]), 0.0f);
-    }
-    return TREE_SLACK * (out + minf(ray->max_distance, far_corner)) + CAS_TINY;
+    float out = v3_magnitudes(ray->origin) + ray->radius;
+    return TREE_SLACK * (out + minf(ray->max_distance, out + tree->farthest)) + CAS_TINY;
 }
 
 #endif

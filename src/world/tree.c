@@ -3,7 +3,12 @@
 
 #include <string.h>
 
-enum { CACHE_LINE = 64, NODE_BYTES = sizeof(tree_node) + sizeof(tree_link), MAX_SHARED = 2 * TREE_WIDTH };
+enum { NODE_BYTES = sizeof(tree_node) + sizeof(tree_link), MAX_SHARED = 2 * TREE_WIDTH };
+
+enum {
+    MOST_NODES_OPENED = 32,    // By one search for a home.
+    REHOMINGS_PER_REGROUP = 16 // A leaf's items change about once between its turns.
+};
 
 // A leaf whose items move gets this share of its size as a margin on each side, so that most moves stay inside it.
 #define MOVING_MARGIN 0.0625f
@@ -85,19 +90,26 @@ static int32_t collect(const box_tree *tree, int32_t node, tree_entry *entries, 
     return count;
 }
 
-// The entry that stands for a node in its parent.
-static tree_entry summarise(const box_tree *tree, int32_t node, float margin) {
-    bounds box = bounds_empty();
-    for (int32_t lane = 0; lane < tree->links[node].count; lane++) {
-        tree_entry entry = node_entry(&tree->nodes[node], lane);
-        box = bounds_join(box, entry_bounds(&entry));
-    }
-    if (margin > 0.0f && tree->links[node].height == 0 && tree->links[node].count > 0) {
-        for (int32_t axis = 0; axis < 3; axis++) {
-            float extra = margin * (box.high[axis] - box.low[axis]);
-            box.low[axis] -= extra;
-            box.high[axis] += extra;
+// Four lanes at a time, which compilers turn into vectors. Vacant lanes add nothing.
+static inline void span_on_axis(const tree_node *node, int32_t axis, float *low, float *high) {
+    float lows[4] = {FLT_MAX, FLT_MAX, FLT_MAX, FLT_MAX};
+    float highs[4] = {-FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX};
+    for (int32_t first = 0; first < TREE_WIDTH; first += 4) {
+        for (int32_t i = 0; i < 4; i++) {
+            float radius = node->radius[first + i] * (1.0f + TREE_SLACK);
+            lows[i] = minf(lows[i], node->low[axis][first + i] - radius);
+            highs[i] = maxf(highs[i], node->high[axis][first + i] + radius);
         }
+    }
+    *low = minf(minf(lows[0], lows[1]), minf(lows[2], lows[3]));
+    *high = maxf(maxf(highs[0], highs[1]), maxf(highs[2], highs[3]));
+}
+
+// The entry that stands for a node in its parent.
+static tree_entry summarise(const box_tree *tree, int32_t node) {
+    bounds box;
+    for (int32_t axis = 0; axis < 3; axis++) {
+        span_on_axis(&tree->nodes[node], axis, &box.low[axis], &box.high[axis]);
     }
     return (tree_entry){.core = box, .ref = make_ref(node, (uint32_t)tree->links[node].height)};
 }
@@ -105,7 +117,16 @@ static tree_entry summarise(const box_tree *tree, int32_t node, float margin) {
 tree_entry cas_tree_add_node(box_tree *tree, int32_t height, const tree_entry *entries, int32_t count) {
     int32_t node = take_node(tree, height);
     fill(tree, node, entries, count);
-    return summarise(tree, node, 0.0f);
+    return summarise(tree, node);
+}
+
+void cas_tree_set_root(box_tree *tree, const tree_entry *root) {
+    tree->root = root->ref;
+    tree->extent = root->core;
+    tree->farthest = 0.0f;
+    for (int32_t axis = 0; axis < 3; axis++) {
+        tree->farthest += maxf(maxf(-root->core.low[axis], root->core.high[axis]), 0.0f);
+    }
 }
 
 static bool contains(const bounds *outer, const bounds *inner) {
@@ -118,13 +139,29 @@ static bounds bounds_of_node(const box_tree *tree, int32_t node) {
     return place == TREE_NONE ? tree->extent : tree_entry_at(tree, place).core;
 }
 
+// A side moves out only when an item has crossed it. Otherwise it would keep ahead of items that drift apart, and
+// they would never be sent to another leaf.
+static bounds with_margin(bounds tight, const bounds *old, float margin) {
+    bounds box;
+    for (int32_t axis = 0; axis < 3; axis++) {
+        float extra = margin * (tight.high[axis] - tight.low[axis]);
+        box.low[axis] = maxf(tight.low[axis] - extra, old->low[axis] <= tight.low[axis] ? old->low[axis] : -FLT_MAX);
+        box.high[axis] =
+            minf(tight.high[axis] + extra, old->high[axis] >= tight.high[axis] ? old->high[axis] : FLT_MAX);
+    }
+    return box;
+}
+
 // Brings the box of a node up to date in its parent. Returns whether it changed.
 static bool refit_node(box_tree *tree, int32_t node, float margin) {
-    tree_entry entry = summarise(tree, node, margin);
+    tree_entry entry = summarise(tree, node);
     bounds old = bounds_of_node(tree, node);
+    if (margin > 0.0f && tree->links[node].height == 0) {
+        entry.core = with_margin(entry.core, &old, margin);
+    }
     int32_t place = tree->links[node].parent;
     if (place == TREE_NONE) {
-        tree->extent = entry.core;
+        cas_tree_set_root(tree, &entry);
         return false;
     }
     node_set_entry(&tree->nodes[place / TREE_WIDTH], place % TREE_WIDTH, &entry);
@@ -147,33 +184,97 @@ void cas_tree_refit(box_tree *tree) {
     }
 }
 
-// The sum of a box's sides. Unlike area, it still tells flat and thin boxes apart.
-static float girth(bounds box) {
-    return (box.high[0] - box.low[0]) + (box.high[1] - box.low[1]) + (box.high[2] - box.low[2]);
+// How much each entry of a node would grow by taking in a box, and its cost as a home. Sizes are the sums of the sides,
+// which unlike areas still tell flat and thin boxes apart.
+typedef struct offers {
+    float growth[TREE_WIDTH];
+    float cost[TREE_WIDTH];
+} offers;
+
+static void weigh(const tree_node *restrict node, bounds box, offers *restrict weights) {
+    for (int32_t lane = 0; lane < TREE_WIDTH; lane++) {
+        float growth = 0.0f;
+        float far_corner = 0.0f;
+        for (int32_t axis = 0; axis < 3; axis++) {
+            float below = node->low[axis][lane] - box.low[axis];
+            float above = box.high[axis] - node->high[axis][lane];
+            growth += maxf(below, 0.0f) + maxf(above, 0.0f);
+            far_corner += maxf(fabsf(below), fabsf(above));
+        }
+        weights->growth[lane] = growth;
+        weights->cost[lane] = growth + SIZE_WEIGHT * far_corner;
+    }
 }
 
-// The child of `parent`, other than `except`, that is best placed to take in a box.
-static int32_t best_child(const box_tree *tree, int32_t parent, bounds box, int32_t except) {
-    const tree_node *node = &tree->nodes[parent];
+static int32_t best_sibling(const box_tree *tree, int32_t node) {
+    int32_t parent = tree->links[node].parent / TREE_WIDTH;
+    int32_t own_lane = tree->links[node].parent % TREE_WIDTH;
+    offers weights;
+    weigh(&tree->nodes[parent], bounds_of_node(tree, node), &weights);
+    int32_t best = own_lane == 0 ? 1 : 0;
+    for (int32_t lane = 0; lane < tree->links[parent].count; lane++) {
+        best = lane != own_lane && weights.cost[lane] < weights.cost[best] ? lane : best;
+    }
+    return ref_index(tree->nodes[parent].ref[best]);
+}
+
+// Whether a node could be split, and then every node above it, with a new root on top.
+static bool can_split(const box_tree *tree) {
+    return tree->free_count >= (int32_t)ref_tag(tree->root) + 2;
+}
+
+// Pushes the children whose bound is below `limit`, with the least on top. Returns the new count.
+static int32_t push_promising(waiting_node *waiting, int32_t count, const tree_node *node, const float *bound,
+                              float limit) {
+    int32_t first = count;
+    for (int32_t lane = 0; lane < TREE_WIDTH; lane++) {
+        waiting[count] = (waiting_node){node->ref[lane], bound[lane]};
+        count += bound[lane] < limit;
+    }
+    if (count > first) {
+        int32_t top = first;
+        float least = FLT_MAX;
+        for (int32_t i = first; i < count; i++) {
+            top = waiting[i].distance < least ? i : top;
+            least = minf(waiting[i].distance, least);
+        }
+        waiting_node best = waiting[top];
+        waiting[top] = waiting[count - 1];
+        waiting[count - 1] = best;
+    }
+    return count;
+}
+
+// The node at a height that is best placed to take in a box, or TREE_NONE. `vacant` allows only nodes that are not
+// full.
+//
+// Always taking the best child would stretch nodes across the level wherever their parents overlap. So this also looks
+// below every node that grows by less than the best cost so far, up to a budget for when everything overlaps.
+static int32_t best_home(const box_tree *tree, bounds box, int32_t height, bool vacant) {
     int32_t best = TREE_NONE;
     float least = FLT_MAX;
-    for (int32_t lane = 0; lane < tree->links[parent].count; lane++) {
-        tree_entry child = node_entry(node, lane);
-        float cost = girth(bounds_join(child.core, box)) - (1.0f - SIZE_WEIGHT) * girth(child.core);
-        if (cost < least && ref_index(child.ref) != except) {
-            least = cost;
-            best = ref_index(child.ref);
+    waiting_node waiting[TREE_STACK_SIZE];
+    waiting[0] = (waiting_node){tree->root, 0.0f};
+    for (int32_t count = 1, opened = 0; count > 0 && opened < MOST_NODES_OPENED;) {
+        waiting_node next = waiting[--count];
+        int32_t node = ref_index(next.ref);
+        if (next.distance >= least) {
+            continue;
         }
+        if (tree->links[node].height == height) {
+            if (!vacant || tree->links[node].count < TREE_WIDTH) {
+                best = node;
+                least = next.distance;
+            }
+            continue;
+        }
+        offers weights;
+        weigh(&tree->nodes[node], box, &weights);
+        const float *bound = tree->links[node].height == height + 1 ? weights.cost : weights.growth;
+        count = push_promising(waiting, count, &tree->nodes[node], bound, least);
+        opened++;
     }
     return best;
-}
-
-static int32_t best_leaf(const box_tree *tree, bounds box) {
-    int32_t node = ref_index(tree->root);
-    while (tree->links[node].height > 0) {
-        node = best_child(tree, node, box, TREE_NONE);
-    }
-    return node;
 }
 
 static float middle(const tree_entry *entry, int32_t axis) {
@@ -214,32 +315,19 @@ static void divide(box_tree *tree, int32_t first, int32_t second, tree_entry *en
     fill(tree, second, entries + cut, count - cut);
 }
 
-// Whether there are enough free nodes for a split of every full node from a leaf upward, and for a new root.
-static bool can_attach(const box_tree *tree, int32_t node) {
-    int32_t needed = 0;
-    while (tree->links[node].count == TREE_WIDTH) {
-        needed++;
-        if (tree->links[node].parent == TREE_NONE) {
-            return tree->free_count > needed;
-        }
-        node = tree->links[node].parent / TREE_WIDTH;
-    }
-    return tree->free_count >= needed;
-}
-
 static void attach(box_tree *tree, int32_t node, tree_entry entry, float margin) {
     while (tree->links[node].count == TREE_WIDTH) {
         tree_entry entries[MAX_SHARED] = {entry};
         int32_t height = tree->links[node].height;
         int32_t sibling = take_node(tree, height);
         divide(tree, node, sibling, entries, collect(tree, node, entries, 1));
-        entry = summarise(tree, sibling, margin);
+        entry = summarise(tree, sibling);
         if (tree->links[node].parent == TREE_NONE) {
-            tree_entry old_root = summarise(tree, node, margin);
+            tree_entry old_root = summarise(tree, node);
             tree->root = cas_tree_add_node(tree, height + 1, &old_root, 1).ref;
         }
-        refit_node(tree, node, margin);
-        node = tree->links[node].parent / TREE_WIDTH;
+        refit_upward(tree, node, margin);
+        node = best_home(tree, entry.core, height + 1, false);
     }
     put(tree, node, tree->links[node].count++, &entry);
     refit_upward(tree, node, margin);
@@ -263,7 +351,7 @@ static void detach(box_tree *tree, int32_t place, float margin) {
     drop_lane(tree, place);
     while (tree->links[node].count < TREE_MIN_FILL && tree->links[node].parent != TREE_NONE) {
         int32_t parent = tree->links[node].parent / TREE_WIDTH;
-        int32_t sibling = best_child(tree, parent, bounds_of_node(tree, node), node);
+        int32_t sibling = best_sibling(tree, node);
         tree_entry entries[MAX_SHARED];
         int32_t count = collect(tree, sibling, entries, collect(tree, node, entries, 0));
         if (count > TREE_WIDTH) {
@@ -288,8 +376,8 @@ static void detach(box_tree *tree, int32_t place, float margin) {
 }
 
 cas_status cas_tree_insert(box_tree *tree, const cas_host *host, const tree_entry *entry) {
-    int32_t leaf = best_leaf(tree, entry_bounds(entry));
-    if (!can_attach(tree, leaf)) {
+    int32_t leaf = best_home(tree, entry_bounds(entry), 0, false);
+    if (tree->links[leaf].count == TREE_WIDTH && !can_split(tree)) {
         int32_t needed = tree->node_capacity + (int32_t)ref_tag(tree->root) + 2;
         CAS_TRY(cas_tree_reserve(tree, host, needed + tree->node_capacity / 16));
     }
@@ -303,14 +391,37 @@ void cas_tree_remove(box_tree *tree, int32_t item) {
 
 // An item has left the box of its leaf. It goes to a leaf that suits it better, if there is one with room.
 static void rehome(box_tree *tree, const tree_entry *entry, int32_t place) {
-    int32_t leaf = best_leaf(tree, entry_bounds(entry));
-    if (leaf == place / TREE_WIDTH || !can_attach(tree, leaf)) {
+    int32_t leaf = best_home(tree, entry_bounds(entry), 0, !can_split(tree));
+    if (leaf == place / TREE_WIDTH || leaf == TREE_NONE) {
         refit_upward(tree, place / TREE_WIDTH, MOVING_MARGIN);
         return;
     }
     // Attaching moves no item of another leaf, so `place` stays good.
     attach(tree, leaf, *entry, MOVING_MARGIN);
     detach(tree, place, MOVING_MARGIN);
+}
+
+// As items come and go, a node wanders away from its siblings. This offers one node, each in its turn, a new parent.
+static void regroup_next_node(box_tree *tree) {
+    int32_t node = tree->next_to_regroup;
+    tree->next_to_regroup = (node + 1) % tree->node_capacity;
+    int32_t height = tree->links[node].height;
+    if (height == TREE_NONE || height + 2 > (int32_t)ref_tag(tree->root)) {
+        return;
+    }
+    // The old parent competes with the box that it would have without this node.
+    int32_t place = tree->links[node].parent;
+    int32_t parent = place / TREE_WIDTH;
+    tree_entry entry = tree_entry_at(tree, place);
+    drop_lane(tree, place);
+    refit_node(tree, parent, 0.0f);
+    int32_t home = best_home(tree, entry.core, height + 1, true);
+    place = parent * TREE_WIDTH + tree->links[parent].count;
+    attach(tree, parent, entry, 0.0f);
+    if (home != parent && home != TREE_NONE) {
+        attach(tree, home, entry, 0.0f);
+        detach(tree, place, 0.0f);
+    }
 }
 
 void cas_tree_move(box_tree *tree, const tree_entry *entry) {
@@ -320,5 +431,8 @@ void cas_tree_move(box_tree *tree, const tree_entry *entry) {
     bounds box = entry_bounds(entry);
     if (!contains(&home, &box)) {
         rehome(tree, entry, place);
+        if (++tree->rehomings % REHOMINGS_PER_REGROUP == 0) {
+            regroup_next_node(tree);
+        }
     }
 }

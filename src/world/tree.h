@@ -17,7 +17,8 @@ enum {
     TREE_MAX_HEIGHT = 10,                           // which bounds the height for CAS_MAX_COLLIDERS,
     TREE_STACK_SIZE = TREE_WIDTH * TREE_MAX_HEIGHT, // and so the nodes that a search can have waiting.
     TREE_TAG_SHIFT = 24,
-    TREE_NONE = -1
+    TREE_NONE = -1,
+    CACHE_LINE = 64
 };
 
 // Culling allows this share of the lengths involved for rounding: 32 times the error of one operation.
@@ -61,8 +62,11 @@ typedef struct box_tree {
     int32_t node_capacity;
     int32_t free_count;
     int32_t first_free;
+    int32_t next_to_regroup;
+    uint32_t rehomings;
     uint32_t root;   // A ref.
     bounds extent;   // Contains everything.
+    float farthest;  // At least the distance of any of it from the origin.
     int32_t *places; // Of each item. The array is the owner's.
 } box_tree;
 
@@ -160,5 +164,7 @@ void cas_tree_refit(box_tree *tree);
 // For the builder: room for `capacity` nodes, and a new node that holds some entries. The result stands for that node.
 cas_status cas_tree_reserve(box_tree *tree, const cas_host *host, int32_t capacity);
 tree_entry cas_tree_add_node(box_tree *tree, int32_t height, const tree_entry *entries, int32_t count);
+
+void cas_tree_set_root(box_tree *tree, const tree_entry *root);
 
 #endif

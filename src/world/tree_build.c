@@ -137,15 +137,13 @@ static void make_nodes(box_tree *tree, const tree_entry *entries, int32_t count,
         count = made;
         height++;
     } while (count > 1);
-    tree->root = summaries[0].ref;
-    tree->extent = summaries[0].core;
+    cas_tree_set_root(tree, summaries);
 }
 
 static cas_status build_root_alone(box_tree *tree, const cas_host *host, const tree_entry *entries, int32_t count) {
     CAS_TRY(cas_tree_reserve(tree, host, 1));
     tree_entry root = cas_tree_add_node(tree, 0, entries, count);
-    tree->root = root.ref;
-    tree->extent = root.core;
+    cas_tree_set_root(tree, &root);
     return CAS_OK;
 }
 
