@@ -4,6 +4,7 @@
  *
  * Obstacles, traffic and players are colliders in the track's world; give those that move a velocity. Lane 0 is the
  * leftmost. A distance is measured along the centre line from its start, and keeps growing from lap to lap.
+ * Distances and speeds are as seen from above, so a climb adds nothing to them.
  */
 #ifndef CAS_LANE_H
 #define CAS_LANE_H
@@ -45,7 +46,7 @@ typedef struct cas_track_def {
     cas_vec3 direction;     /**< The way a straight track runs. Default: +z, which suits Y up only. */
     int32_t lane_count;     /**< From 1 to ::CAS_MAX_LANES. Default: 3. */
     float lane_width;       /**< Between lane centres. Default: 3. */
-    int32_t cast_budget;    /**< Calls for planning to the world's `cast`, in requests a step. Default: 4096. */
+    int32_t cast_budget;    /**< No plan starts after this many requests to `cast` in a step. Default: 4096. */
 } cas_track_def;
 
 /** Options of a runner. */
@@ -140,7 +141,7 @@ CAS_API cas_status cas_track_list_runners(const cas_track *track, cas_runner_id 
 CAS_API cas_status cas_track_get_states(const cas_track *track, const cas_runner_id *ids, int32_t count,
                                         cas_runner_state *states, size_t state_size);
 
-/** Reports where the game has really moved `count` runners. Their `forward` is not used. */
+/** Reports where the game has really moved `count` runners. Their `forward` is not used, nor is their height. */
 CAS_API cas_status cas_track_set_poses(cas_track *track, const cas_runner_id *ids, const cas_pose *poses,
                                        int32_t count);
 
@@ -170,7 +171,7 @@ CAS_API cas_status cas_runner_remove(cas_track *track, cas_runner_id id);
 /** Reads a runner's options. Pass `sizeof *def`. */
 CAS_API cas_status cas_runner_get_def(const cas_track *track, cas_runner_id id, cas_runner_def *def, size_t size);
 
-/** Changes a runner's options. */
+/** Changes a runner's options. `def` must not be null. */
 CAS_API cas_status cas_runner_set_def(cas_track *track, cas_runner_id id, const cas_runner_def *def, cas_error *error);
 
 /** Reads a runner's state. Pass `sizeof *state`. */
@@ -179,7 +180,9 @@ CAS_API cas_status cas_runner_get_state(const cas_track *track, cas_runner_id id
 /** Puts a runner somewhere else at once, moving along its lane at `speed`. */
 CAS_API cas_status cas_runner_teleport(cas_track *track, cas_runner_id id, int32_t lane, double distance, float speed);
 
-/** Orders a change to a lane next to the runner's own. `accepted` receives 1 if it has begun, or 0 if it is not safe.
+/**
+ * Orders a change to a lane next to the runner's own; any other gives ::CAS_ERROR_MISMATCH. `accepted` receives 1 if it
+ * has begun, or 0 if it is not safe or another change is under way.
  */
 CAS_API cas_status cas_runner_change_lane(cas_track *track, cas_runner_id id, int32_t lane, int32_t *accepted);
 
@@ -196,7 +199,8 @@ typedef enum cas_classic_rays {
 
 /**
  * The classic rule, for a game that casts its own rays. `hits` holds the ::cas_classic_rays that hit something. When
- * the centre ray hits, `next_lane` is a free neighbour, the right one for choice. Otherwise it is `lane`.
+ * the centre ray hits, `next_lane` is the next lane inwards from an outer lane, whether or not that is free, and from
+ * any other a free neighbour, the right one for choice. Otherwise it is `lane`.
  */
 CAS_API cas_status cas_lane_classic_rule(int32_t lane, int32_t lane_count, uint32_t hits, int32_t *next_lane);
 

@@ -105,7 +105,8 @@ void cas_lane_propose_change(const cas_track *track, body *own, float seconds) {
         self->hesitated += seconds;
         return;
     }
-    float room = (float)(plan->next_exit - self->distance) + STANDOFF * self->def.radius;
+    float room = runner_room(track, self, plan->lane, (float)mind(plan->next_exit - self->distance, MAX_DISTANCE)) +
+                 LEAST_WINDOW * self->def.radius;
     own->ready = stopping_distance(self->speed, self->def.max_brake) <= room && world_allows(track, self, plan->lane);
 }
 

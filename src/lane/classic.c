@@ -57,8 +57,8 @@ static void cast_rays(const cas_track *track, const runner *self, const body *ow
     for (int32_t lane = first; lane <= last; lane++) {
         cas_view_add_line(&seen, (float)lane);
     }
-    cas_view_look(&seen);
-    cas_view_finish(&seen, -1);
+    cas_view_look(&seen, -1);
+    cas_view_finish(&seen);
     gaps[0] = gaps[2] = FLT_MAX;
     for (int32_t lane = first; lane <= last; lane++) {
         gaps[lane - self->lane + 1] = first_collider(&seen, &seen.strips[2 * (lane - first)]);

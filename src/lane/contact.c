@@ -2,13 +2,11 @@
 #include "lane/pack.h"
 #include "lane/step.h"
 
-#define DEPTH (1.0f - SKIN) // Of the radius: a contact is deeper than rounding.
-
 static bool touches_runner(const cas_track *track, const body *own, int32_t direction) {
     pack_walk walk = walk_from(track, own, direction);
     while (walk_on(track, &walk, own->length + track->longest_body)) {
         const body *other = walk.at;
-        float reach = DEPTH * (own->radius + other->radius);
+        float reach = CONTACT_DEPTH * (own->radius + other->radius);
         float aside = (own->position - other->position) * track->lane_width;
         if (fabsf(aside) >= reach) {
             continue;
@@ -24,10 +22,11 @@ static bool touches_runner(const cas_track *track, const body *own, int32_t dire
 
 static sighting touched_collider(const cas_track *track, const runner *self, float position, float way, float seconds) {
     view seen;
-    cas_view_begin(&seen, track, self,
-                   (view_range){.ahead = maxf(way, SKIN * self->def.radius), .reach = DEPTH * self->def.radius});
+    cas_view_begin(
+        &seen, track, self,
+        (view_range){.ahead = maxf(way, SKIN * self->def.radius), .reach = CONTACT_DEPTH * self->def.radius});
     cas_view_add_line(&seen, position);
-    cas_view_look(&seen);
+    cas_view_look(&seen, -1);
     bool touches = seen.nearest.gap <= maxf(way - seen.nearest.speed * seconds, 0.0f);
     return touches ? seen.nearest : (sighting){.cause = CAS_CAUSE_NONE};
 }

@@ -65,8 +65,8 @@ void cas_lane_look_at_sweep(view *seen, const cas_track *track, const runner *se
     if (self->position != (float)lane) {
         cas_view_add_line(seen, (float)lane);
     }
-    cas_view_look(seen);
-    cas_view_finish(seen, self->marks & MARK_CHANGING ? -1 : 0);
+    cas_view_look(seen, self->marks & MARK_CHANGING ? -1 : 0);
+    cas_view_finish(seen);
     for (int32_t index = 0; index < seen->strip_count && lane == self->lane && !(self->marks & MARK_CHANGING);
          index++) {
         cas_view_overlook(seen, index);

@@ -79,7 +79,7 @@ static cas_status lay_segments(center_line *line, segment *first, int32_t axes, 
                             "point %d is above or below the one before it", (int)(index % def->point_count));
         }
         // The first bend of a closed line is settled last.
-        if (at > first && !join(line, at - 1, at) && (!line->closed || at > first + 1)) {
+        if (at > first && !join(line, at - 1, at) && (!line->closed || at > first + 1 || fabsf(at->skew) > MAX_SKEW)) {
             return refuse_bend(error, from_index);
         }
         line->length += length;

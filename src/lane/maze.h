@@ -8,8 +8,6 @@
 
 #include "lane/view.h"
 
-#define LEAST_WINDOW 0.1f // In radii. A runner cannot be sure to stop within less.
-
 typedef struct stretch {
     span free;
     float entry;  // The first gap at which the runner can be in it, or FLT_MAX.

@@ -63,9 +63,9 @@ static int32_t survey(route_problem *problem, const body *own, runner *self) {
     for (int32_t lane = 0; lane < track->lane_count; lane++) {
         cas_view_add_line(&seen, (float)lane);
     }
-    cas_view_look(&seen);
+    cas_view_look(&seen, self->marks & MARK_CHANGING ? -1 : 2 * self->lane);
     cas_traffic_forecast(problem->traffic, &seen, own);
-    cas_view_finish(&seen, self->marks & MARK_CHANGING ? -1 : 2 * self->lane);
+    cas_view_finish(&seen);
     judge_obstacle(self, &seen.strips[2 * self->lane]);
     cas_view_overlook(&seen, 2 * self->lane);
     cas_maze_solve(&problem->ways, &seen);

@@ -209,6 +209,13 @@ int32_t cas_route_trouble(const route_problem *problem, int32_t beats) {
     return cause;
 }
 
+// Whether a course is about to reach its stop line.
+static bool is_stopping(const route_problem *problem, const course *at) {
+    const cas_runner_def *def = &problem->self->def;
+    return stretch_of(problem, at)->exit - at->gap <=
+           stopping_distance(at->speed, def->max_brake) + problem->beat * def->max_speed;
+}
+
 // A change must be strictly better than the course that is already in the lane, so ties go to the earlier change.
 static void try_change(const beat *now, const course *at, int32_t side, course *best) {
     const route_problem *problem = now->problem;
@@ -220,6 +227,10 @@ static void try_change(const beat *now, const course *at, int32_t side, course *
     if (most <= to_beat || !cross(now, at, side, &next)) {
         return;
     }
+    // At a stop line, speed is worth nothing, and the course that came first can leave first.
+    if (next.stretch == best->stretch && next.penalty >= best->penalty && is_stopping(problem, best)) {
+        return;
+    }
     run_on(now, &next);
     if (merge(now, at, &next) && worth(problem, &next) > to_beat) {
         *best = next;
@@ -228,10 +239,9 @@ static void try_change(const beat *now, const course *at, int32_t side, course *
 
 static float final_worth(const route_problem *problem, const course *at) {
     const cas_runner_def *def = &problem->self->def;
-    const stretch *last = stretch_of(problem, at);
-    bool stops = last->exit - at->gap <= stopping_distance(at->speed, def->max_brake) + problem->beat * def->max_speed;
-    return worth(problem, at) -
-           def->max_speed * (problem->whims[at->lane] + (stops ? HOP_COST * (float)last->hops : 0.0f));
+    float hops = is_stopping(problem, at) ? (float)stretch_of(problem, at)->hops : 0.0f;
+
+    return worth(problem, at) - def->max_speed * (problem->whims[at->lane] + HOP_COST * hops);
 }
 
 route_move cas_route_find(const route_problem *problem, int32_t beats) {

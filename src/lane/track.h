@@ -15,7 +15,9 @@
 #define NO_LINE (4.0 * MAX_DISTANCE)          // A distance that nobody reaches.
 #define LEAST_POSITIVE 1e-6f                  // What "above 0" means for an option.
 #define SKIN 0.002f                           // In radii: room for rounding between a runner and anything else.
+#define CONTACT_DEPTH (1.0f - SKIN)           // In radii: what is nearer than this has been hit.
 #define STANDOFF 0.5f                         // In radii: how far short of something a runner aims to stop.
+#define LEAST_WINDOW 0.1f                     // In radii: a runner cannot be sure to stop within less.
 #define SETTLE_TIME 0.3f // Seconds in a lane before a runner goes back, so that it never seems to flicker.
 
 // What the planner last decided.
@@ -35,7 +37,7 @@ typedef enum runner_marks {
     MARK_NO_WAY = 4,     // Its plan found no way through.
     MARK_GIVES_WAY = 8,  // Its plan is to fall in behind a runner in the next lane.
     MARK_TOUCHING = 16,  // It was in contact with something in the last step.
-    MARK_INSIDE = 32,    // Its lane was blocked where it stood in the last step.
+    MARK_INSIDE = 32,    // It is getting out of a collider that it has touched.
     MARK_OVERLOOKS = 64, // It does not see the obstacle that ends at `judged`.
     MARK_ORDERED = 128,  // The game has begun a change, which the next step reports.
     MARK_HELD = 256,     // Something limited its speed in the last step.

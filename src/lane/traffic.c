@@ -32,6 +32,9 @@ static void add_runners(traffic_lane *lanes, view *seen, const body *own, int32_
         span along = {gap - own->length - other->length, gap + own->length + other->length};
         if (other->parked && (direction > 0 || !claim_overlaps(other, own->low, own->high))) {
             float width = (own->width + other->width) * (1.0f - SKIN);
+            // One that the runner is already inside is left sideways, since the guard lets nobody through.
+            along.start =
+                claim_overlaps(other, own->low, own->high) ? maxf(along.start, SKIN * own->radius) : along.start;
             cas_view_block_lanes(seen, along, other->position - width, other->position + width);
             continue;
         }

@@ -37,10 +37,34 @@ void cas_view_add_line(view *seen, float position) {
     add_strip(seen, position, position);
 }
 
-void cas_view_look(view *seen) {
+static void look(view *seen) {
     cas_view_look_at_colliders(seen);
     if (cas_world_has_cast(seen->track->world)) {
         cas_view_ask_game(seen);
+    }
+}
+
+static bool blocked_here(const strip *lane) {
+    for (int32_t index = 0; index < lane->count && lane->spans[index].start <= 0.0f; index++) {
+        if (lane->spans[index].end > 0.0f) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void cas_view_look(view *seen, int32_t own) {
+    seen->own = own;
+    look(seen);
+    // A runner that has been pushed into its margin, or put just in touch, makes do without one until it is clear.
+    if (own >= 0 && blocked_here(&seen->strips[own])) {
+        for (strip *lane = seen->strips; lane < seen->strips + seen->strip_count; lane++) {
+            lane->count = 0;
+            lane->crowded = false;
+        }
+        seen->mover_count = 0;
+        seen->range.reach = seen->self->def.radius * (1.0f - 0.5f * SKIN);
+        look(seen);
     }
 }
 
@@ -136,11 +160,14 @@ static void drop_first(strip *lane) {
     memmove(lane->spans, lane->spans + 1, (size_t)--lane->count * sizeof *lane->spans);
 }
 
-void cas_view_finish(view *seen, int32_t own) {
+void cas_view_finish(view *seen) {
+    int32_t own = seen->own;
     for (int32_t index = 0; index < seen->strip_count; index++) {
         merge(&seen->strips[index]);
     }
-    seen->inside = own >= 0 && strip_gap(&seen->strips[own]) <= 0.0f;
+    // Only a real contact starts an escape, and never a view that errs on the safe side.
+    seen->inside =
+        own >= 0 && strip_gap(&seen->strips[own]) <= 0.0f && (seen->self->marks & (MARK_TOUCHING | MARK_INSIDE));
     if (!seen->inside) {
         return;
     }
@@ -193,7 +220,7 @@ track_piece cas_view_piece(const view *seen, double from, double to, float bend)
             break;
         }
         cursor = cursor_next(line, cursor);
-        swing += 2.0f * fabsf(cursor.at->skew);
+        swing += 2.0f * fabsf(cursor.at->skew) + fabsf(cursor.at->bend - piece.last.at->bend) * line->half_width;
         if (piece.to > from && swing * (float)(mind(cursor_end(cursor), to) - from) > bend) {
             break;
         }

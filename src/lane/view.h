@@ -59,7 +59,8 @@ typedef struct view {
     float look_back;   // For what stands still.
     float still_speed; // Anything slower counts as standing still.
     int32_t casts;     // Requests that the game has answered.
-    bool inside;       // The runner's own line is blocked where it is.
+    int32_t own;
+    bool inside; // The runner is getting out of something.
     sighting nearest;
     int32_t strip_count;
     int32_t mover_count;
@@ -83,12 +84,12 @@ void cas_view_begin(view *seen, const cas_track *track, const runner *self, view
 // Adds a line, and the seam between it and the one before.
 void cas_view_add_line(view *seen, float position);
 
-// Fills the view from the colliders and the game's casts.
-void cas_view_look(view *seen);
+// Fills the view from the colliders and the game's casts. `own` is the strip that the runner stays on, or -1.
+void cas_view_look(view *seen, int32_t own);
 
-// Merges the spans. A runner who is inside something on line `own` may leave it sideways, or forwards once its centre
-// has passed the near face. Pass -1 to leave everything as it is.
-void cas_view_finish(view *seen, int32_t own);
+// Merges the spans. A runner who is inside something on its own line may leave it sideways, or forwards once its centre
+// has passed the near face.
+void cas_view_finish(view *seen);
 
 // Takes out of a strip the obstacle that a runner who makes mistakes has overlooked.
 void cas_view_overlook(view *seen, int32_t own);

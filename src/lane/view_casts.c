@@ -8,7 +8,7 @@
 #define SEAM_PROBES 2
 #define MAX_PROBES (CAS_MAX_LANES + SEAM_PROBES * (CAS_MAX_LANES - 1))
 #define MAX_STRIDES 96.0f // In one view.
-#define PIECE_BEND 0.8f   // In radii: a chord then strays from its lane by about a tenth of a radius.
+#define PIECE_BEND 0.5f   // In radii: a chord then strays from its lane by an eighth of a radius at most.
 #define MOVER_WIDTH 0.4f  // In lanes, to each side of the probe that met it. A cast does not tell a body's width.
 
 typedef struct probe {
@@ -102,12 +102,14 @@ static float chord_per_gap(const survey *work, const probe *at) {
 
 static cas_cast_request request_of(const survey *work, const probe *at) {
     const cas_runner_def *def = &work->seen->self->def;
+    // A view that feels for contact must err towards a miss, and any other towards a hit.
+    float stray = at->radius > CONTACT_DEPTH * def->radius ? at->stray : -minf(at->stray, 0.5f * at->radius);
     float passed = (at->done - work->gaps.start) * chord_per_gap(work, at);
     return (cas_cast_request){.user_data = def->user_data,
                               .origin = v3_step(at->start, at->direction, passed),
                               .direction = at->direction,
                               .max_distance = maxf(at->length - passed, 0.0f),
-                              .radius = at->radius + at->stray,
+                              .radius = at->radius + stray,
                               .height = at->radius > 0.0f ? work->piece.top - work->piece.bottom : 0.0f,
                               .mask = def->collider_mask};
 }
@@ -118,7 +120,9 @@ static void read_reply(const survey *work, probe *at, const cas_cast_reply *repl
         return;
     }
     int32_t axes = work->seen->track->axes;
-    float gap = minf(at->done + reply->distance / chord_per_gap(work, at), work->gaps.end);
+    // Only a cast that starts inside puts the runner inside.
+    float least = reply->kind == CAS_HIT_INSIDE ? 0.0f : 0.5f * SKIN * work->seen->self->def.radius;
+    float gap = minf(at->done + maxf(reply->distance / chord_per_gap(work, at), least), work->gaps.end);
     vec2 motion = v2_flush(v2_unrotate(axes_ground(axes, reply->velocity), axes_ground(axes, at->direction)));
     if (gap > at->found.end || v2_distance(motion, at->motion) > work->seen->still_speed) {
         report(work->seen, at);
@@ -170,7 +174,7 @@ void cas_view_ask_game(view *seen) {
     survey work;
     work.seen = seen;
     lay_probes(&work);
-    float behind = maxf(seen->range.behind, self->marks & MARK_INSIDE ? seen->look_back : 0.0f);
+    float behind = maxf(seen->range.behind, self->marks & (MARK_TOUCHING | MARK_INSIDE) ? seen->look_back : 0.0f);
     work.stride = maxf(self->def.radius, (seen->range.ahead + behind) / MAX_STRIDES);
     // A cast starts exactly where the runner is, so that a stride from behind never covers it.
     sweep(&work, self->distance - (double)behind, self->distance);

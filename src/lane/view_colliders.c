@@ -18,7 +18,6 @@ typedef struct search {
     track_piece piece;
     vec2 low; // What does not touch this rectangle is left out, whether or not the world offers it.
     vec2 high;
-    float reach;
 } search;
 
 static const span nothing = {FLT_MAX, -FLT_MAX};
@@ -39,30 +38,49 @@ static outline outline_of(const footprint *shape, vec2 forward, float reach) {
     return made;
 }
 
-// Covers the part of a straight edge that has y from `low` to `high`.
-static void cut_edge(span *hull, vec2 middle, vec2 half, float low, float high) {
-    float from = maxf(low - middle.y, -fabsf(half.y));
-    float to = minf(high - middle.y, fabsf(half.y));
+// The part of the plane that has y from `low` to `high`. A point in it lies `x - shear * y` along it.
+typedef struct band {
+    float low;
+    float high;
+    float shear;
+} band;
+
+static void cut_edge(span *hull, vec2 middle, vec2 half, band within) {
+    float from = maxf(within.low - middle.y, -fabsf(half.y));
+    float to = minf(within.high - middle.y, fabsf(half.y));
     if (from <= to && fabsf(half.y) > CAS_TINY) {
-        float lean = half.x / half.y;
-        cover(hull, middle.x + minf(from * lean, to * lean), middle.x + maxf(from * lean, to * lean));
+        float lean = half.x / half.y - within.shear;
+        float along = middle.x - within.shear * middle.y;
+        cover(hull, along + minf(from * lean, to * lean), along + maxf(from * lean, to * lean));
     }
 }
 
-// The range of x over the part of an outline that has y from `low` to `high`: the hull of its corners and edges.
-static span cut_outline(const outline *shape, float low, float high) {
+// The circle reaches farthest back at `tip` above its centre, and farthest on at `tip` below, or as near as it may.
+static void cut_circle(span *hull, vec2 center, float radius, float tip, band within) {
+    float from = maxf(within.low - center.y, -radius);
+    float to = minf(within.high - center.y, radius);
+    if (from <= to) {
+        float rear = clampf(tip, from, to);
+        float front = clampf(-tip, from, to);
+        cover(hull, center.x - sqrtf((radius - rear) * (radius + rear)) - within.shear * (center.y + rear),
+              center.x + sqrtf((radius - front) * (radius + front)) - within.shear * (center.y + front));
+    }
+}
+
+// How far along a band the part of an outline in it reaches: the hull of its corners and edges.
+static span cut_outline(const outline *shape, band within) {
     span hull = nothing;
     vec2 first = shape->first;
     vec2 second = shape->second;
     vec2 out = v2_scale(shape->axis, shape->radius);
+    float tip = shape->radius * within.shear / sqrtf(1.0f + within.shear * within.shear);
+    if (first.x == 0.0f && first.y == 0.0f && second.x == 0.0f && second.y == 0.0f) {
+        cut_circle(&hull, first, shape->radius, tip, within);
+        return hull;
+    }
     for (int32_t side = 0; side < 4; side++) {
-        vec2 corner = v2_add(first, second);
-        float away = maxf(maxf(low - corner.y, corner.y - high), 0.0f);
-        if (away <= shape->radius) {
-            float chord = sqrtf((shape->radius - away) * (shape->radius + away));
-            cover(&hull, corner.x - chord, corner.x + chord);
-        }
-        cut_edge(&hull, v2_add(first, out), second, low, high);
+        cut_circle(&hull, v2_add(first, second), shape->radius, tip, within);
+        cut_edge(&hull, v2_add(first, out), second, within);
         vec2 next = second;
         second = v2_scale(first, -1.0f);
         first = next;
@@ -78,43 +96,54 @@ static bool touches_rectangle(const search *query, const footprint *shape) {
         return true;
     }
     outline seen = outline_of(shape, (vec2){1.0f, 0.0f}, 0.0f);
-    span cut = cut_outline(&seen, low.y, high.y);
+    span cut = cut_outline(&seen, (band){low.y, high.y, 0.0f});
     return cut.start <= high.x && cut.end >= low.x;
 }
 
 // A footprint as one segment sees it.
 typedef struct placed {
     outline shape;
-    double ahead;
-    float left;
     line_cursor cursor;
     double from; // The distances that are both in the segment and in the piece.
     double to;
+    double base;   // A distance among them, near the footprint.
+    float shear;   // Of the line across the track at that distance.
+    double beyond; // The footprint's centre is this far ahead of that line,
+    float left;    // and at this offset.
 } placed;
 
 static placed place_in(const search *query, const footprint *shape, line_cursor cursor) {
-    placed found = {.shape = outline_of(shape, cursor.at->direction, query->reach), .cursor = cursor};
+    const segment *at = cursor.at;
+    placed found = {.shape = outline_of(shape, at->direction, query->seen->range.reach), .cursor = cursor};
+    double anchor = cursor_anchor(cursor);
+    double ahead;
     double left;
-    segment_see(&query->seen->track->line, cursor.at, shape->center, &found.ahead, &left);
-    found.left = (float)left;
-    found.from = cursor.at == query->piece.first.at && cursor.lap_start == query->piece.first.lap_start
-                     ? query->piece.from
-                     : cursor_anchor(cursor);
+    segment_see(&query->seen->track->line, at, shape->center, &ahead, &left);
+    bool first = at == query->piece.first.at && cursor.lap_start == query->piece.first.lap_start;
+    found.from = first ? query->piece.from : anchor;
     found.to = mind(cursor_end(cursor), query->piece.to);
+    found.base =
+        mind(maxd(anchor + ahead - left * ((double)at->skew + (double)at->bend * ahead), found.from), found.to);
+    found.shear = flush_tiny(at->skew + at->bend * (float)(found.base - anchor));
+    found.beyond = ahead - left * (double)found.shear - (found.base - anchor);
+    found.left = (float)left;
     return found;
 }
 
-// Covers the gaps at which a range about the footprint's centre lies, between two offsets. Returns whether any do.
+// Covers the gaps at which a range about the footprint's centre lies between two offsets, the range being measured
+// along a band with the footprint's shear. Returns whether any of it is in the segment.
 static bool cover_gaps(span *hull, const search *query, const placed *found, span range, float right, float left) {
-    const segment *at = found->cursor.at;
-    double start = found->ahead + (double)range.start;
-    double end = found->ahead + (double)range.end;
-    if (at->bend != 0.0f || at->skew != 0.0f) {
-        start = mind(segment_progress(at, start, right), segment_progress(at, start, left));
-        end = maxd(segment_progress(at, end, right), segment_progress(at, end, left));
+    float bend = found->cursor.at->bend;
+    double start = found->beyond + (double)range.start;
+    double end = found->beyond + (double)range.end;
+    if (bend != 0.0f) {
+        double least = (double)(1.0f + minf(right * bend, left * bend));
+        double most = (double)(1.0f + maxf(right * bend, left * bend));
+        start /= start < 0.0 ? least : most;
+        end /= end < 0.0 ? most : least;
     }
-    start = maxd(cursor_anchor(found->cursor) + start, found->from);
-    end = mind(cursor_anchor(found->cursor) + end, found->to);
+    start = maxd(found->base + start, found->from);
+    end = mind(found->base + end, found->to);
     if (start <= end) {
         double here = query->seen->self->distance;
         cover(hull, (float)(start - here), (float)(end - here));
@@ -126,7 +155,8 @@ static bool cover_gaps(span *hull, const search *query, const placed *found, spa
 static bool cover_bounds(span *hull, const search *query, const placed *found) {
     float edge = query->seen->track->line.half_width;
     vec2 extent = found->shape.extent;
-    return cover_gaps(hull, query, found, (span){-extent.x, extent.x}, clampf(found->left - extent.y, -edge, edge),
+    float length = extent.x + fabsf(found->shear) * extent.y;
+    return cover_gaps(hull, query, found, (span){-length, length}, clampf(found->left - extent.y, -edge, edge),
                       clampf(found->left + extent.y, -edge, edge));
 }
 
@@ -143,7 +173,7 @@ static void cut_strips(const search *query, const placed *found, span *hulls) {
         if (right - found->left > found->shape.extent.y || found->left - left > found->shape.extent.y) {
             continue;
         }
-        span cut = cut_outline(&found->shape, right - found->left, left - found->left);
+        span cut = cut_outline(&found->shape, (band){right - found->left, left - found->left, found->shear});
         if (cut.start <= cut.end) {
             cover_gaps(&hulls[index], query, found, cut, right, left);
         }
@@ -189,7 +219,7 @@ static void add_mover(const search *query, const footprint *shape) {
             made.high = maxf(made.high, offset_lane(track, found.left - found.shape.extent.y));
         }
         // Its velocity is read in the segment that its centre is in.
-        double outside = maxd(-found.ahead, found.ahead - (cursor.at->end - cursor.at->anchor));
+        double outside = fabs(found.beyond);
         if (outside < nearest) {
             vec2 velocity = v2_unrotate(shape->velocity, cursor.at->direction);
             nearest = outside;
@@ -234,8 +264,8 @@ static void bound_piece(search *query) {
     for (int32_t side = 0; side < mini(seen->strip_count, 2); side++) {
         float offset = lane_offset(seen->track, sides[side]);
         vec2 point = spot_ground(cas_line_spot(line, query->piece.first, query->piece.from, offset));
-        xs = (span){minf(xs.start, point.x), maxf(xs.end, point.x)};
-        ys = (span){minf(ys.start, point.y), maxf(ys.end, point.y)};
+        cover(&xs, point.x, point.x);
+        cover(&ys, point.y, point.y);
         for (line_cursor cursor = query->piece.first;; cursor = cursor_next(line, cursor)) {
             point = spot_ground(cas_line_spot(line, cursor, mind(cursor_end(cursor), query->piece.to), offset));
             cover(&xs, point.x, point.x);
@@ -263,8 +293,8 @@ void cas_view_look_at_colliders(view *seen) {
         search query = {.seen = seen, .piece = cas_view_piece(seen, from, to, PIECE_BEND * seen->track->lane_width)};
         bound_piece(&query);
         float rounding = ROUNDING * maxf(maxf(-query.low.x, query.high.x), maxf(-query.low.y, query.high.y));
-        query.reach = seen->range.reach;
-        widen(&query.low, &query.high, query.reach + rounding + (movers ? seen->range.aside : 0.0f));
+
+        widen(&query.low, &query.high, seen->range.reach + rounding + (movers ? seen->range.aside : 0.0f));
         footprint_query ask = {query.low, query.high, query.piece.bottom, query.piece.top, self->def.collider_mask};
         widen(&ask.low, &ask.high, rounding + SKIN * self->def.radius);
         cas_world_visit_footprints(seen->track->world, &ask, add_footprints, &query);
