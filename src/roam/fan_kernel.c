@@ -57,8 +57,12 @@ static inline vf time_to_box(vec2 start, vec2 half, float radius, lanes2 motion)
     return vf_select(vf_less_equal(enter, leave), time, vf_set(FLT_MAX));
 }
 
+// Beside a face this must round as the slabs do. A disc that was inside them and yet not in touch could go nowhere.
 static inline bool touches(vec2 start, vec2 half, float radius) {
     vec2 beyond = {maxf(fabsf(start.x) - half.x, 0.0f), maxf(fabsf(start.y) - half.y, 0.0f)};
+    if (beyond.x == 0.0f || beyond.y == 0.0f) {
+        return fabsf(start.x) <= half.x + radius && fabsf(start.y) <= half.y + radius;
+    }
     return v2_dot(beyond, beyond) <= radius * radius;
 }
 

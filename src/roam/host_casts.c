@@ -82,7 +82,7 @@ void cas_host_sweep(view *sight, fan *sweep, band heights) {
 
 bool cas_host_overlaps(view *sight, vec2 *way_out) {
     float depth = OVERLAP_DEPTH * sight->def->radius;
-    band heights = cas_view_band(sight->def, sight->origin.height, sight->origin.height);
+    band heights = cas_view_band(sight->def, sight->origin.height);
     cas_cast_request request =
         level_request(sight, sight->origin.at, (vec2){1.0f, 0.0f}, depth, sight->def->radius - depth, heights);
     cas_cast_reply reply;

@@ -1,5 +1,7 @@
 #include "roam/view.h"
 
+#define RIM_REACH 1.1f // In radii: the rim, the skin, and a little room to move in.
+
 static void visit_square(const view *sight, vec2 center, float reach, band heights, footprint_fn *visit,
                          void *context) {
     footprint_query query = {{center.x - reach, center.y - reach},
@@ -11,17 +13,15 @@ static void visit_square(const view *sight, vec2 center, float reach, band heigh
 }
 
 static band band_at_origin(const view *sight) {
-    return cas_view_band(sight->def, sight->origin.height, sight->origin.height);
+    return cas_view_band(sight->def, sight->origin.height);
 }
 
-band cas_view_band(const cas_agent_def *def, float first, float second) {
+band cas_view_band(const cas_agent_def *def, float feet) {
     float lift = def->step_height;
     if (def->flags & CAS_AGENT_FOLLOW_GROUND) {
-        // On a slope, the ground under the rim of the widest disc that is swept is higher than under its centre.
-        vec2 slope = cas_direction_of(def->max_slope);
-        lift = minf(maxf(lift, 1.25f * (def->radius + def->margin) * slope.y / slope.x), 0.9f * def->height);
+        // On a slope the ground under the rim is higher than under the centre, and must not count as a wall.
+        lift = minf(maxf(lift, RIM_REACH * (def->radius + def->margin) * steepest_slope(def)), 0.9f * def->height);
     }
-    float feet = maxf(first, second);
     return (band){feet + lift, feet + def->height};
 }
 

@@ -36,7 +36,11 @@ static inline bool stands(const cas_agent_def *def, vec2 velocity) {
     return v2_dot(velocity, velocity) <= creep * creep;
 }
 
-// The heights that an agent fills.
+// As rise over run.
+static inline float steepest_slope(const cas_agent_def *def) {
+    vec2 direction = cas_direction_of(def->max_slope);
+    return direction.y / direction.x;
+}
 typedef struct band {
     float bottom;
     float top;
@@ -53,8 +57,8 @@ void cas_view_sweep(view *sight, fan *sweep);
 // The same from any origin, for a level sweep between two heights.
 void cas_view_sweep_band(view *sight, fan *sweep, band heights);
 
-// The heights that the agent fills while its feet are between two others.
-band cas_view_band(const cas_agent_def *def, float first, float second);
+// The heights at which an agent with its feet at this one is stopped by what it meets.
+band cas_view_band(const cas_agent_def *def, float feet);
 
 // The distance from any point to the nearest collider that stands, up to `reach`, and the way to leave it.
 float cas_view_distance(const view *sight, vec2 point, float reach, vec2 *normal);
@@ -83,6 +87,7 @@ cas_hit cas_host_probe(view *sight, cas_vec3 origin, float depth, cas_hit hit);
 void cas_ground_sweep(view *sight, fan *sweep);
 
 // The height of the ground at a point that is `run` away from the origin, or the origin's if there is none in reach.
+// It may move the view there.
 float cas_ground_height(view *sight, vec2 point, float run);
 
 #endif

@@ -92,7 +92,7 @@ static cas_status copy_cast(stored_scene *scene, const cas_host *host, const cas
         return scene->trips ? CAS_ERROR_MISMATCH : CAS_ERROR_MEMORY;
     }
     const trip *first = scene->trips;
-    band heights = cas_view_band(&first->def, first->start.height, first->start.height);
+    band heights = cas_view_band(&first->def, first->start.height);
     footprint_query everywhere = {{-CAS_MAX_LENGTH, -CAS_MAX_LENGTH},
                                   {CAS_MAX_LENGTH, CAS_MAX_LENGTH},
                                   heights.bottom,
