@@ -95,14 +95,16 @@ typedef struct exploration {
 } exploration;
 
 typedef enum agent_mark {
-    MARK_THINK = 1,     // It must think in the next step, whatever its timer says.
-    MARK_DONE = 2,      // It has arrived or holds, and its target is the place that it keeps to.
-    MARK_RESTING = 4,   // It is at that place.
-    MARK_PUSHING = 8,   // It asks those in its way to make room.
-    MARK_HALTED = 16,   // The guard has all but stopped it.
-    MARK_UNSAFE = 32,   // It has no room to stop.
-    MARK_ESCAPING = 64, // It is inside an obstacle.
-    MARK_WORKED = 128   // Its last whim led to progress, and is the one to try next.
+    MARK_THINK = 1,      // It must think in the next step, whatever its timer says.
+    MARK_DONE = 2,       // It has arrived or holds, and its target is the place that it keeps to.
+    MARK_RESTING = 4,    // It is at that place.
+    MARK_PUSHING = 8,    // It asks those in its way to make room.
+    MARK_HALTED = 16,    // The guard has all but stopped it.
+    MARK_UNSAFE = 32,    // It has no room to stop.
+    MARK_ESCAPING = 64,  // It is inside an obstacle.
+    MARK_WORKED = 128,   // Its last whim led to progress, and is the one to try next.
+    MARK_CORNERED = 256, // It is pushed, and has nowhere to go.
+    MARK_LOOPS = 512     // Its route does.
 } agent_mark;
 
 // Every step reads the fields up to `target`, so they come first. From `motion` to `path` there are only floats.
@@ -110,7 +112,7 @@ typedef struct agent {
     cas_agent_def def;
     uint64_t rank;     // Who makes way for whom: see yield.c.
     uint32_t revision; // Of the world, when `clearance` was measured.
-    uint8_t marks;     // agent_mark bits.
+    uint16_t marks;    // agent_mark bits.
     uint8_t goal;      // A cas_goal_kind. For a route, the kind that it ends with.
     uint8_t activity;
     uint8_t cause;
@@ -119,7 +121,7 @@ typedef struct agent {
     uint8_t path_kind;
     uint8_t corner_count;
     uint8_t next_corner;
-    uint8_t loops;  // Whether its route does.
+
     uint16_t casts; // Requests to the host in its last thought.
 
     motion motion;
@@ -147,7 +149,7 @@ static inline bool has_mark(const agent *self, agent_mark mark) {
 }
 
 static inline void set_mark(agent *self, agent_mark mark, bool on) {
-    self->marks = (uint8_t)(on ? self->marks | (uint32_t)mark : self->marks & ~(uint32_t)mark);
+    self->marks = (uint16_t)(on ? self->marks | (uint32_t)mark : self->marks & ~(uint32_t)mark);
 }
 
 static inline void set_activity(agent *self, cas_activity activity, cas_cause cause) {
@@ -206,7 +208,7 @@ static inline bool same_storey(const cas_agent_def *def, float first, float seco
 }
 
 static inline bool on_last_leg(const agent *self) {
-    return !self->loops && self->waypoint >= self->route_count - 1;
+    return !has_mark(self, MARK_LOOPS) && self->waypoint >= self->route_count - 1;
 }
 
 // How near to its target is near enough. A waypoint need only be passed, and a place to keep to is returned to.

@@ -45,7 +45,7 @@ void cas_dodge(thought *mind) {
                         .accel = def->max_accel,
                         .brake = def->max_brake,
                         .turn_rate = def->max_turn_rate,
-                        .turn_gain = def->max_turn_rate / FULL_TURN_ANGLE,
+                        .turn_gain = turn_gain(def, def->max_turn_rate),
                         .min_turn_radius = def->min_turn_radius,
                         .radius = mind->me->radius,
                         .berth = BERTH * def->radius,

@@ -39,7 +39,7 @@ void cas_agent_release_route(const cas_crowd *crowd, agent *self) {
     self->route = NULL;
     self->route_count = 0;
     self->waypoint = 0;
-    self->loops = false;
+    set_mark(self, MARK_LOOPS, false);
 }
 
 void cas_agent_settle(agent *self) {
@@ -151,7 +151,7 @@ cas_status cas_agent_set_route(cas_crowd *crowd, cas_agent_id id, const cas_vec3
     give_goal(crowd, self, &first);
     self->route = route;
     self->route_count = count;
-    self->loops = end == CAS_ROUTE_LOOP;
+    set_mark(self, MARK_LOOPS, end == CAS_ROUTE_LOOP);
     set_out(self, route[0]);
     return CAS_OK;
 }

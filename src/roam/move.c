@@ -11,9 +11,9 @@ static float top_turn_rate(const agent *self) {
     return rate;
 }
 
-static float turn_towards(vec2 local, float rate, float seconds) {
+static float turn_towards(const cas_agent_def *def, vec2 local, float rate, float seconds) {
     float most = rate * seconds;
-    return flush_tiny(clampf(cas_angle_of(local) * minf(most / FULL_TURN_ANGLE, 1.0f), -most, most));
+    return flush_tiny(clampf(cas_angle_of(local) * minf(turn_gain(def, rate) * seconds, 1.0f), -most, most));
 }
 
 command cas_drive(const agent *self, float seconds) {
@@ -30,7 +30,7 @@ command cas_drive(const agent *self, float seconds) {
     float sign = (self->motion.speed != 0.0f ? self->motion.speed : wanted) < 0.0f ? -1.0f : 1.0f;
     float now = fabsf(self->motion.speed);
     float speed = clampf(sign * wanted, maxf(now - def->max_brake * seconds, 0.0f), now + def->max_accel * seconds);
-    float turn = turn_towards(local, rate, seconds);
+    float turn = turn_towards(def, local, rate, seconds);
     if (def->min_turn_radius > 0.0f) {
         float most = speed * seconds / def->min_turn_radius;
         turn = flush_tiny(clampf(turn, -most, most));
@@ -42,7 +42,7 @@ static float turn_to_face(agent *self, float seconds) {
     motion *now = &self->motion;
     vec2 way = self->wish.speed > 0.0f ? v2_sub(self->wish.aim, now->here.at) : now->facing;
     vec2 wanted = v2_unit_or(self->errand.facing, way);
-    float turn = turn_towards(v2_unrotate(wanted, now->facing), self->def.max_turn_rate, seconds);
+    float turn = turn_towards(&self->def, v2_unrotate(wanted, now->facing), self->def.max_turn_rate, seconds);
     now->facing = turned(now->facing, turn);
     return turn;
 }

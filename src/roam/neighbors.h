@@ -16,10 +16,10 @@ typedef struct body {
     float top;
     uint32_t groups;
     uint32_t avoid_mask;
-    uint32_t index : 24;
-    uint32_t marks : 8; // agent_mark bits.
+    uint32_t index : 20;
+    uint32_t marks : 12; // agent_mark bits.
     float margin;
-    vec2 intent; // Its aim, or its goal while it rests.
+    vec2 intent; // Its aim, the way that it pushes, or its goal while it rests.
     uint64_t rank;
 } body;
 
@@ -56,6 +56,17 @@ void cas_grid_build(cas_crowd *crowd);
 // Lists runs that hold, once each, at least the bodies whose centres are within `reach`. Returns how many runs.
 int32_t cas_grid_find(const neighbor_grid *grid, vec2 center, float reach, body_run runs[MAX_RUNS]);
 
+static inline vec2 intent_of(const agent *self) {
+    if (has_mark(self, MARK_RESTING)) {
+        return self->errand.point.at;
+    }
+    if (!has_mark(self, MARK_PUSHING)) {
+        return self->wish.aim;
+    }
+    float distance = v2_distance(self->wish.aim, self->motion.here.at);
+    return v2_step(self->motion.here.at, self->wish.course, self->wish.speed < 0.0f ? -distance : distance);
+}
+
 static inline body body_of(const agent *self, int32_t index) {
     const motion *now = &self->motion;
     return (body){.at = now->here.at,
@@ -66,10 +77,10 @@ static inline body body_of(const agent *self, int32_t index) {
                   .top = now->here.height + self->def.height,
                   .groups = self->def.groups,
                   .avoid_mask = self->def.avoid_mask,
-                  .index = (uint32_t)index & 0xffffffu,
-                  .marks = self->marks,
+                  .index = (uint32_t)index & 0xfffffu,
+                  .marks = self->marks & 0xfffu,
                   .margin = self->def.margin,
-                  .intent = has_mark(self, MARK_RESTING) ? self->errand.point.at : self->wish.aim,
+                  .intent = intent_of(self),
                   .rank = self->rank};
 }
 

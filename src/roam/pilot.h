@@ -7,6 +7,11 @@
 // An agent turns at its top rate when its course is this many radians off, and in proportion below that.
 #define FULL_TURN_ANGLE 0.5f
 
+// But it takes at least as long to come round as to drive this many radii, or a nimble one would twitch.
+#define TURN_LAG 0.8f
+
+#define PATIENCE_SECONDS 2.0f
+
 enum { MAX_NEIGHBORS = 64 };
 
 // What an agent works out in one thought, and then forgets.
@@ -53,11 +58,27 @@ enum pilot_input {
 
 enum { MAX_PILOT_INPUTS = 2 * CAS_MAX_SENSORS + CAS_PILOT_EXTRA_INPUTS };
 
+// The guard gives each of two agents half of the gap between them, less a skin. So they are as good as in touch while
+// the gap is still a few skins wide.
+static inline footprint footprint_of(const body *other, float skin, vec2 velocity) {
+    return disc_footprint(other->at, other->radius + 3.0f * skin, velocity);
+}
+
+// Whether a neighbour will get out of the way of an agent of this rank.
+static inline bool gives_way(const body *other, uint64_t rank) {
+    return other->rank < rank && !(other->marks & MARK_CORNERED);
+}
+
 // One step's driving.
 typedef struct command {
     float turn; // In radians.
     float speed;
 } command;
+
+// The turn rate for each radian that an agent is off its course.
+static inline float turn_gain(const cas_agent_def *def, float top_rate) {
+    return minf(top_rate / FULL_TURN_ANGLE, maxf(def->max_speed / (TURN_LAG * def->radius), top_rate / CAS_PI));
+}
 
 static inline float bearing_of(const agent *self, vec2 direction) {
     return cas_angle_of(v2_unrotate(direction, self->motion.heading));
@@ -76,6 +97,21 @@ static inline float widest_turn_to_target(const agent *self) {
     float slack = 0.7f * target_radius(self);
     float aside = fabsf(local.y) - slack;
     return aside > CAS_TINY ? (v2_dot(local, local) - slack * slack) / (2.0f * aside) : FLT_MAX;
+}
+
+// How long an agent insists on its way through a stall, in seconds. It allows for turning round and getting going.
+static inline float patience_of(const cas_agent_def *def) {
+    return PATIENCE_SECONDS + CAS_PI / def->max_turn_rate + def->max_speed / def->max_accel;
+}
+
+// The rank below which the agent looks through its neighbours, since they will make way. When its patience is at an end
+// it sees them all again, and so backs out of a wedge that pushing only tightens.
+static inline uint64_t insisting_rank(const agent *self) {
+    return has_mark(self, MARK_PUSHING) && self->timers.stalled < patience_of(&self->def) ? self->rank : 0;
+}
+
+static inline float free_in(const thought *mind, int32_t lane) {
+    return minf(mind->walls.free[lane], mind->traffic.free[lane]);
 }
 
 // The seconds between an agent's thoughts.
@@ -119,6 +155,9 @@ void cas_sense_walls(view *sight, const agent *self, const cas_brain *brain, vec
 
 // Fills the fans and the brain's inputs.
 void cas_sense(thought *mind, float inputs[MAX_PILOT_INPUTS]);
+
+// gap.c: the lane of the fans that is most worth driving along.
+int32_t cas_find_gap(const thought *mind, const float *angles, float aim_bearing);
 
 // dodge.c: changes the wish if a mover would hit the agent.
 void cas_dodge(thought *mind);

@@ -6,11 +6,6 @@
 #define HEADWAY 1.5f         // In radii: what the agent drives at top speed before it would begin to brake for the gap.
 #define STALL_SCALE 2.0f     // The seconds of stall that read as 1.
 
-// What makes a direction a good gap, besides how near it leads to the aim.
-#define GAP_OPENNESS 0.15f // That it is long.
-#define GAP_TURNING 0.06f  // That it needs no turn, for each radian.
-#define GAP_SIDE 0.02f     // That it is on the right. It is enough that everyone prefers the same side.
-
 void cas_sense_walls(view *sight, const agent *self, const cas_brain *brain, vec2 aim, fan *walls) {
     const cas_brain_def *def = cas_brain_def_of(brain);
     const sensor_layout *sensors = cas_brain_sensors(brain);
@@ -33,16 +28,17 @@ static void sense_traffic(thought *mind, float range, float pace) {
     for (int32_t lane = 0; lane < traffic->count; lane++) {
         fan_set(traffic, lane, fan_direction(&mind->walls, lane), range);
     }
-    // A pusher looks through those who will make way for it.
-    uint64_t lowest = has_mark(mind->self, MARK_PUSHING) ? mind->self->rank : 0;
+    float skin = skin_at(&mind->self->def, me->at);
+    uint64_t rank = insisting_rank(mind->self);
     footprint shapes[MAX_NEIGHBORS];
     int32_t count = 0;
     for (int32_t i = 0; i < mind->neighbor_count; i++) {
         const body *other = mind->neighbors[i];
-        if (other->rank >= lowest) {
-            float gap = v2_distance(other->at, me->at) - other->radius - traffic->radius;
-            float space = clampf(0.5f * gap, 0.0f, PERSONAL_SPACE * me->radius);
-            shapes[count++] = disc_footprint(other->at, other->radius + space, other->velocity);
+        if (!gives_way(other, rank)) {
+            footprint shape = footprint_of(other, skin, other->velocity);
+            float gap = v2_distance(other->at, me->at) - shape.radius - traffic->radius;
+            shape.radius += clampf(0.5f * gap, 0.0f, PERSONAL_SPACE * me->radius);
+            shapes[count++] = shape;
         }
     }
     if (count > 0) {
@@ -51,34 +47,6 @@ static void sense_traffic(thought *mind, float range, float pace) {
     if (mind->movers.count > 0) {
         mind->sight.kernel(traffic, mind->movers.shapes, mind->movers.count, pace);
     }
-}
-
-static float free_in(const thought *mind, int32_t lane) {
-    return minf(mind->walls.free[lane], mind->traffic.free[lane]);
-}
-
-// The direction that leads nearest to the aim before it meets anything (Moussaid, Helbing and Theraulaz, 2011).
-static int32_t find_gap(const thought *mind, const float *angles, float aim_bearing) {
-    int32_t aim = mind->walls.count - 1;
-    float distance = mind->aim_distance;
-    if (free_in(mind, aim) >= distance - target_radius(mind->self) * (distance >= mind->remaining)) {
-        return aim;
-    }
-    int32_t best = aim;
-    float best_score = -FLT_MAX;
-    float scale = 1.0f / maxf(distance, CAS_TINY);
-    for (int32_t lane = 0; lane <= aim; lane++) {
-        vec2 local = v2_unrotate(fan_direction(&mind->walls, lane), mind->aim);
-        float open = minf(free_in(mind, lane) * scale, 1.0f);
-        float useful = clampf(local.x, 0.0f, open);
-        float score = useful * (2.0f * local.x - useful) + GAP_OPENNESS * open - GAP_SIDE * local.y -
-                      GAP_TURNING * fabsf(lane < aim ? angles[lane] : aim_bearing);
-        if (score > best_score) {
-            best_score = score;
-            best = lane;
-        }
-    }
-    return best;
 }
 
 // From 0 at the end of the range to 1 in touch, and steepest where it matters most.
@@ -93,7 +61,7 @@ static void fill_extras(const thought *mind, const float *angles, float *extras)
     int32_t aim = mind->walls.count - 1;
     float per_range = 1.0f / mind->range;
     float aim_bearing = bearing_of(self, mind->aim);
-    int32_t gap = find_gap(mind, angles, aim_bearing);
+    int32_t gap = cas_find_gap(mind, angles, aim_bearing);
     float room = free_in(mind, gap);
     float pace =
         room >= mind->aim_distance ? def->max_speed : safe_speed(def, room, HEADWAY * def->radius / def->max_speed);

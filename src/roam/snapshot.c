@@ -79,7 +79,7 @@ static bool is_within(int32_t value, int32_t low, int32_t end) {
 
 static bool is_sound(const agent *self) {
     const motion *now = &self->motion;
-    bool route_is_sound = self->route_count == 0 ? self->waypoint == 0 && !self->loops
+    bool route_is_sound = self->route_count == 0 ? self->waypoint == 0 && !has_mark(self, MARK_LOOPS)
                                                  : self->route_count <= CAS_MAX_ROUTE_POINTS &&
                                                        is_within(self->waypoint, 0, self->route_count);
     bool path_is_sound = self->corner_count == 0

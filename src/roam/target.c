@@ -3,9 +3,10 @@
 
 #define MAX_LEAD_RANGES 4.0f // A pursuer looks no farther ahead than the time that it takes to drive this far.
 #define WANDER_PACE 0.7f     // As a share of the top speed.
-#define GIVE_UP_SECONDS 3.0f // Of stall, before a wanderer picks another point or a returning agent stays where it is.
-#define SETTLE_SECONDS 0.3f  // Of stall, before an agent settles beside those who have taken its goal.
-#define SETTLE_GAP 1.0f      // How near it must be to one of them, in radii.
+#define GIVE_UP \
+    1.3f // Times its patience, before a wanderer picks another point or a returning agent stays where it is.
+#define SETTLE_SECONDS 0.3f // Of stall, before an agent settles beside those who have taken its goal.
+#define SETTLE_GAP 1.0f     // How near it must be to one of them, in radii.
 
 static bool is_at_target(const agent *self) {
     vec2 offset = v2_sub(self->target.at, self->motion.here.at);
@@ -16,7 +17,8 @@ static bool is_at_target(const agent *self) {
 
 static void wander(thought *mind) {
     agent *self = mind->self;
-    if (is_at_target(self) || self->path_kind == PATH_BLOCKED || self->timers.stalled > GIVE_UP_SECONDS) {
+    if (is_at_target(self) || self->path_kind == PATH_BLOCKED ||
+        self->timers.stalled > GIVE_UP * patience_of(&self->def)) {
         vec2 direction = cas_direction_of(cas_agent_random(mind, -CAS_PI, CAS_PI));
         float distance = self->errand.distance * sqrtf(cas_agent_random(mind, 0.0f, 1.0f));
         self->target = (place){v2_step(self->errand.point.at, direction, distance), self->errand.point.height};
@@ -64,8 +66,7 @@ static bool goal_is_taken(const thought *mind) {
 
 static void keep_to_place(thought *mind) {
     agent *self = mind->self;
-    if (goal_is_taken(mind) || self->timers.stalled > GIVE_UP_SECONDS + self->def.max_speed / self->def.max_accel +
-                                                          CAS_PI / self->def.max_turn_rate) {
+    if (goal_is_taken(mind) || self->timers.stalled > GIVE_UP * patience_of(&self->def)) {
         cas_agent_settle(self);
     }
     bool was_resting = has_mark(self, MARK_RESTING);

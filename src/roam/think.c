@@ -7,9 +7,13 @@
 #define THINK_DISTANCE 0.35f   // Radii at top speed from one thought to the next,
 #define MIN_THINK_PERIOD 0.01f // within these seconds.
 #define MAX_THINK_PERIOD 0.1f
-#define STALL_SPEED 0.4f     // Progress below this share of the wanted speed is a stall.
-#define MAX_STALL 8.0f       // In seconds.
-#define PATIENCE 1.0f        // After so many seconds of stall, the agent takes the gap whatever its brain says.
+#define STALL_SPEED 0.4f // Progress below this share of the wanted speed is a stall.
+
+#define TRUST_SECONDS 1.0f // After so many seconds of stall, the agent takes the gap whatever its brain says.
+#define STALL_CYCLE \
+    1.4f // Times its patience. Then a stall begins anew, at a random point so that no two agents keep step.
+#define LOOK_AHEAD 0.6f      // Neighbours are looked for in a circle whose centre is this many sensor ranges ahead,
+#define LOOK_WIDE 1.2f       // and whose radius is this many.
 #define DODGING_ANGLE 0.25f  // A course this many radians off the aim is reported as dodging.
 #define BACKING_ANGLE 2.0f   // An agent that makes way in a direction this far behind it backs up,
 #define BACKING_SECONDS 2.0f // but turns round if that has gone on for so long.
@@ -29,11 +33,13 @@ static bool gather_neighbors(thought *mind, float range) {
     const body *me = mind->me;
     const neighbor_grid *grid = &mind->crowd->grid;
     body_run runs[MAX_RUNS];
-    int32_t run_count = cas_grid_find(grid, me->at, range + grid->reach, runs);
+    vec2 center = v2_step(me->at, mind->self->motion.heading, LOOK_AHEAD * range);
+    range *= LOOK_WIDE;
+    int32_t run_count = cas_grid_find(grid, center, range + grid->reach, runs);
     mind->neighbor_count = 0;
     for (const body_run *run = runs; run < runs + run_count; run++) {
         for (const body *other = run->first; other < run->end; other++) {
-            vec2 offset = v2_sub(other->at, me->at);
+            vec2 offset = v2_sub(other->at, center);
             float reach = range + other->radius;
             if (v2_dot(offset, offset) > reach * reach || !avoids(me, other)) {
                 continue;
@@ -78,9 +84,13 @@ static void time_the_stall(thought *mind) {
     agent *self = mind->self;
     float progress = self->motion.speed * v2_dot(self->motion.heading, mind->aim);
     float stalled = self->timers.stalled;
-    stalled =
-        progress < STALL_SPEED * mind->top_speed ? stalled + mind->seconds : minf(stalled, PATIENCE) - mind->seconds;
-    self->timers.stalled = flush_tiny(clampf(stalled, 0.0f, MAX_STALL));
+    stalled = progress < STALL_SPEED * mind->top_speed ? stalled + mind->seconds
+                                                       : minf(stalled, TRUST_SECONDS) - mind->seconds;
+    float patience = patience_of(&self->def);
+    if (self->timers.stalled > STALL_CYCLE * patience) {
+        stalled = patience * cas_agent_random(mind, 0.3f, 0.7f);
+    }
+    self->timers.stalled = flush_tiny(maxf(stalled, 0.0f));
 }
 
 static cas_steering steering_for(float turn, float brake) {
@@ -99,7 +109,7 @@ static void steer(thought *mind) {
         const cas_brain_def *brain = cas_brain_def_of(mind->brain);
         const float *extras = inputs + 2 * brain->sensor_count;
         bool rays = brain->inputs == CAS_INPUTS_RAYS;
-        steering = rays || self->timers.stalled < PATIENCE
+        steering = rays || self->timers.stalled < TRUST_SECONDS
                        ? cas_brain_decide(mind->brain, inputs, mind->crowd->host->simd)
                        : steering_for(extras[INPUT_GAP_BEARING], extras[INPUT_GAP_SHORTNESS]);
         float lean = steering.left - steering.right;

@@ -5,12 +5,16 @@
 // its target ranks highest. It only gets nearer, so it stays the highest until it is through.
 #include "roam/pilot.h"
 
-#define PUSH_SECONDS 0.3f  // Of stall, before an agent pushes its equals.
-#define YIELD_SECONDS 0.4f // That an agent keeps out of the way after the last push.
-#define PUSH_LENGTH 1.0f   // How far ahead of a pusher its way reaches, in its radii,
+#define PUSH_SECONDS 0.8f  // Of stall, before an agent pushes its equals.
+#define YIELD_SECONDS 0.2f // That an agent keeps out of the way after the last push.
+#define PUSH_LENGTH 0.6f   // How far ahead of a pusher its way reaches, in its radii,
 #define PUSH_LEAD 1.5f     // and in seconds at its speed, for those of a lower priority.
 #define ELBOW_ROOM 0.15f   // Beside that way, in radii.
-#define STEP_LENGTH 1.5f   // Of a step aside, in radii.
+#define STEP_LENGTH 1.0f   // Of a step aside, in radii.
+#define LEAST_HELP 0.1f // In radii: an agent whose best step is worth less is cornered, and the pusher must go round.
+#define CLEARLY_LEAVING \
+    0.05f            // A step along something in touch leads this much away, since its heading will be a little off.
+#define OWN_WAY 0.8f // For this share of its patience, an agent whose own way leads away from a pusher keeps to that.
 
 // From the highest bits down, a rank is the priority, the nearness, the index, and a count that falls as it is handed
 // on.
@@ -69,8 +73,8 @@ static const body *find_pusher(const thought *mind, uint64_t rank) {
 static void sweep_neighbors(const thought *mind, fan *ways, uint64_t rank, bool above) {
     for (int32_t i = 0; i < mind->neighbor_count; i++) {
         const body *other = mind->neighbors[i];
-        if ((other->rank > rank) == above) {
-            footprint shape = disc_footprint(other->at, other->radius, (vec2){0.0f, 0.0f});
+        if (gives_way(other, rank) != above) {
+            footprint shape = footprint_of(other, ways->radius - mind->me->radius, (vec2){0.0f, 0.0f});
             mind->sight.kernel(ways, &shape, 1, 0.0f);
         }
     }
@@ -84,6 +88,7 @@ static void aim_aside(thought *mind, const body *pusher) {
     float length = minf(STEP_LENGTH * me->radius + 0.5f * self->def.min_turn_radius, mind->range);
     fan ways;
     fan_all_round(&ways, me->at, swept_radius(&self->def, me->at), direction_between(pusher, me), length);
+    ways.leaving = CLEARLY_LEAVING;
     cas_view_sweep(&mind->sight, &ways);
     sweep_neighbors(mind, &ways, self->rank, true);
     fan empty = ways;
@@ -108,12 +113,14 @@ static void aim_aside(thought *mind, const body *pusher) {
         }
     }
     aim_at(mind, best);
+    set_mark(mind->self, MARK_CORNERED, best_score < LEAST_HELP * me->radius);
 }
 
 bool cas_yield(thought *mind) {
     agent *self = mind->self;
     uint64_t rank = own_rank(mind);
     const body *pusher = find_pusher(mind, rank);
+    set_mark(self, MARK_CORNERED, has_mark(self, MARK_CORNERED) && self->timers.yielding > 0.0f);
     if (!pusher) {
         self->timers.yielding = flush_tiny(maxf(self->timers.yielding - mind->seconds, 0.0f));
         self->rank = rank;
@@ -125,7 +132,8 @@ bool cas_yield(thought *mind) {
     } else {
         self->rank = pusher->rank - 1;
         set_mark(self, MARK_PUSHING, true);
-        if (mind->top_speed > 0.0f && v2_dot(mind->aim, direction_between(pusher, mind->me)) > 0.3f) {
+        if (mind->top_speed > 0.0f && self->timers.stalled < OWN_WAY * patience_of(&self->def) &&
+            v2_dot(mind->aim, direction_between(pusher, mind->me)) > 0.3f) {
             self->timers.yielding = 0.0f;
             return false; // Its own way leads away from the pusher.
         }

@@ -8,8 +8,8 @@
 #include "train/trainer.h"
 
 #define PAIRS 6              // Of trials, in each drill.
-#define SPREAD 0.015f        // How far a trial moves each weight.
-#define LEARNING_RATE 0.004f // At first. It falls in a straight line to FINAL_RATE times that.
+#define SPREAD 0.01f         // How far a trial moves each weight.
+#define LEARNING_RATE 0.001f // At first. It falls in a straight line to FINAL_RATE times that.
 #define FINAL_RATE 0.1f
 #define MAX_DIFFERENCE 0.15f // One lucky trial must not outweigh the rest.
 #define CHECK_INTERVAL 10    // Generations between checks for a new best.
@@ -133,6 +133,7 @@ static void learn(cas_trainer *trainer) {
 static cas_status keep_if_best(cas_trainer *trainer, bool first) {
     cas_trainer_score score;
     CAS_TRY(mean_score((round_job){trainer, NULL, trainer->weights, CHECK}, CHECK_ROUNDS, &score));
+
     if (first || score.reward > trainer->best_reward) {
         trainer->best_reward = score.reward;
         memcpy(trainer->best, trainer->weights, trainer->weight_count * sizeof(float));

@@ -39,5 +39,9 @@ pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
 set_source_files_properties(brains.c PROPERTIES COMPILE_OPTIONS "-march=native;-fno-trapping-math")
 cas_add_bench(brains.c ${FANN_LIBRARY} PkgConfig::OPENBLAS)
 
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+target_sources(bench PRIVATE detour.cpp field.cpp)
+cas_add_bench(roaming.cpp DetourCrowd Detour Recast OpenMP::OpenMP_CXX)
+
 file(CONFIGURE OUTPUT bench_files.h CONTENT "#define BENCH_FILES @bench_files@\n" @ONLY)
 target_include_directories(bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
