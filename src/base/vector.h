@@ -41,6 +41,21 @@
 #include "base/vector_scalar.h"
 #endif
 
+// The number of the lowest bit that is set, of which there must be one.
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+
+static inline int32_t lowest_lane(uint32_t lanes) {
+    unsigned long lane;
+    _BitScanForward(&lane, lanes);
+    return (int32_t)lane;
+}
+#else
+static inline int32_t lowest_lane(uint32_t lanes) {
+    return __builtin_ctz(lanes);
+}
+#endif
+
 // a * b + c, rounded twice.
 static inline vf vf_mul_add(vf a, vf b, vf c) {
     return vf_add(vf_mul(a, b), c);

@@ -5,20 +5,6 @@
 #include "geometry/lanes.h"
 #include "world/kernels.h"
 
-#if defined(_MSC_VER) && !defined(__clang__)
-#include <intrin.h>
-
-static inline int32_t lowest_lane(uint32_t lanes) {
-    unsigned long lane;
-    _BitScanForward(&lane, lanes);
-    return (int32_t)lane;
-}
-#else
-static inline int32_t lowest_lane(uint32_t lanes) {
-    return __builtin_ctz(lanes);
-}
-#endif
-
 static inline void prefetch_node(const tree_node *node) {
 #ifdef __GNUC__
     for (size_t offset = 0; offset < sizeof *node; offset += CACHE_LINE) {
