@@ -28,6 +28,10 @@ static inline lanes3 lanes3_set(cas_vec3 a) {
 #define LOAD_LANES3(rows, first) \
     ((lanes3){vf_load((rows)[0] + (first)), vf_load((rows)[1] + (first)), vf_load((rows)[2] + (first))})
 
+#define STORE_LANES3(rows, first, points)                                                  \
+    (vf_store((rows)[0] + (first), (points).x), vf_store((rows)[1] + (first), (points).y), \
+     vf_store((rows)[2] + (first), (points).z))
+
 static inline lanes3 lanes3_add(lanes3 a, lanes3 b) {
     return (lanes3){vf_add(a.x, b.x), vf_add(a.y, b.y), vf_add(a.z, b.z)};
 }

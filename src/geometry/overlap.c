@@ -50,6 +50,9 @@ bool cas_shapes_touch(const cas_shape *first, const cas_shape *second) {
         return first->a.x <= second->b.x && first->a.y <= second->b.y && first->a.z <= second->b.z &&
                second->a.x <= first->b.x && second->a.y <= first->b.y && second->a.z <= first->b.z;
     }
+    if (first->kind == CAS_SHAPE_SPHERE && second->kind == CAS_SHAPE_SPHERE) {
+        return spheres_touch(first->a, first->radius, second->a, second->radius);
+    }
     if (is_round(first) && second->kind != CAS_SHAPE_SPHERE) {
         return round_touches(first, second);
     }

@@ -91,6 +91,12 @@ static inline double core_reach(const solid *body, dvec3 direction) {
            fabs(local.at[2]) * body->half.at[2];
 }
 
+static inline bool spheres_touch(cas_vec3 center, float radius, cas_vec3 other_center, float other_radius) {
+    dvec3 offset = d3_sub(d3_from(center), d3_from(other_center));
+    double reach = (double)radius + (double)other_radius;
+    return d3_dot(offset, offset) <= reach * reach;
+}
+
 solid cas_solid_of(const cas_shape *shape);
 
 // The first time, from zero on, at which a point that moves in the solid's frame is within `radius` of the core.

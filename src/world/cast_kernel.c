@@ -165,7 +165,7 @@ static inline cas_hit describe_plain_hit(const ray_search *search) {
 void CAS_KERNEL(cas_search_ray)(const collider_set *set, const cas_ray *ray, const query_filter *filter, bool any,
                                 cas_world_hit *hit) {
     cas_vec3 along = ray->direction;
-    float margin = ray->radius + cast_slack(&set->tree, ray);
+    float margin = cast_margin(&set->tree, ray->origin, ray->max_distance, ray->radius);
     ray_search search = {
         .set = set,
         .ray = ray,

@@ -55,7 +55,7 @@ void cas_colliders_destroy(collider_set *set, const cas_host *host) {
 }
 
 // Keeps the pool of rotated boxes in step with a collider's new shape, which is null for none. There must be room.
-static void store_box(collider_set *set, int32_t index, const cas_shape *shape) {
+static inline void store_box(collider_set *set, int32_t index, const cas_shape *shape) {
     int32_t *link = &set->ids.slots[index].link;
     if (*link != TREE_NONE) {
         cas_boxes_remove(&set->boxes, *link);
@@ -222,7 +222,7 @@ static void move_collider(cas_world *world, int32_t index, const cas_shape *shap
     }
     tree_entry entry = entry_of_shape(shape, index, world->axes);
     store_box(set, index, shape);
-    cas_tree_move(&set->tree, &entry);
+    tree_move(&set->tree, &entry);
     if (stands) {
         note_change_at(world, index);
     }
@@ -305,9 +305,8 @@ cas_status cas_world_shift(cas_world *world, cas_vec3 offset) {
         if (slot_in_use(&set->ids, index)) {
             cas_shape shape = shifted_shape(set, index, offset);
             tree_entry entry = entry_of_shape(&shape, index, world->axes);
-            int32_t place = set->tree.places[index];
             store_box(set, index, &shape);
-            node_set_entry(&set->tree.nodes[place / TREE_WIDTH], place % TREE_WIDTH, &entry);
+            tree_set_entry(&set->tree, set->tree.places[index], &entry);
         }
     }
     cas_tree_refit(&set->tree);

@@ -35,7 +35,7 @@ static void test_overlaps(void *context, const int32_t *places, int32_t count) {
         if (filter_sees(&search->filter, search->set, ref_index(entry.ref)) &&
             cas_shapes_touch(search->shape, &shape)) {
             cas_collider_id id = id_at(search->set, ref_index(entry.ref));
-            cas_shortlist_offer(&search->found, &id);
+            cas_shortlist_offer(&search->found, &id, 1);
         }
     }
 }
@@ -89,7 +89,7 @@ static void test_neighbor(nearest_search *search, const tree_entry *entry) {
     cas_neighbor neighbor = {.collider = id_at(search->set, ref_index(entry->ref))};
     neighbor.distance = cas_distance_to_shape(&shape, search->point, &neighbor.point);
     if (neighbor.distance <= search->reach) {
-        cas_shortlist_offer(&search->found, &neighbor);
+        cas_shortlist_offer(&search->found, &neighbor, 1);
         if (search->found.offered >= search->found.capacity) {
             search->reach = ((const cas_neighbor *)search->found.items)->distance;
         }

@@ -216,7 +216,8 @@ static void cut_batch(void *context, const int32_t *places, int32_t count) {
 void cas_world_visit_footprints(const cas_world *world, const footprint_query *query, footprint_fn *visit,
                                 void *context) {
     footprint_search search = {world, query, visit, context};
+    // No query may reach as far as the boxes of vacant lanes.
     bounds box = bounds_between(axes_point(world->axes, query->low, query->bottom),
-                                axes_point(world->axes, query->high, query->top));
+                                axes_point(world->axes, query->high, minf(query->top, TREE_FARTHEST)));
     CAS_PICK_KERNEL(cas_search_box, world->host.simd)(&world->set.tree, &box, cut_batch, &search);
 }

@@ -15,28 +15,45 @@ static inline void prefetch_node(const tree_node *node) {
 #endif
 }
 
-static inline int32_t lowest_lane_or_last(uint32_t lanes) {
-    return lowest_lane(lanes | 1u << (TREE_WIDTH - 1));
-}
-
 // The radius of entries, as entry_bounds() has it.
 static inline vf culling_radius(const tree_node *node, int32_t first) {
     return vf_mul(vf_load(node->radius + first), vf_set(1.0f + TREE_SLACK));
 }
 
-static inline vmask touches_on_axis(const tree_node *node, int32_t first, int32_t axis, vf radius, const bounds *box) {
-    return vmask_and(vf_less_equal(vf_sub(vf_load(node->low[axis] + first), radius), vf_set(box->high[axis])),
-                     vf_less_equal(vf_set(box->low[axis]), vf_add(vf_load(node->high[axis] + first), radius)));
+// A box, the same in every lane.
+typedef struct lanes_box {
+    lanes3 low;
+    lanes3 high;
+} lanes_box;
+
+static inline lanes_box lanes_box_set(const bounds *box) {
+    return (lanes_box){lanes3_set(bounds_low(box)), lanes3_set(bounds_high(box))};
 }
 
-// Only leaves have radii.
-static inline uint32_t lanes_touching(const tree_node *node, bool is_leaf, const bounds *box) {
+// The bounds of a node's entries. Only leaves have radii.
+static inline lanes_box load_bounds(const tree_node *node, int32_t first, bool is_leaf) {
+    lanes_box core = {LOAD_LANES3(node->low, first), LOAD_LANES3(node->high, first)};
+    vf radius = culling_radius(node, first);
+    lanes3 widening = {radius, radius, radius};
+    return is_leaf ? (lanes_box){lanes3_sub(core.low, widening), lanes3_add(core.high, widening)} : core;
+}
+
+// On each axis, how far two boxes are apart. It is negative where they overlap.
+static inline lanes3 gaps_between(lanes_box a, lanes_box b) {
+    lanes3 below = lanes3_sub(a.low, b.high);
+    lanes3 above = lanes3_sub(b.low, a.high);
+    return (lanes3){vf_max(below.x, above.x), vf_max(below.y, above.y), vf_max(below.z, above.z)};
+}
+
+static inline uint32_t boxes_touch(lanes_box a, lanes_box b) {
+    lanes3 gap = gaps_between(a, b);
+    return vmask_bits(vf_less_equal(vf_max(vf_max(gap.x, gap.y), gap.z), vf_set(0.0f)));
+}
+
+static inline uint32_t lanes_touching(const tree_node *node, bool is_leaf, lanes_box box) {
     uint32_t lanes = 0;
     for (int32_t first = 0; first < TREE_WIDTH; first += VF_WIDTH) {
-        vf radius = is_leaf ? culling_radius(node, first) : vf_set(0.0f);
-        vmask touches =
-            vmask_and(touches_on_axis(node, first, 0, radius, box), touches_on_axis(node, first, 1, radius, box));
-        lanes |= vmask_bits(vmask_and(touches, touches_on_axis(node, first, 2, radius, box))) << first;
+        lanes |= boxes_touch(load_bounds(node, first, is_leaf), box) << first;
     }
     return lanes;
 }
@@ -56,74 +73,37 @@ static inline uint32_t plain_lanes(const tree_node *leaf, int32_t first, float c
     return vmask_bits(kinds_up_to(leaf, first, CAS_SHAPE_SPHERE)) & ~rounded_aabbs;
 }
 
-// These two append something for each lane, and return the new count. They write a few at a time whether there are
-// that many or not, because a loop of unknown length ends in a wrong guess. The list needs room for one more.
-static inline int32_t append_refs(uint32_t *list, int32_t count, const tree_node *node, uint32_t lanes) {
-    do {
-        for (int32_t i = 0; i < 4; i++, lanes &= lanes - 1) {
-            list[count] = node->ref[lowest_lane_or_last(lanes)];
-            count += lanes != 0;
-        }
-    } while (lanes);
-    return count;
-}
-
-static inline int32_t append_places(int32_t *list, int32_t count, int32_t node, uint32_t lanes) {
-    do {
-        for (int32_t i = 0; i < 4; i++, lanes &= lanes - 1) {
-            list[count] = node * TREE_WIDTH + lowest_lane_or_last(lanes);
-            count += lanes != 0;
-        }
-    } while (lanes);
-    return count;
-}
-
-// The leaves whose boxes touch a box, a batch at a time.
+// The leaves whose boxes touch a box, one by one.
 typedef struct leaf_search {
-    uint32_t waiting[TREE_STACK_SIZE];
-    uint32_t leaves[2 * TREE_WIDTH + 1];
-    int32_t waiting_count;
-    int32_t leaf_count;
+    uint32_t *top;
+    uint32_t *bottom;
 } leaf_search;
 
-static inline void start_search(leaf_search *search, const box_tree *tree) {
-    search->waiting[0] = tree->root;
-    search->waiting_count = 1;
+static inline leaf_search start_search(const box_tree *tree, uint32_t waiting[TREE_STACK_SIZE]) {
+    waiting[0] = tree->root;
+    return (leaf_search){waiting + 1, waiting};
 }
 
-// Returns false after the last batch.
-static inline bool find_leaves(leaf_search *search, const box_tree *tree, const bounds *box) {
-    int32_t waiting = search->waiting_count;
-    int32_t found = 0;
-    while (waiting > 0 && found <= TREE_WIDTH) {
-        uint32_t ref = search->waiting[--waiting];
+// Returns TREE_NONE after the last.
+static inline int32_t next_leaf(leaf_search *search, const box_tree *tree, lanes_box box) {
+    while (search->top != search->bottom) {
+        uint32_t ref = *--search->top;
+        if (ref_tag(ref) == 0) {
+            return (int32_t)ref;
+        }
         const tree_node *node = &tree->nodes[ref_index(ref)];
-        if (ref_tag(ref) > 1) {
-            waiting = append_refs(search->waiting, waiting, node, lanes_touching(node, false, box));
-        } else if (ref_tag(ref) == 1) {
-            found = append_refs(search->leaves, found, node, lanes_touching(node, false, box));
-        } else {
-            search->leaves[found++] = ref;
+        for (uint32_t lanes = lanes_touching(node, false, box); lanes; lanes &= lanes - 1) {
+            *search->top++ = node->ref[lowest_lane(lanes)];
         }
     }
-    search->waiting_count = waiting;
-    search->leaf_count = found;
-    return found > 0;
+    return TREE_NONE;
 }
 
-// A miss reads the first collider, which must exist, and then masks it out. That saves a branch.
-static inline void name_collider(const collider_set *set, uint32_t index, bool found, cas_world_hit *hit) {
-    uint64_t keep = 0 - (uint64_t)found;
-    index &= (uint32_t)keep;
-    hit->collider = (cas_collider_id){index, set->ids.slots[index].generation & (uint32_t)keep};
-    hit->user_data = set->colliders[index].user_data & keep;
-}
-
-// What culling must add to a cast's radius to cover the rounding in it and in the exact tests. That grows with the
-// distance from the world's origin and along the ray, and no hit is farther than the far corner of the tree.
-static inline float cast_slack(const box_tree *tree, const cas_ray *ray) {
-    float out = v3_magnitudes(ray->origin) + ray->radius;
-    return TREE_SLACK * (out + minf(ray->max_distance, out + tree->farthest)) + CAS_TINY;
+// What culling adds to every box for a cast: its radius, and room for the rounding here and in the exact tests. That
+// grows with the distance from the world's origin and along the ray, and no hit is beyond the far corner of the tree.
+static inline float cast_margin(const box_tree *tree, cas_vec3 origin, float max_distance, float radius) {
+    float out = v3_magnitudes(origin) + radius;
+    return TREE_SLACK * (out + minf(max_distance, out + tree->farthest)) + (radius + CAS_TINY);
 }
 
 #endif

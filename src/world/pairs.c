@@ -24,22 +24,33 @@ static bool key_precedes(const void *a, const void *b) {
     return key_at(a, 0) < key_at(b, 0);
 }
 
+static bool entries_touch(const collider_set *set, const tree_entry *first, const tree_entry *second) {
+    if (ref_kind(first->ref) == CAS_SHAPE_SPHERE && ref_kind(second->ref) == CAS_SHAPE_SPHERE) {
+        return spheres_touch(bounds_low(&first->core), first->radius, bounds_low(&second->core), second->radius);
+    }
+    // In order of index, so that rounding does not depend on which was found first.
+    bool in_order = ref_index(first->ref) < ref_index(second->ref);
+    cas_shape lower = shape_of_entry(set, in_order ? first : second);
+    cas_shape higher = shape_of_entry(set, in_order ? second : first);
+    return cas_shapes_touch(&lower, &higher);
+}
+
 static void test_pairs(void *context, const int32_t *places, int32_t count) {
     pair_search *search = context;
     const collider_set *set = search->set;
+    uint64_t keys[SEARCH_BATCH / 2];
+    int32_t found = 0;
     for (int32_t i = 0; i < count; i += 2) {
-        tree_entry entries[] = {tree_entry_at(&set->tree, places[i]), tree_entry_at(&set->tree, places[i + 1])};
-        int32_t lower = ref_index(entries[1].ref) < ref_index(entries[0].ref);
-        int32_t first = ref_index(entries[lower].ref);
-        int32_t second = ref_index(entries[1 - lower].ref);
-        cas_shape first_shape = shape_of_entry(set, &entries[lower]);
-        cas_shape second_shape = shape_of_entry(set, &entries[1 - lower]);
-        if ((set->colliders[first].layers & search->mask) && (set->colliders[second].layers & search->mask) &&
-            cas_shapes_touch(&first_shape, &second_shape)) {
-            uint64_t key = (uint64_t)first << search->index_bits | (uint64_t)second;
-            cas_shortlist_offer(&search->keys, &key);
+        tree_entry one = tree_entry_at(&set->tree, places[i]);
+        tree_entry other = tree_entry_at(&set->tree, places[i + 1]);
+        int32_t first = mini(ref_index(one.ref), ref_index(other.ref));
+        int32_t second = maxi(ref_index(one.ref), ref_index(other.ref));
+        if ((set->colliders[first].layers & search->mask) && (set->colliders[second].layers & search->mask)) {
+            keys[found] = (uint64_t)first << search->index_bits | (uint64_t)second;
+            found += entries_touch(set, &one, &other);
         }
     }
+    cas_shortlist_offer(&search->keys, keys, found);
 }
 
 cas_status cas_world_find_pairs(cas_world *world, uint32_t mask, cas_pair *pairs, int32_t capacity, int32_t *count) {

@@ -31,16 +31,22 @@ static void make_heap(shortlist *list, int32_t count) {
     }
 }
 
-void cas_shortlist_offer(shortlist *list, const void *item) {
-    if (list->offered < list->capacity) {
-        memcpy(item_at(list, (int32_t)list->offered), item, list->item_size);
-        if (list->offered + 1 == list->capacity) {
+void cas_shortlist_offer(shortlist *list, const void *items, int32_t count) {
+    int32_t held = shortlist_count(list);
+    int32_t fitting = mini(count, list->capacity - held);
+    if (fitting > 0) {
+        memcpy(item_at(list, held), items, (size_t)fitting * list->item_size);
+        if (held + fitting == list->capacity) {
             make_heap(list, list->capacity);
         }
-    } else if (list->capacity > 0 && list->precedes(item, list->items)) {
-        sift_down(list, 0, list->capacity, item);
     }
-    list->offered++;
+    for (int32_t i = fitting; i < count && list->capacity > 0; i++) {
+        const char *item = (const char *)items + (size_t)i * list->item_size;
+        if (list->precedes(item, list->items)) {
+            sift_down(list, 0, list->capacity, item);
+        }
+    }
+    list->offered += count;
 }
 
 void cas_shortlist_sort(shortlist *list) {

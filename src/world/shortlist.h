@@ -23,7 +23,7 @@ static inline int32_t shortlist_count(const shortlist *list) {
     return list->offered < list->capacity ? (int32_t)list->offered : list->capacity;
 }
 
-void cas_shortlist_offer(shortlist *list, const void *item);
+void cas_shortlist_offer(shortlist *list, const void *items, int32_t count);
 
 void cas_shortlist_sort(shortlist *list);
 

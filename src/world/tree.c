@@ -129,16 +129,6 @@ void cas_tree_set_root(box_tree *tree, const tree_entry *root) {
     }
 }
 
-static bool contains(const bounds *outer, const bounds *inner) {
-    return outer->low[0] <= inner->low[0] && outer->low[1] <= inner->low[1] && outer->low[2] <= inner->low[2] &&
-           outer->high[0] >= inner->high[0] && outer->high[1] >= inner->high[1] && outer->high[2] >= inner->high[2];
-}
-
-static bounds bounds_of_node(const box_tree *tree, int32_t node) {
-    int32_t place = tree->links[node].parent;
-    return place == TREE_NONE ? tree->extent : tree_entry_at(tree, place).core;
-}
-
 // A side moves out only when an item has crossed it. Otherwise it would keep ahead of items that drift apart, and
 // they would never be sent to another leaf.
 static bounds with_margin(bounds tight, const bounds *old, float margin) {
@@ -164,8 +154,8 @@ static bool refit_node(box_tree *tree, int32_t node, float margin) {
         cas_tree_set_root(tree, &entry);
         return false;
     }
-    node_set_entry(&tree->nodes[place / TREE_WIDTH], place % TREE_WIDTH, &entry);
-    return !contains(&old, &entry.core) || !contains(&entry.core, &old);
+    tree_set_entry(tree, place, &entry);
+    return !bounds_contain(&old, &entry.core) || !bounds_contain(&entry.core, &old);
 }
 
 static void refit_upward(box_tree *tree, int32_t node, float margin) {
@@ -389,18 +379,6 @@ void cas_tree_remove(box_tree *tree, int32_t item) {
     detach(tree, tree->places[item], 0.0f);
 }
 
-// An item has left the box of its leaf. It goes to a leaf that suits it better, if there is one with room.
-static void rehome(box_tree *tree, const tree_entry *entry, int32_t place) {
-    int32_t leaf = best_home(tree, entry_bounds(entry), 0, !can_split(tree));
-    if (leaf == place / TREE_WIDTH || leaf == TREE_NONE) {
-        refit_upward(tree, place / TREE_WIDTH, MOVING_MARGIN);
-        return;
-    }
-    // Attaching moves no item of another leaf, so `place` stays good.
-    attach(tree, leaf, *entry, MOVING_MARGIN);
-    detach(tree, place, MOVING_MARGIN);
-}
-
 // As items come and go, a node wanders away from its siblings. This offers one node, each in its turn, a new parent.
 static void regroup_next_node(box_tree *tree) {
     int32_t node = tree->next_to_regroup;
@@ -424,15 +402,17 @@ static void regroup_next_node(box_tree *tree) {
     }
 }
 
-void cas_tree_move(box_tree *tree, const tree_entry *entry) {
-    int32_t place = tree->places[ref_index(entry->ref)];
-    node_set_entry(&tree->nodes[place / TREE_WIDTH], place % TREE_WIDTH, entry);
-    bounds home = bounds_of_node(tree, place / TREE_WIDTH);
-    bounds box = entry_bounds(entry);
-    if (!contains(&home, &box)) {
-        rehome(tree, entry, place);
-        if (++tree->rehomings % REHOMINGS_PER_REGROUP == 0) {
-            regroup_next_node(tree);
-        }
+void cas_tree_rehome(box_tree *tree, int32_t place) {
+    tree_entry entry = tree_entry_at(tree, place);
+    int32_t leaf = best_home(tree, entry_bounds(&entry), 0, !can_split(tree));
+    if (leaf == place / TREE_WIDTH || leaf == TREE_NONE) {
+        refit_upward(tree, place / TREE_WIDTH, MOVING_MARGIN);
+    } else {
+        // Attaching moves no item of another leaf, so `place` stays good.
+        attach(tree, leaf, entry, MOVING_MARGIN);
+        detach(tree, place, MOVING_MARGIN);
+    }
+    if (++tree->rehomings % REHOMINGS_PER_REGROUP == 0) {
+        regroup_next_node(tree);
     }
 }

@@ -24,6 +24,9 @@ enum {
 // Culling allows this share of the lengths involved for rounding: 32 times the error of one operation.
 #define TREE_SLACK 2e-6f
 
+// No shape is this far from any point that a query accepts.
+#define TREE_FARTHEST (16.0f * CAS_MAX_LENGTH)
+
 typedef struct bounds {
     float low[3];
     float high[3];
@@ -108,6 +111,11 @@ static inline bounds bounds_join(bounds a, bounds b) {
                     {maxf(a.high[0], b.high[0]), maxf(a.high[1], b.high[1]), maxf(a.high[2], b.high[2])}};
 }
 
+static inline bool bounds_contain(const bounds *outer, const bounds *inner) {
+    return outer->low[0] <= inner->low[0] && outer->low[1] <= inner->low[1] && outer->low[2] <= inner->low[2] &&
+           outer->high[0] >= inner->high[0] && outer->high[1] >= inner->high[1] && outer->high[2] >= inner->high[2];
+}
+
 static inline bounds entry_bounds(const tree_entry *entry) {
     return bounds_widen(entry->core, entry->radius * (1.0f + TREE_SLACK));
 }
@@ -130,6 +138,15 @@ static inline void node_set_entry(tree_node *node, int32_t lane, const tree_entr
 
 static inline tree_entry tree_entry_at(const box_tree *tree, int32_t place) {
     return node_entry(&tree->nodes[(uint32_t)place / TREE_WIDTH], (int32_t)((uint32_t)place % TREE_WIDTH));
+}
+
+static inline void tree_set_entry(box_tree *tree, int32_t place, const tree_entry *entry) {
+    node_set_entry(&tree->nodes[(uint32_t)place / TREE_WIDTH], (int32_t)((uint32_t)place % TREE_WIDTH), entry);
+}
+
+static inline bounds bounds_of_node(const box_tree *tree, int32_t node) {
+    int32_t place = tree->links[node].parent;
+    return place == TREE_NONE ? tree->extent : tree_entry_at(tree, place).core;
 }
 
 // A node that a search has yet to open, and the least distance of anything in it.
@@ -155,8 +172,19 @@ cas_status cas_tree_insert(box_tree *tree, const cas_host *host, const tree_entr
 
 void cas_tree_remove(box_tree *tree, int32_t item);
 
+// Sends an item that has left the box of its leaf to a leaf that suits it better, or else widens the box.
+void cas_tree_rehome(box_tree *tree, int32_t place);
+
 // Replaces the entry of the same item. It never allocates.
-void cas_tree_move(box_tree *tree, const tree_entry *entry);
+static inline void tree_move(box_tree *tree, const tree_entry *entry) {
+    int32_t place = tree->places[ref_index(entry->ref)];
+    bounds home = bounds_of_node(tree, (int32_t)((uint32_t)place / TREE_WIDTH));
+    bounds box = entry_bounds(entry);
+    tree_set_entry(tree, place, entry);
+    if (!bounds_contain(&home, &box)) {
+        cas_tree_rehome(tree, place);
+    }
+}
 
 // Mends every node's box, after the owner has rewritten the leaves.
 void cas_tree_refit(box_tree *tree);
