@@ -54,7 +54,7 @@ typedef enum cas_cast_flags {
 /** What a cast found. */
 typedef enum cas_hit_kind {
     CAS_HIT_NONE = 0,    /**< Nothing. */
-    CAS_HIT_SURFACE = 1, /**< It met a surface from outside. A cast that starts in touch and moves away meets none. */
+    CAS_HIT_SURFACE = 1, /**< It met a surface from outside. A cast that starts in touch meets one only by going in. */
     CAS_HIT_INSIDE = 2   /**< It started inside. The distance is zero, and the normal is the shortest way out. */
 } cas_hit_kind;
 

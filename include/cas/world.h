@@ -190,8 +190,8 @@ CAS_API cas_status cas_world_find_nearest(const cas_world *world, cas_vec3 point
                                           int32_t *count);
 
 /**
- * Lists each pair of colliders that overlap or touch and both have a layer in `mask`. The order depends on the
- * colliders alone, so it is the same on every machine. The call works in the world's memory, and so needs it alone.
+ * Lists each pair of colliders that overlap or touch and both have a layer in `mask`, in order of the first index and
+ * then the second. `count` stops at `INT32_MAX`. The call may work in the world's memory, and so needs it alone.
  */
 CAS_API cas_status cas_world_find_pairs(cas_world *world, uint32_t mask, cas_pair *pairs, int32_t capacity,
                                         int32_t *count);

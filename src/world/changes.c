@@ -45,15 +45,20 @@ void cas_set_velocity(cas_world *world, int32_t index, cas_vec3 velocity) {
     *stored = velocity;
     if (watch->moving == 0) {
         *watch = (speed_watch){0};
-        return;
     }
+    float squared = cas_ground_speed_squared(world, index);
+    watch->round_squared = maxf(watch->round_squared, squared);
+    watch->top_squared = maxf(watch->top_squared, squared);
+}
 
-    // A free slot has no velocity.
-    float fastest = maxf(cas_ground_speed_squared(world, index), cas_ground_speed_squared(world, watch->cursor));
-    watch->round_squared = maxf(watch->round_squared, fastest);
-    watch->top_squared = maxf(watch->top_squared, fastest);
-    if (++watch->cursor == world->set.ids.count) {
-        *watch = (speed_watch){.top_squared = watch->round_squared, .moving = watch->moving};
+// A free slot has no velocity.
+void cas_review_speeds(cas_world *world, int32_t count) {
+    speed_watch *watch = &world->speeds;
+    for (; count > 0 && watch->moving > 0; count--) {
+        watch->round_squared = maxf(watch->round_squared, cas_ground_speed_squared(world, watch->cursor));
+        if (++watch->cursor == world->set.ids.count) {
+            *watch = (speed_watch){.top_squared = watch->round_squared, .moving = watch->moving};
+        }
     }
 }
 

@@ -5,7 +5,12 @@
 
 #define FIRST_DEF_SIZE CAS_SIZE_THROUGH(cas_collider_def, flags)
 
-enum { COLLIDER_BYTES = sizeof(collider) + sizeof(int32_t) };
+enum {
+    COLLIDER_BYTES = sizeof(collider) + sizeof(int32_t),
+    MOVES_PER_REVIEW = 8, // In a batch, for each collider whose speed is reviewed.
+    CACHED_NODES = 1024,  // A larger tree does not stay in the second-level cache, so a batch asks for its leaves
+    PREFETCH_DISTANCE = 6 // this many moves ahead.
+};
 
 static const cas_collider_def default_def = {.size = sizeof(cas_collider_def), .layers = 1};
 
@@ -210,10 +215,11 @@ static bool has_shape(const collider_set *set, int32_t index, const cas_shape *s
 static void move_collider(cas_world *world, int32_t index, const cas_shape *shape, const cas_vec3 *velocity) {
     collider_set *set = &world->set;
     bool stood = !is_moving(set->colliders[index].velocity);
-    if (velocity) {
+    bool stands = stood;
+    if (velocity && !same_point(*velocity, set->colliders[index].velocity)) {
         cas_set_velocity(world, index, *velocity);
+        stands = !is_moving(set->colliders[index].velocity);
     }
-    bool stands = !is_moving(set->colliders[index].velocity);
     if (stood && stands && has_shape(set, index, shape)) {
         return;
     }
@@ -243,9 +249,16 @@ cas_status cas_world_move_colliders(cas_world *world, const cas_collider_id *ids
         new_boxes += shapes[i].kind == CAS_SHAPE_BOX && world->set.ids.slots[ids[i].index].link == TREE_NONE;
     }
     CAS_TRY(cas_boxes_reserve(&world->set.boxes, &world->host, mini(new_boxes, world->set.ids.live)));
+
+    const box_tree *tree = &world->set.tree;
+    bool prefetches = tree->node_capacity > CACHED_NODES;
     for (int32_t i = 0; i < count; i++) {
+        if (prefetches && i + PREFETCH_DISTANCE < count) {
+            prefetch_node(&tree->nodes[(uint32_t)tree->places[ids[i + PREFETCH_DISTANCE].index] / TREE_WIDTH]);
+        }
         move_collider(world, (int32_t)ids[i].index, &shapes[i], velocities ? &velocities[i] : NULL);
     }
+    cas_review_speeds(world, count > 0 ? 1 + count / MOVES_PER_REVIEW : 0);
     return CAS_OK;
 }
 
@@ -278,6 +291,7 @@ cas_status cas_collider_set_def(cas_world *world, cas_collider_id id, const cas_
     if (stood != stands || (stands && stored->layers != own.layers)) {
         note_change_at(world, index);
     }
+    cas_review_speeds(world, 1);
     stored->layers = own.layers;
     stored->user_data = own.user_data;
     return CAS_OK;

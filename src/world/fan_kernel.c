@@ -132,7 +132,8 @@ static inline bool gather(const collider_set *set, const cas_fan *fan, const que
 
 // The candidate at the lowest of the bits in `lanes`, which come from the word that starts at `first_leaf`.
 static inline tree_entry candidate_at(const candidates *found, int32_t first_leaf, uint64_t lanes) {
-    uint32_t bit = (uint32_t)lowest_lane(lanes);
+    uint32_t skipped = 32 * (uint32_t)((uint32_t)lanes == 0);
+    uint32_t bit = skipped + (uint32_t)lowest_lane((uint32_t)(lanes >> skipped));
     return node_entry(found->leaves[(uint32_t)first_leaf + bit / TREE_WIDTH], (int32_t)(bit % TREE_WIDTH));
 }
 

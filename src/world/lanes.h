@@ -5,16 +5,6 @@
 #include "geometry/lanes.h"
 #include "world/kernels.h"
 
-static inline void prefetch_node(const tree_node *node) {
-#ifdef __GNUC__
-    for (size_t offset = 0; offset < sizeof *node; offset += CACHE_LINE) {
-        __builtin_prefetch((const char *)node + offset);
-    }
-#else
-    (void)node;
-#endif
-}
-
 // The radius of entries, as entry_bounds() has it.
 static inline vf culling_radius(const tree_node *node, int32_t first) {
     return vf_mul(vf_load(node->radius + first), vf_set(1.0f + TREE_SLACK));

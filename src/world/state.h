@@ -36,8 +36,8 @@ typedef struct change_log {
     ground_rectangle regions[REMEMBERED_CHANGES];
 } change_log;
 
-// An upper bound on the colliders' ground speeds, which comes down again after the fastest has slowed. Each change of
-// a velocity also looks at one more collider, and when all have been seen the fastest of that round is the new bound.
+// An upper bound on the colliders' ground speeds, which comes down again after the fastest has slowed. Each move also
+// looks at a few other colliders, and when all have been seen the fastest of that round is the new bound.
 typedef struct speed_watch {
     float top_squared;
     float round_squared;
@@ -116,6 +116,9 @@ void cas_note_change(cas_world *world, bounds region);
 
 // Sets a collider's velocity, and keeps the watch on speeds.
 void cas_set_velocity(cas_world *world, int32_t index, cas_vec3 velocity);
+
+// Looks at the next few colliders of the round.
+void cas_review_speeds(cas_world *world, int32_t count);
 
 float cas_ground_speed_squared(const cas_world *world, int32_t index);
 

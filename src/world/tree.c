@@ -1,21 +1,17 @@
 // Edits to the tree, one item at a time.
 #include "world/tree.h"
 
+#include "world/tree_home.h"
+
 #include <string.h>
 
 enum { NODE_BYTES = sizeof(tree_node) + sizeof(tree_link), MAX_SHARED = 2 * TREE_WIDTH };
 
-enum {
-    MOST_NODES_OPENED = 32,    // By one search for a home.
-    REHOMINGS_PER_REGROUP = 16 // A leaf's items change about once between its turns.
-};
+// Items that leave their leaves, for each node that is offered a new parent.
+enum { REHOMINGS_PER_REGROUP = 16 };
 
 // A leaf whose items move gets this share of its size as a margin on each side, so that most moves stay inside it.
 #define MOVING_MARGIN 0.0625f
-
-// When a child is chosen for a new entry, its size counts this much beside its growth. Without that, the child that
-// holds a huge floor would never grow, and would draw in everything.
-#define SIZE_WEIGHT 0.125f
 
 static size_t block_size(int32_t capacity) {
     return (size_t)capacity * NODE_BYTES + CACHE_LINE;
@@ -174,103 +170,6 @@ void cas_tree_refit(box_tree *tree) {
     }
 }
 
-// How much each entry of a node would grow by taking in a box, and its cost as a home. Sizes are the sums of the sides,
-// which unlike areas still tell flat and thin boxes apart.
-typedef struct offers {
-    float growth[TREE_WIDTH];
-    float cost[TREE_WIDTH];
-} offers;
-
-static void weigh(const tree_node *restrict node, bounds box, offers *restrict weights) {
-    for (int32_t lane = 0; lane < TREE_WIDTH; lane++) {
-        float growth = 0.0f;
-        float far_corner = 0.0f;
-        for (int32_t axis = 0; axis < 3; axis++) {
-            float below = node->low[axis][lane] - box.low[axis];
-            float above = box.high[axis] - node->high[axis][lane];
-            growth += maxf(below, 0.0f) + maxf(above, 0.0f);
-            far_corner += maxf(fabsf(below), fabsf(above));
-        }
-        weights->growth[lane] = growth;
-        weights->cost[lane] = growth + SIZE_WEIGHT * far_corner;
-    }
-}
-
-static int32_t best_sibling(const box_tree *tree, int32_t node) {
-    int32_t parent = tree->links[node].parent / TREE_WIDTH;
-    int32_t own_lane = tree->links[node].parent % TREE_WIDTH;
-    offers weights;
-    weigh(&tree->nodes[parent], bounds_of_node(tree, node), &weights);
-    int32_t best = own_lane == 0 ? 1 : 0;
-    for (int32_t lane = 0; lane < tree->links[parent].count; lane++) {
-        best = lane != own_lane && weights.cost[lane] < weights.cost[best] ? lane : best;
-    }
-    return ref_index(tree->nodes[parent].ref[best]);
-}
-
-// Whether a node could be split, and then every node above it, with a new root on top.
-static bool can_split(const box_tree *tree) {
-    return tree->free_count >= (int32_t)ref_tag(tree->root) + 2;
-}
-
-// Pushes the children whose bound is below `limit`, with the least on top. Returns the new count.
-static int32_t push_promising(waiting_node *waiting, int32_t count, const tree_node *node, const float *bound,
-                              float limit) {
-    int32_t first = count;
-    for (int32_t lane = 0; lane < TREE_WIDTH; lane++) {
-        waiting[count] = (waiting_node){node->ref[lane], bound[lane]};
-        count += bound[lane] < limit;
-    }
-    if (count > first) {
-        int32_t top = first;
-        float least = FLT_MAX;
-        for (int32_t i = first; i < count; i++) {
-            top = waiting[i].distance < least ? i : top;
-            least = minf(waiting[i].distance, least);
-        }
-        waiting_node best = waiting[top];
-        waiting[top] = waiting[count - 1];
-        waiting[count - 1] = best;
-    }
-    return count;
-}
-
-// The node at a height that is best placed to take in a box, or TREE_NONE. `vacant` allows only nodes that are not
-// full.
-//
-// Always taking the best child would stretch nodes across the level wherever their parents overlap. So this also looks
-// below every node that grows by less than the best cost so far, up to a budget for when everything overlaps.
-static int32_t best_home(const box_tree *tree, bounds box, int32_t height, bool vacant) {
-    int32_t best = TREE_NONE;
-    float least = FLT_MAX;
-    waiting_node waiting[TREE_STACK_SIZE];
-    waiting[0] = (waiting_node){tree->root, 0.0f};
-    for (int32_t count = 1, opened = 0; count > 0 && opened < MOST_NODES_OPENED;) {
-        waiting_node next = waiting[--count];
-        int32_t node = ref_index(next.ref);
-        if (next.distance >= least) {
-            continue;
-        }
-        if (tree->links[node].height == height) {
-            if (!vacant || tree->links[node].count < TREE_WIDTH) {
-                best = node;
-                least = next.distance;
-            }
-            continue;
-        }
-        offers weights;
-        weigh(&tree->nodes[node], box, &weights);
-        const float *bound = tree->links[node].height == height + 1 ? weights.cost : weights.growth;
-        count = push_promising(waiting, count, &tree->nodes[node], bound, least);
-        opened++;
-    }
-    return best;
-}
-
-static float middle(const tree_entry *entry, int32_t axis) {
-    return entry->core.low[axis] + entry->core.high[axis];
-}
-
 // Sorts entries along the axis on which their centres spread the most.
 static void sort_lengthwise(tree_entry *entries, int32_t count) {
     int32_t axis = 0;
@@ -279,8 +178,8 @@ static void sort_lengthwise(tree_entry *entries, int32_t count) {
         float low = FLT_MAX;
         float high = -FLT_MAX;
         for (int32_t i = 0; i < count; i++) {
-            low = minf(low, middle(&entries[i], candidate));
-            high = maxf(high, middle(&entries[i], candidate));
+            low = minf(low, twice_center(&entries[i], candidate));
+            high = maxf(high, twice_center(&entries[i], candidate));
         }
         if (high - low > widest) {
             widest = high - low;
@@ -290,7 +189,7 @@ static void sort_lengthwise(tree_entry *entries, int32_t count) {
     for (int32_t i = 1; i < count; i++) {
         tree_entry entry = entries[i];
         int32_t at = i;
-        for (; at > 0 && middle(&entries[at - 1], axis) > middle(&entry, axis); at--) {
+        for (; at > 0 && twice_center(&entries[at - 1], axis) > twice_center(&entry, axis); at--) {
             entries[at] = entries[at - 1];
         }
         entries[at] = entry;
@@ -305,6 +204,11 @@ static void divide(box_tree *tree, int32_t first, int32_t second, tree_entry *en
     fill(tree, second, entries + cut, count - cut);
 }
 
+// Whether a node could be split, and then every node above it, with a new root on top.
+static bool can_split(const box_tree *tree) {
+    return tree->free_count >= (int32_t)ref_tag(tree->root) + 2;
+}
+
 static void attach(box_tree *tree, int32_t node, tree_entry entry, float margin) {
     while (tree->links[node].count == TREE_WIDTH) {
         tree_entry entries[MAX_SHARED] = {entry};
@@ -317,7 +221,7 @@ static void attach(box_tree *tree, int32_t node, tree_entry entry, float margin)
             tree->root = cas_tree_add_node(tree, height + 1, &old_root, 1).ref;
         }
         refit_upward(tree, node, margin);
-        node = best_home(tree, entry.core, height + 1, false);
+        node = cas_best_home(tree, entry.core, height + 1, false);
     }
     put(tree, node, tree->links[node].count++, &entry);
     refit_upward(tree, node, margin);
@@ -341,7 +245,7 @@ static void detach(box_tree *tree, int32_t place, float margin) {
     drop_lane(tree, place);
     while (tree->links[node].count < TREE_MIN_FILL && tree->links[node].parent != TREE_NONE) {
         int32_t parent = tree->links[node].parent / TREE_WIDTH;
-        int32_t sibling = best_sibling(tree, node);
+        int32_t sibling = cas_best_sibling(tree, node);
         tree_entry entries[MAX_SHARED];
         int32_t count = collect(tree, sibling, entries, collect(tree, node, entries, 0));
         if (count > TREE_WIDTH) {
@@ -366,7 +270,7 @@ static void detach(box_tree *tree, int32_t place, float margin) {
 }
 
 cas_status cas_tree_insert(box_tree *tree, const cas_host *host, const tree_entry *entry) {
-    int32_t leaf = best_home(tree, entry_bounds(entry), 0, false);
+    int32_t leaf = cas_best_home(tree, entry_bounds(entry), 0, false);
     if (tree->links[leaf].count == TREE_WIDTH && !can_split(tree)) {
         int32_t needed = tree->node_capacity + (int32_t)ref_tag(tree->root) + 2;
         CAS_TRY(cas_tree_reserve(tree, host, needed + tree->node_capacity / 16));
@@ -393,7 +297,7 @@ static void regroup_next_node(box_tree *tree) {
     tree_entry entry = tree_entry_at(tree, place);
     drop_lane(tree, place);
     refit_node(tree, parent, 0.0f);
-    int32_t home = best_home(tree, entry.core, height + 1, true);
+    int32_t home = cas_best_home(tree, entry.core, height + 1, true);
     place = parent * TREE_WIDTH + tree->links[parent].count;
     attach(tree, parent, entry, 0.0f);
     if (home != parent && home != TREE_NONE) {
@@ -404,7 +308,7 @@ static void regroup_next_node(box_tree *tree) {
 
 void cas_tree_rehome(box_tree *tree, int32_t place) {
     tree_entry entry = tree_entry_at(tree, place);
-    int32_t leaf = best_home(tree, entry_bounds(&entry), 0, !can_split(tree));
+    int32_t leaf = cas_best_home(tree, entry_bounds(&entry), 0, !can_split(tree));
     if (leaf == place / TREE_WIDTH || leaf == TREE_NONE) {
         refit_upward(tree, place / TREE_WIDTH, MOVING_MARGIN);
     } else {

@@ -65,12 +65,12 @@ typedef struct box_tree {
     int32_t node_capacity;
     int32_t free_count;
     int32_t first_free;
-    int32_t next_to_regroup;
-    uint32_t rehomings;
-    uint32_t root;   // A ref.
-    bounds extent;   // Contains everything.
-    float farthest;  // At least the distance of any of it from the origin.
-    int32_t *places; // Of each item. The array is the owner's.
+    int32_t next_to_regroup; // A node.
+    uint32_t rehomings;      // So far.
+    uint32_t root;           // A ref.
+    bounds extent;           // Contains everything.
+    float farthest;          // At least the distance of any of it from the origin.
+    int32_t *places;         // Of each item. The array is the owner's.
 } box_tree;
 
 static inline int32_t ref_index(uint32_t ref) {
@@ -120,6 +120,10 @@ static inline bounds entry_bounds(const tree_entry *entry) {
     return bounds_widen(entry->core, entry->radius * (1.0f + TREE_SLACK));
 }
 
+static inline float twice_center(const tree_entry *entry, int32_t axis) {
+    return entry->core.low[axis] + entry->core.high[axis];
+}
+
 static inline tree_entry node_entry(const tree_node *node, int32_t lane) {
     return (tree_entry){{{node->low[0][lane], node->low[1][lane], node->low[2][lane]},
                          {node->high[0][lane], node->high[1][lane], node->high[2][lane]}},
@@ -134,6 +138,16 @@ static inline void node_set_entry(tree_node *node, int32_t lane, const tree_entr
     }
     node->radius[lane] = entry->radius;
     node->ref[lane] = entry->ref;
+}
+
+static inline void prefetch_node(const tree_node *node) {
+#ifdef __GNUC__
+    for (size_t offset = 0; offset < sizeof *node; offset += CACHE_LINE) {
+        __builtin_prefetch((const char *)node + offset);
+    }
+#else
+    (void)node;
+#endif
 }
 
 static inline tree_entry tree_entry_at(const box_tree *tree, int32_t place) {

@@ -9,9 +9,13 @@ enum {
     CODE_BITS = 33,               // Three passes of the radix sort.
     CODE_SHIFT = 24,              // A key is a code above the index of an entry.
     MAX_AXIS_BITS = 16,           // Two bytes, each looked up in a table.
-    MAX_WAITING = CODE_BITS + 64, // Runs that wait to be cut: one for each bit, and then for each halving.
-    SPARE_NODE_SHARE = 32         // One more node for this many, for the splits that moves cause.
+    MAX_DEPTH = 64,               // Runs are simply halved from this depth of cuts on,
+    MAX_WAITING = MAX_DEPTH + 32, // which bounds the runs that wait to be cut.
+    SPARE_NODES = 4,              // For the splits that moves cause,
+    SPARE_NODE_SHARE = 32         // and one more for this many nodes.
 };
+
+#define LAST_CELL ((float)((1 << MAX_AXIS_BITS) - 1))
 
 // Gives each bit of the code to the axis on which cells are then longest, so a flat level wastes none on height.
 typedef struct curve {
@@ -20,14 +24,11 @@ typedef struct curve {
     uint64_t spread[3][2][256];
 } curve;
 
-static float middle(const tree_entry *entry, int32_t axis) {
-    return entry->core.low[axis] + entry->core.high[axis];
-}
-
-static void plan_curve(curve *plan, const tree_entry *entries, int32_t count) {
+static void plan_curve(curve *plan, const tree_entry *entries, const uint64_t *keys, int32_t count) {
     bounds all = bounds_empty();
     for (int32_t i = 0; i < count; i++) {
-        cas_vec3 point = {middle(&entries[i], 0), middle(&entries[i], 1), middle(&entries[i], 2)};
+        const tree_entry *entry = &entries[ref_index((uint32_t)keys[i])];
+        cas_vec3 point = {twice_center(entry, 0), twice_center(entry, 1), twice_center(entry, 2)};
         all = bounds_join(all, bounds_between(point, point));
     }
     float cell[3];
@@ -36,7 +37,7 @@ static void plan_curve(curve *plan, const tree_entry *entries, int32_t count) {
     for (int32_t axis = 0; axis < 3; axis++) {
         cell[axis] = maxf(all.high[axis] - all.low[axis], CAS_TINY);
         plan->low[axis] = all.low[axis];
-        plan->scale[axis] = (float)((1 << MAX_AXIS_BITS) - 1) / cell[axis];
+        plan->scale[axis] = LAST_CELL / cell[axis];
     }
     for (int32_t bit = CODE_BITS - 1; bit >= 0; bit--) {
         int32_t axis = cell[1] > cell[0] ? 1 : 0;
@@ -57,28 +58,37 @@ static void plan_curve(curve *plan, const tree_entry *entries, int32_t count) {
     }
 }
 
-static void sort_along_curve(const tree_entry *entries, int32_t count, uint64_t *keys) {
+// Gives keys new codes and sorts them. The curve spans all but `outliers` at each end.
+static void sort_along_curve(const tree_entry *entries, uint64_t *keys, uint64_t *spare, int32_t count,
+                             int32_t outliers) {
     curve plan;
-    plan_curve(&plan, entries, count);
+    plan_curve(&plan, entries, keys + outliers, count - 2 * outliers);
     for (int32_t i = 0; i < count; i++) {
-        uint64_t key = (uint64_t)i;
+        int32_t index = ref_index((uint32_t)keys[i]);
+        uint64_t key = (uint64_t)index;
         for (int32_t axis = 0; axis < 3; axis++) {
-            int32_t cell = (int32_t)((middle(&entries[i], axis) - plan.low[axis]) * plan.scale[axis]);
+            float along = (twice_center(&entries[index], axis) - plan.low[axis]) * plan.scale[axis];
+            int32_t cell = (int32_t)clampf(along, 0.0f, LAST_CELL);
             key |= plan.spread[axis][0][cell & 0xff] | plan.spread[axis][1][cell >> 8];
         }
         keys[i] = key;
     }
-    cas_sort_keys(keys, keys + count, count, CODE_SHIFT, CODE_BITS);
+    cas_sort_keys(keys, spare, count, CODE_SHIFT, CODE_BITS);
+}
+
+// The bits in which the codes of a run differ, leaving out those at its ends that are too few for a node.
+static uint64_t differing_bits(const uint64_t *keys, int32_t first, int32_t end) {
+    return (keys[first + TREE_MIN_FILL - 1] ^ keys[end - TREE_MIN_FILL]) >> CODE_SHIFT;
 }
 
 // Where to cut a run that is too long for one node: at the highest bit in which its codes differ.
-static int32_t find_cut(const uint64_t *keys, int32_t first, int32_t end) {
-    int32_t low = first + TREE_MIN_FILL - 1;
-    int32_t high = end - TREE_MIN_FILL;
-    uint64_t differing = (keys[low] ^ keys[high]) >> CODE_SHIFT;
-    if (differing == 0) {
+static int32_t find_cut(const uint64_t *keys, int32_t first, int32_t end, int32_t depth) {
+    uint64_t differing = differing_bits(keys, first, end);
+    if (differing == 0 || depth >= MAX_DEPTH) {
         return first + (end - first) / 2;
     }
+    int32_t low = first + TREE_MIN_FILL - 1;
+    int32_t high = end - TREE_MIN_FILL;
     while (high - low > 1) {
         int32_t probe = low + (high - low) / 2;
         uint64_t passed = (keys[low] ^ keys[probe]) >> CODE_SHIFT;
@@ -88,36 +98,49 @@ static int32_t find_cut(const uint64_t *keys, int32_t first, int32_t end) {
     return high;
 }
 
-// Cuts `count` keys into runs, and writes the length of each. Returns how many there are.
-static int32_t cut_into_runs(const uint64_t *keys, int32_t count, uint8_t *lengths) {
-    int32_t ends[MAX_WAITING] = {count};
-    int32_t waiting = 1;
-    int32_t first = 0;
+// A run that waits to be cut. Its path has a bit for each cut so far, from the top bit down: 1 for the later side.
+typedef struct waiting_run {
+    int32_t end;
+    int32_t depth;
+    uint64_t path;
+} waiting_run;
+
+// Cuts `count` keys into runs, and returns how many. It writes the length of each, and its path as a key for the next
+// level. For the leaves there are `entries`, and `paths` is apart from `keys` and as long.
+static int32_t cut_into_runs(const tree_entry *entries, uint64_t *keys, int32_t count, uint8_t *lengths,
+                             uint64_t *paths) {
+    waiting_run waiting[MAX_WAITING] = {{count, 0, 0}};
     int32_t run_count = 0;
-    while (waiting > 0) {
-        int32_t end = ends[waiting - 1];
-        if (end - first > TREE_WIDTH) {
-            ends[waiting++] = find_cut(keys, first, end);
-        } else {
-            lengths[run_count++] = (uint8_t)(end - first);
-            first = end;
-            waiting--;
+    for (int32_t top = 0, first = 0; top >= 0;) {
+        waiting_run run = waiting[top];
+        if (run.end - first <= TREE_WIDTH) {
+            lengths[run_count] = (uint8_t)(run.end - first);
+            paths[run_count++] = run.path;
+            first = run.end;
+            top--;
+            continue;
         }
+        // One collider that is parked far away makes the cells so large that all the others share a few.
+        if (entries && differing_bits(keys, first, run.end) == 0) {
+            sort_along_curve(entries, keys + first, paths + first, run.end - first, TREE_MIN_FILL - 1);
+        }
+        uint64_t later = run.depth < MAX_DEPTH ? (uint64_t)1 << (MAX_DEPTH - 1 - run.depth) : 0;
+        waiting[top++] = (waiting_run){run.end, run.depth + 1, run.path | later};
+        waiting[top] = (waiting_run){find_cut(keys, first, run.end, run.depth), run.depth + 1, run.path};
     }
     return run_count;
 }
 
-// Cuts every level, from the leaves to the root, and returns the number of nodes. A node takes its first entry's key.
-static int32_t plan_nodes(const uint64_t *sorted, int32_t count, uint64_t *keys, uint8_t *lengths) {
-    int32_t total = 0;
-    do {
-        count = cut_into_runs(sorted, count, lengths + total);
-        for (int32_t run = 0, first = 0; run < count; first += lengths[total + run++]) {
-            keys[run] = sorted[first];
-        }
-        sorted = keys;
-        total += count;
-    } while (count > 1);
+// Sorts the keys and cuts every level, from the leaves to the root. Returns the number of nodes.
+static int32_t plan_nodes(const tree_entry *entries, int32_t count, uint64_t *keys, uint64_t *spare, uint8_t *lengths) {
+    for (int32_t i = 0; i < count; i++) {
+        keys[i] = (uint64_t)i;
+    }
+    sort_along_curve(entries, keys, spare, count, 0);
+    int32_t total = cut_into_runs(entries, keys, count, lengths, spare);
+    for (count = total; count > 1; total += count) {
+        count = cut_into_runs(NULL, spare, count, lengths + total, spare);
+    }
     return total;
 }
 
@@ -157,9 +180,8 @@ static cas_status build_levels(box_tree *tree, const cas_host *host, const tree_
     }
     void *spare = keys + count;
     uint8_t *lengths = (void *)(keys + 2 * count);
-    sort_along_curve(entries, count, keys);
-    int32_t node_count = plan_nodes(keys, count, spare, lengths);
-    cas_status status = cas_tree_reserve(tree, host, node_count + node_count / SPARE_NODE_SHARE + 1);
+    int32_t node_count = plan_nodes(entries, count, keys, spare, lengths);
+    cas_status status = cas_tree_reserve(tree, host, node_count + node_count / SPARE_NODE_SHARE + SPARE_NODES);
     if (status == CAS_OK) {
         make_nodes(tree, entries, count, keys, lengths, spare);
     }

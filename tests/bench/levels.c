@@ -3,6 +3,7 @@
 #include "base/random.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { CLUSTER_SIZE = 250 };
@@ -14,7 +15,10 @@ enum { CLUSTER_SIZE = 250 };
 
 void *bench_allocate(int32_t count, size_t item_size) {
     void *memory = calloc((size_t)count, item_size);
-    BENCH_OK(memory ? CAS_OK : CAS_ERROR_MEMORY);
+    if (!memory) {
+        fputs("bench: out of memory\n", stderr);
+        exit(EXIT_FAILURE);
+    }
     return memory;
 }
 

@@ -161,7 +161,7 @@ static void check_a_life(int32_t simd, int32_t count, float spread) {
     cas_host host;
     assert_ok(cas_host_init(&host, sizeof host));
     host.simd = simd;
-    model *scene = make_model(&host, (uint64_t)(count + simd), spread);
+    model *scene = make_model(&host, (uint64_t)count + (uint64_t)simd, spread);
     model_add(scene, count);
     check_queries(scene);
     model_edit(scene, 5 * count, 1);

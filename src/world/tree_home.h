@@ -1,0 +1,14 @@
+// Choosing where in the tree an entry belongs.
+#ifndef CAS_WORLD_TREE_HOME_H
+#define CAS_WORLD_TREE_HOME_H
+
+#include "world/tree.h"
+
+// The node at a height that is best placed to take in a box. `vacant` allows only nodes that are not full, and then
+// the answer may be TREE_NONE.
+int32_t cas_best_home(const box_tree *tree, bounds box, int32_t height, bool vacant);
+
+// The other child of a node's parent that is best placed to share its entries.
+int32_t cas_best_sibling(const box_tree *tree, int32_t node);
+
+#endif

@@ -1,0 +1,121 @@
+// The broadphase stays balanced and tight, whatever happens to it. No result shows that, so these tests look inside.
+#include "world/worlds.h"
+
+#include "world/state.h"
+
+enum { COUNT = 4000 };
+
+#define HALF_SIDE 60.0f
+
+static cas_shape shapes[COUNT];
+static cas_collider_id ids[COUNT];
+
+static void scatter(uint64_t *random) {
+    for (int32_t i = 0; i < COUNT; i++) {
+        shapes[i] = cas_shape_sphere(random_point(random, -HALF_SIDE, HALF_SIDE), 0.5f);
+        shapes[i].a.y = 0.5f;
+    }
+}
+
+// How many nodes of a height lie over the average spot of the level, leaving out any that reaches underground.
+static float coverage(const box_tree *tree, int32_t height) {
+    float area = 0;
+    for (int32_t node = 0; node < tree->node_capacity; node++) {
+        if (tree->links[node].height == height) {
+            bounds box = bounds_of_node(tree, node);
+            area += box.low[1] < -0.5f ? 0 : (box.high[0] - box.low[0]) * (box.high[2] - box.low[2]);
+            assert_in_range(tree->links[node].count, TREE_MIN_FILL, TREE_WIDTH);
+        }
+    }
+    return area / (4 * HALF_SIDE * HALF_SIDE);
+}
+
+static void expect_tight(const cas_world *world) {
+    assert_in_range(ref_tag(world->set.tree.root), 2, 3);
+    assert_near(coverage(&world->set.tree, 0), 1.25, 0.55);
+    assert_near(coverage(&world->set.tree, 1), 1.35, 0.65);
+}
+
+TEST(colliders_that_come_one_by_one_onto_a_huge_floor_make_a_tight_tree) {
+    uint64_t random = 1;
+    scatter(&random);
+    cas_world *world = make_world(NULL, 0);
+    add(world, cas_shape_aabb(vec(-1e5f, -1, -1e5f), vec(1e5f, 0, 1e5f)));
+    for (int32_t i = 0; i < COUNT; i++) {
+        add(world, shapes[i]);
+    }
+    expect_tight(world);
+    cas_world_destroy(world);
+}
+
+TEST(a_collider_that_is_parked_far_away_does_not_spoil_a_build) {
+    uint64_t random = 4;
+    scatter(&random);
+    shapes[COUNT / 2].a = vec(1e8f, -1e8f, 1e8f);
+    cas_world *world = make_world(NULL, 0);
+    assert_ok(cas_world_add_colliders(world, NULL, shapes, COUNT, NULL));
+    expect_all_found(world);
+    expect_tight(world);
+    cas_world_destroy(world);
+}
+
+TEST(the_tree_stays_tight_while_everything_wanders_and_after_everything_teleports) {
+    static cas_vec3 velocities[COUNT];
+    uint64_t random = 2;
+    scatter(&random);
+    cas_world *world = make_world(NULL, 0);
+    assert_ok(cas_world_add_colliders(world, NULL, shapes, COUNT, ids));
+    expect_tight(world);
+    for (int32_t i = 0; i < COUNT; i++) {
+        velocities[i] = random_point(&random, -1, 1);
+        velocities[i].y = 0;
+    }
+    for (int32_t frame = 0; frame < 600; frame++) {
+        for (int32_t i = 0; i < COUNT; i++) {
+            shapes[i].a = v3_step(shapes[i].a, velocities[i], 0.2f);
+            velocities[i].x *= fabsf(shapes[i].a.x) > HALF_SIDE ? -1.0f : 1.0f;
+            velocities[i].z *= fabsf(shapes[i].a.z) > HALF_SIDE ? -1.0f : 1.0f;
+        }
+        assert_ok(cas_world_move_colliders(world, ids, shapes, velocities, COUNT));
+    }
+    expect_tight(world);
+    for (int32_t round = 0; round < 10; round++) {
+        scatter(&random);
+        assert_ok(cas_world_move_colliders(world, ids, shapes, NULL, COUNT));
+    }
+    expect_tight(world);
+    cas_world_destroy(world);
+}
+
+TEST(one_edit_touches_only_a_few_nodes) {
+    uint64_t random = 3;
+    scatter(&random);
+    cas_world *world = make_world(NULL, 0);
+    assert_ok(cas_world_add_colliders(world, NULL, shapes, COUNT, ids));
+    const box_tree *tree = &world->set.tree;
+    int32_t node_count = tree->node_capacity;
+    tree_node *before = test_malloc((size_t)node_count * sizeof *before);
+    for (int32_t i = 0; i < 500; i++) {
+        memcpy(before, tree->nodes, (size_t)node_count * sizeof *before);
+        add(world, translated(shapes[i], vec(1, 0, 0)));
+        assert_ok(cas_collider_move(world, ids[i], shapes[i + 1000], vec(0, 0, 0)));
+        assert_ok(cas_collider_remove(world, ids[i + 2000]));
+        int32_t changed = 0;
+        for (int32_t node = 0; node < node_count; node++) {
+            changed += memcmp(before[node].ref, tree->nodes[node].ref, sizeof before->ref) != 0;
+        }
+        assert_in_range(changed, 1, 16);
+    }
+    test_free(before);
+    cas_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(colliders_that_come_one_by_one_onto_a_huge_floor_make_a_tight_tree),
+        cmocka_unit_test(a_collider_that_is_parked_far_away_does_not_spoil_a_build),
+        cmocka_unit_test(the_tree_stays_tight_while_everything_wanders_and_after_everything_teleports),
+        cmocka_unit_test(one_edit_touches_only_a_few_nodes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
