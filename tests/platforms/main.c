@@ -24,7 +24,7 @@ typedef struct variant {
     bool flushes;
 } variant;
 
-// Training takes seconds, so a variant differs from the first in several ways at once.
+// Emulators are slow, so a variant differs from the first in several ways at once.
 static const variant variants[] = {
     {"the best SIMD path", CAS_SIMD_BEST, 1, false},
     {"scalar, with denormals flushed,", CAS_SIMD_SCALAR, 1, true},
@@ -112,7 +112,7 @@ int main(void) {
     for (const scenario *subject = scenarios; subject->name; subject++) {
         uint64_t expected = play(subject, &variants[0]);
         printf("%s %016" PRIx64 "\n", subject->name, expected);
-        for (size_t i = 1; i < sizeof variants / sizeof *variants; i++) {
+        for (size_t i = 1; !subject->slow && i < sizeof variants / sizeof *variants; i++) {
             if (cas_simd_supported(variants[i].simd) && play(subject, &variants[i]) != expected) {
                 fprintf(stderr, "%s: %s differs from %s\n", subject->name, variants[i].name, variants[0].name);
                 status = EXIT_FAILURE;

@@ -187,7 +187,8 @@ static uint64_t play_table(const cas_host *host) {
     return hash_brain(brain);
 }
 
-static uint64_t play_simulator(const cas_host *host) {
+// One generation, on a crowd or else on generated scenes.
+static uint64_t train(const cas_host *host, const cas_crowd *crowd) {
     cas_trainer_def def;
     OK(cas_trainer_def_init(&def, sizeof def));
     def.host = host;
@@ -195,6 +196,7 @@ static uint64_t play_simulator(const cas_host *host) {
     def.hidden_count = 1;
     cas_trainer *trainer;
     OK(cas_trainer_create(&def, &trainer, NULL));
+    OK(crowd ? cas_trainer_add_scene(trainer, crowd, NULL) : CAS_OK);
     cas_brain *brain;
     OK(cas_trainer_get_brain(trainer, &brain, NULL));
     uint64_t untrained = hash_brain(brain);
@@ -210,7 +212,29 @@ static uint64_t play_simulator(const cas_host *host) {
     return trained;
 }
 
+static uint64_t play_own_scene(const cas_host *host) {
+    cas_world *world = make_world(host);
+    cas_crowd *crowd;
+    cas_agent_id id;
+    OK(cas_collider_add(world, NULL, some_shape(1, (cas_vec3){0.5f, 1, -2}), NULL));
+    OK(cas_crowd_create(world, NULL, &crowd, NULL));
+    add_agents(crowd, &id, 1);
+    uint64_t hash = train(host, crowd);
+    cas_crowd_destroy(crowd);
+    cas_world_destroy(world);
+    return hash;
+}
+
+static uint64_t play_generated_scenes(const cas_host *host) {
+    return train(host, NULL);
+}
+
 const scenario scenarios[] = {
-    {"queries", play_queries, true}, {"race", play_race, true},           {"crowd", play_crowd, true},
-    {"table", play_table, false},    {"simulator", play_simulator, true}, {NULL, NULL, false},
+    {"queries", play_queries, .uses_threads = true},
+    {"race", play_race, .uses_threads = true},
+    {"crowd", play_crowd, .uses_threads = true},
+    {"training-on-a-table", play_table, .uses_threads = false},
+    {"training-on-a-scene", play_own_scene, .uses_threads = true},
+    {"training-on-generated-scenes", play_generated_scenes, .slow = true},
+    {.name = NULL},
 };

@@ -27,7 +27,8 @@ int main() {
     cas_agent_def def;
     check(cas_agent_def_init(&def, sizeof def));
     def.flags = CAS_AGENT_FOLLOW_GROUND;
-    def.margin = 0.05f; // Bullet's sweeps are good to a centimetre or so.
+    def.max_slope = 0.4f; // A steeper limit would raise the step height.
+    def.margin = 0.05f;   // Bullet's sweeps are good to a centimetre or so.
     cas_agent_id ids[AGENTS];
     for (int i = 0; i < AGENTS; i++) {
         const float x = 2 * static_cast<float>(i) - 3;
