@@ -187,29 +187,35 @@ static uint64_t play_table(const cas_host *host) {
     return hash_brain(brain);
 }
 
-// One generation, on a crowd or else on generated scenes.
+static uint64_t hash_best_brain(const cas_trainer *trainer) {
+    cas_brain *brain;
+    OK(cas_trainer_get_brain(trainer, &brain, NULL));
+    return hash_brain(brain);
+}
+
+// One generation, on a crowd or else on generated scenes. A trainer keeps its first weights unless it finds better, so
+// seeds are tried until one does.
 static uint64_t train(const cas_host *host, const cas_crowd *crowd) {
+    enum { MAX_SEEDS = 10 };
     cas_trainer_def def;
     OK(cas_trainer_def_init(&def, sizeof def));
     def.host = host;
     def.generations = 1;
     def.hidden_count = 1;
-    cas_trainer *trainer;
-    OK(cas_trainer_create(&def, &trainer, NULL));
-    OK(crowd ? cas_trainer_add_scene(trainer, crowd, NULL) : CAS_OK);
-    cas_brain *brain;
-    OK(cas_trainer_get_brain(trainer, &brain, NULL));
-    uint64_t untrained = hash_brain(brain);
-
-    for (int32_t remaining = def.generations; remaining > 0;) {
+    for (def.seed = 1;; def.seed++) {
+        REQUIRE(def.seed <= MAX_SEEDS);
+        cas_trainer *trainer;
+        int32_t remaining;
+        OK(cas_trainer_create(&def, &trainer, NULL));
+        OK(crowd ? cas_trainer_add_scene(trainer, crowd, NULL) : CAS_OK);
+        uint64_t untrained = hash_best_brain(trainer);
         OK(cas_trainer_step(trainer, &remaining, NULL));
+        uint64_t trained = hash_best_brain(trainer);
+        cas_trainer_destroy(trainer);
+        if (trained != untrained) {
+            return trained;
+        }
     }
-    OK(cas_trainer_get_brain(trainer, &brain, NULL));
-    cas_trainer_destroy(trainer);
-    uint64_t trained = hash_brain(brain);
-    // If the generation happens to do no better than the first weights, they are all that is hashed: try another seed.
-    REQUIRE(trained != untrained);
-    return trained;
 }
 
 static uint64_t play_own_scene(const cas_host *host) {
