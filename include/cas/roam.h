@@ -34,7 +34,7 @@ typedef struct cas_crowd_def {
     int32_t capacity;              /**< Agents to make room for at once. The crowd grows past it. Default: 0. */
     uint64_t seed;                 /**< For wandering and exploring. Default: 0. */
     int32_t search_nodes;          /**< The detour pool, in places that one search can visit; 64 up. Default: 32768. */
-    int32_t search_budget;         /**< Places that all searches together visit in a step; 1 up. Default: 600. */
+    int32_t search_budget;         /**< Places that all searches together visit in a step; 1 up. Default: 200. */
     float search_budget_per_agent; /**< Added to that budget for each agent, from 0 to 1000. Default: 0.1. */
     int32_t cast_budget;           /**< About how many casts a step to ask, besides the guard's. Default: 4096. */
 } cas_crowd_def;

@@ -9,7 +9,7 @@
 static cas_crowd_def default_def(void) {
     return (cas_crowd_def){.size = sizeof(cas_crowd_def),
                            .search_nodes = 32768,
-                           .search_budget = 600,
+                           .search_budget = 200,
                            .search_budget_per_agent = 0.1f,
                            .cast_budget = 4096};
 }
@@ -32,8 +32,8 @@ static cas_status read_def(cas_crowd_def *own, const cas_crowd_def *def, cas_err
 }
 
 static size_t block_size(int32_t capacity) {
-    size_t each = sizeof(agent) + sizeof(body) + sizeof(int32_t) + 2 * sizeof(uint8_t);
-    return CACHE_LINE + (size_t)capacity * each + grid_start_count(capacity) * sizeof(int32_t);
+    size_t each = sizeof(agent) + sizeof(body) + 2 * sizeof(int32_t) + 3 * sizeof(float) + 2 * sizeof(uint8_t);
+    return CACHE_LINE + (size_t)capacity * each + sizeof(int32_t) + FAN_LANES * sizeof(float);
 }
 
 // The most strictly aligned arrays come first.
@@ -44,7 +44,10 @@ static void lay_out(cas_crowd *crowd, crowd_block block) {
     crowd->agents = (void *)(crowd->grid.bodies + block.capacity);
     crowd->grid.places = (void *)(crowd->agents + block.capacity);
     crowd->grid.starts = crowd->grid.places + block.capacity;
-    crowd->events = (void *)(crowd->grid.starts + grid_start_count(block.capacity));
+    crowd->grid.x = (void *)(crowd->grid.starts + block.capacity + 1);
+    crowd->grid.y = crowd->grid.x + block.capacity;
+    crowd->grid.reaches = crowd->grid.y + block.capacity;
+    crowd->events = (void *)(crowd->grid.reaches + block.capacity + FAN_LANES);
     crowd->waiting = crowd->events + block.capacity;
 }
 
@@ -113,6 +116,7 @@ cas_status cas_crowd_create(const cas_world *world, const cas_crowd_def *def, ca
     made->host = host;
     made->axes = cas_world_axes(world);
     made->def = own;
+    made->find_bodies = CAS_PICK_KERNEL(cas_grid_find, host->simd);
     made->grid.shape = (grid_shape){1.0f, 1, 1};
     cas_status status = create_parts(made);
     if (status != CAS_OK) {

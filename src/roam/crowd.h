@@ -21,12 +21,21 @@ typedef struct crowd_block {
     int32_t capacity;
 } crowd_block;
 
+// What every agent asks of the world, fetched once a step.
+typedef struct level_facts {
+    uint32_t revision;
+    float top_speed;
+    bool hosted;
+} level_facts;
+
 struct cas_crowd {
     const cas_world *world;
     const cas_host *host;
     int32_t axes;
+    level_facts level;
     cas_crowd_def def;
     cas_brain *default_brain;
+    cas_grid_find_fn *find_bodies;
 
     slot_table slots;
     crowd_block block;

@@ -11,10 +11,12 @@
 #define CHANGE_COST 0.15f // For straying from what it is doing now, which keeps it from dithering.
 
 // The first is the wish itself. Speeds are shares of the top speed, forwards or backwards.
-static const command alternatives[FAN_LANES] = {{0.0f, 0.0f},  {0.0f, 1.0f}, {0.0f, 0.7f},  {0.0f, 0.45f},
-                                                {0.0f, 0.2f},  {0.0f, 0.0f}, {0.0f, -1.0f}, {0.2f, 1.0f},
-                                                {-0.2f, 1.0f}, {0.5f, 1.0f}, {-0.5f, 1.0f}, {1.0f, 0.8f},
-                                                {-1.0f, 0.8f}, {1.7f, 0.8f}, {-1.7f, 0.8f}, {3.0f, 0.6f}};
+static const struct {
+    float turn;
+    float speed;
+} alternatives[FAN_LANES] = {{0.0f, 0.0f},  {0.0f, 1.0f}, {0.0f, 0.7f},  {0.0f, 0.45f}, {0.0f, 0.2f},  {0.0f, 0.0f},
+                             {0.0f, -1.0f}, {0.2f, 1.0f}, {-0.2f, 1.0f}, {0.5f, 1.0f},  {-0.5f, 1.0f}, {1.0f, 0.8f},
+                             {-1.0f, 0.8f}, {1.7f, 0.8f}, {-1.7f, 0.8f}, {3.0f, 0.6f}};
 
 static void list_manoeuvres(thought *mind, manoeuvres *plays) {
     const agent *self = mind->self;

@@ -88,7 +88,7 @@ bool cas_escape(thought *mind) {
     }
     aim_at(mind, v2_add(self->motion.here.at, way_out));
     set_activity(self, CAS_ACTIVITY_OVERLAPPING, walled ? CAS_CAUSE_OBSTACLE : CAS_CAUSE_CHARACTER);
-    set_mark(self, MARK_UNSAFE, true);
+
     set_mark(self, MARK_PUSHING, true);
     set_mark(self, MARK_RESTING, false);
     self->rank = UINT64_MAX - 1;

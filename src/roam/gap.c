@@ -23,11 +23,11 @@ static float count_oncoming(const thought *mind) {
     for (int32_t i = 0; i < mind->neighbor_count; i++) {
         const body *other = mind->neighbors[i];
         vec2 local = v2_unrotate(v2_sub(other->at, me->at), mind->aim);
-        if (local.x > 0.0f && !(other->marks & MARK_RESTING) && !gives_way(other, rank)) {
-            vec2 bound = v2_unit_or(v2_sub(other->intent, other->at), (vec2){0.0f, 0.0f});
-            float aside = local.y * per_width;
-            count += clampf(CROSSING - v2_dot(bound, mind->aim), 0.0f, 1.0f) / (1.0f + aside * aside);
-        }
+        bool counts = (local.x > 0.0f) & !(other->marks & MARK_RESTING) & !gives_way(other, rank);
+        vec2 bound = v2_sub(other->intent, other->at);
+        float along = v2_dot(bound, mind->aim) / (v2_length(bound) + CAS_TINY);
+        float aside = local.y * per_width;
+        count += (float)counts * saturate(CROSSING - along, 1.0f) / (1.0f + aside * aside);
     }
     return count;
 }
@@ -43,22 +43,25 @@ int32_t cas_find_gap(const thought *mind, const float *angles, float aim_bearing
     }
 
     vec2 way = turned(mind->aim, -veer);
-    float restless = clampf(2.0f * self->timers.stalled / patience_of(&self->def) - 1.0f, 0.0f, 1.0f);
+    float step = A_STEP * mind->me->radius;
+    float restless = clampf(2.0f * self->timers.stalled / patience_of(&self->def) - 1.0f, 0.0f, 1.0f) / step;
     float per_distance = 1.0f / maxf(distance, CAS_TINY);
-    float per_step = 1.0f / (A_STEP * mind->me->radius);
-    int32_t best = aim;
-    float best_score = -FLT_MAX;
+
+    float scores[FAN_CAPACITY];
     for (int32_t lane = 0; lane <= aim; lane++) {
         vec2 local = v2_unrotate(fan_direction(&mind->walls, lane), way);
-        float open = minf(free_in(mind, lane) * per_distance, 1.0f);
-        float useful = clampf(local.x, 0.0f, open);
+        float room = free_in(mind, lane);
+        float open = minf(room, distance) * per_distance;
+        float useful = saturate(local.x, open);
         float nearer = useful * (2.0f * local.x - useful); // The share by which the squared distance falls.
-        float score = nearer + OPENNESS * open + restless * minf(free_in(mind, lane) * per_step, 1.0f) -
-                      SIDE * local.y - TURNING * fabsf(lane < aim ? angles[lane] : aim_bearing);
-        if (score > best_score) {
-            best_score = score;
-            best = lane;
-        }
+        scores[lane] = nearer + OPENNESS * open + restless * minf(room, step) - SIDE * local.y;
+    }
+    int32_t best = aim;
+    float best_score = scores[aim] - TURNING * fabsf(aim_bearing);
+    for (int32_t lane = 0; lane < aim; lane++) {
+        float score = scores[lane] - TURNING * fabsf(angles[lane]);
+        best = score > best_score ? lane : best;
+        best_score = maxf(score, best_score);
     }
     return best;
 }

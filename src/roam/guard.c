@@ -13,6 +13,9 @@
 // Agents that are this many radii into each other have nothing left to keep apart, and must be free to part.
 #define TANGLED 0.1f
 
+// An agent that is held below this share of its top speed counts as halted.
+#define HALTED_SPEED 0.02f
+
 // The shares of the wanted turn that are tried.
 static const float turn_shares[] = {1.0f, 0.5f, 0.2f, 0.0f};
 
@@ -109,25 +112,21 @@ static float room_before(guard *check, const body *other, vec2 direction) {
 }
 
 static float room_among_agents(guard *check, vec2 direction, float claim) {
+    const cas_crowd *crowd = check->crowd;
     const body *me = check->me;
-    const neighbor_grid *grid = &check->crowd->grid;
     // The new capsule is at most `growth` outside the old one, so a gap of twice that puts the plane beyond it.
-    segment own = stopping_axis(me);
-    vec2 tip = v2_step(me->at, direction, claim);
-    float growth = v2_distance(tip, nearest_on(own, tip));
-    vec2 middle = v2_step(me->at, me->velocity, 0.5f * me->stop_time);
-    float reach = v2_distance(middle, me->at) + me->radius + 2.0f * (growth + check->skin);
+    vec2 stop = v2_scale(me->velocity, me->stop_time);
+    float growth = v2_distance(v2_scale(direction, claim), stop);
+    vec2 middle = v2_step(me->at, stop, 0.5f);
+    float reach = 0.5f * v2_length(stop) + me->radius + 2.0f * (growth + check->skin);
 
-    body_run runs[MAX_RUNS];
-    int32_t run_count = cas_grid_find(grid, middle, reach + grid->reach, runs);
     float room = claim;
-    for (const body_run *run = runs; run < runs + run_count; run++) {
-        for (const body *other = run->first; other < run->end; other++) {
-            vec2 offset = v2_sub(other->at, middle);
-            float within = reach + grid->reach;
-            if (v2_dot(offset, offset) < within * within && avoids(me, other)) {
-                room = minf(room, room_before(check, other, direction));
-            }
+    int32_t count = 1;
+    for (int32_t done = 0; done < count; done += MAX_NEIGHBORS) {
+        const body *found[MAX_NEIGHBORS];
+        count = crowd->find_bodies(&crowd->grid, middle, reach, done, found);
+        for (int32_t i = 0; count > 1 && i < mini(count - done, MAX_NEIGHBORS); i++) { // It always finds itself.
+            room = avoids(me, found[i]) ? minf(room, room_before(check, found[i], direction)) : room;
         }
     }
     return room;
@@ -136,8 +135,8 @@ static float room_among_agents(guard *check, vec2 direction, float claim) {
 static float room_among_obstacles(const guard *check, vec2 direction, float claim, float radius) {
     const agent *self = check->self;
     const cas_world *world = check->crowd->world;
-    bool measured = self->revision == cas_world_revision(world) && !has_flag(self, CAS_AGENT_FOLLOW_GROUND) &&
-                    !cas_world_has_cast(world);
+    bool measured = self->revision == check->crowd->level.revision && !has_flag(self, CAS_AGENT_FOLLOW_GROUND) &&
+                    !check->crowd->level.hosted;
     if (claim <= 0.0f || (measured && claim + radius + check->skin < self->clearance + self->def.radius)) {
         return claim;
     }
@@ -173,30 +172,33 @@ static command nearest_safe(guard *check, command wanted, float seconds) {
     float radius = check->me->radius + check->skin;
     for (size_t i = 0; i < sizeof turn_shares / sizeof *turn_shares; i++) {
         float turn = flush_tiny(wanted.turn * turn_shares[i]);
-        vec2 direction = v2_scale(turned(now->heading, turn), sign);
+        vec2 heading = i == 0 ? wanted.heading : turned(now->heading, turn);
+        vec2 direction = v2_scale(heading, sign);
         float room = room_among_obstacles(check, direction, room_among_agents(check, direction, claim), radius);
         if (room >= claim) {
-            return (command){turn, wanted.speed};
+            return (command){turn, wanted.speed, heading};
         }
         float speed = flush_tiny(minf(safe_speed(def, room, seconds), fastest));
         if (speed >= slowest && fabsf(turn) * def->min_turn_radius <= speed * seconds) {
-            return (command){turn, sign * speed};
+            return (command){turn, sign * speed, heading};
         }
     }
     claim = slowest * seconds + stopping_distance(def, slowest);
     check->unsafe = check->unsafe || cannot_stop(check, v2_scale(now->heading, sign), claim);
-    return (command){0.0f, sign * slowest};
+    return (command){0.0f, sign * slowest, now->heading};
 }
 
-command cas_guard(const cas_crowd *crowd, agent *self, const body *me, command wanted, float seconds) {
+void cas_guard(const cas_crowd *crowd, agent *self, const body *me, command *order, float seconds) {
     guard check = {.crowd = crowd,
                    .self = self,
                    .me = me,
                    .skin = skin_at(&self->def, me->at),
                    .leaving = has_flag(self, CAS_AGENT_HOST_MOVES) ? HOST_LEAVING : MIN_LEAVING,
                    .unsafe = self->activity == CAS_ACTIVITY_OVERLAPPING};
-    command order = wanted.speed == 0.0f ? wanted : nearest_safe(&check, wanted, seconds);
-    set_mark(self, MARK_HALTED, fabsf(order.speed) < minf(0.5f * fabsf(wanted.speed), 0.02f * self->def.max_speed));
+    float wanted = fabsf(order->speed);
+    if (wanted > 0.0f && !has_flag(self, CAS_AGENT_NO_GUARD)) {
+        *order = nearest_safe(&check, *order, seconds);
+    }
+    set_mark(self, MARK_HALTED, fabsf(order->speed) < minf(0.5f * wanted, HALTED_SPEED * self->def.max_speed));
     set_mark(self, MARK_UNSAFE, check.unsafe);
-    return order;
 }

@@ -35,7 +35,7 @@ command cas_drive(const agent *self, float seconds) {
         float most = speed * seconds / def->min_turn_radius;
         turn = flush_tiny(clampf(turn, -most, most));
     }
-    return (command){turn, sign * flush_tiny(speed)};
+    return (command){turn, sign * flush_tiny(speed), turned(self->motion.heading, turn)};
 }
 
 static float turn_to_face(agent *self, float seconds) {
@@ -47,22 +47,22 @@ static float turn_to_face(agent *self, float seconds) {
     return turn;
 }
 
-void cas_move(const cas_crowd *crowd, agent *self, command order, float seconds) {
+void cas_move(const cas_crowd *crowd, agent *self, const command *order, float seconds) {
     motion *now = &self->motion;
     float per_second = 1.0f / seconds;
-    float slowing = (fabsf(now->speed) - fabsf(order.speed)) * per_second / self->def.max_brake;
+    float slowing = (fabsf(now->speed) - fabsf(order->speed)) * per_second / self->def.max_brake;
     now->brake = flush_tiny(clampf(slowing, 0.0f, 1.0f));
-    now->speed = order.speed;
-    now->heading = turned(now->heading, order.turn);
+    now->speed = order->speed;
+    now->heading = order->heading;
     if (has_flag(self, CAS_AGENT_SIDESTEP)) {
         now->turn_rate = turn_to_face(self, seconds) * per_second;
     } else {
-        now->turn_rate = order.turn * per_second;
+        now->turn_rate = order->turn * per_second;
         now->facing = now->heading;
     }
 
-    float stride = order.speed * seconds;
-    self->clearance = maxf(self->clearance - cas_world_top_speed(crowd->world) * seconds, 0.0f);
+    float stride = order->speed * seconds;
+    self->clearance = maxf(self->clearance - crowd->level.top_speed * seconds, 0.0f);
     if (has_flag(self, CAS_AGENT_HOST_MOVES)) {
         return;
     }

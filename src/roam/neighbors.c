@@ -1,7 +1,6 @@
 #include "roam/crowd.h"
 
-#define CELL_RADII 4.0f // A cell is from one to two times this many mean radii wide.
-#define MAX_CELL 1e9f   // Cell numbers are kept within this, so that they fit an integer.
+#define CELL_RADII 7.0f // A cell is from one to two times this many mean radii wide.
 
 // What the grid's shape is chosen from.
 typedef struct census {
@@ -25,14 +24,8 @@ static census merge(census a, census b) {
                     maxf(a.reach, b.reach)};
 }
 
-static inline int32_t cell_number(float coordinate, float cells_per_unit) {
-    float scaled = clampf(coordinate * cells_per_unit, -MAX_CELL, MAX_CELL);
-    int32_t whole = (int32_t)scaled;
-    return whole - (scaled < (float)whole);
-}
-
-static inline int32_t wrap(int32_t number, int32_t count) {
-    return (int32_t)((uint32_t)number & (uint32_t)(count - 1));
+static inline float reach_of(const agent *self) {
+    return self->def.radius + self->def.margin + stopping_distance(&self->def, self->motion.speed);
 }
 
 static void find_cells(void *context, int32_t task) {
@@ -47,21 +40,20 @@ static void find_cells(void *context, int32_t task) {
         }
         const agent *self = &crowd->agents[index];
         vec2 at = self->motion.here.at;
-        float radius = self->def.radius + self->def.margin;
-        all = merge(all, (census){at, at, radius, radius + stopping_distance(&self->def, self->motion.speed)});
-        crowd->grid.places[index] = wrap(cell_number(at.y, shape.cells_per_unit), shape.rows) * shape.columns +
-                                    wrap(cell_number(at.x, shape.cells_per_unit), shape.columns);
+        all = merge(all, (census){at, at, self->def.radius + self->def.margin, reach_of(self)});
+        crowd->grid.places[index] = grid_wrap(grid_number(at.y, shape.cells_per_unit), shape.rows) * shape.columns +
+                                    grid_wrap(grid_number(at.x, shape.cells_per_unit), shape.columns);
     }
     job->parts[task] = all;
 }
 
-// From one to two cells for each agent, in the proportions of the crowd. Powers of two keep the shape steady.
+// A cell for every one or two agents, in the proportions of the crowd. Powers of two keep the shape steady.
 static grid_shape choose_shape(census all, int32_t count) {
     int exponent;
     (void)frexpf(CELL_RADII * all.radius_sum / (float)count, &exponent);
     grid_shape shape = {ldexpf(1.0f, -exponent), 1, 1};
     vec2 size = v2_sub(all.high, all.low);
-    while (shape.columns * shape.rows < count) {
+    while (2 * shape.columns * shape.rows <= count) {
         if (size.x * (float)shape.rows >= size.y * (float)shape.columns) {
             shape.columns *= 2;
         } else {
@@ -90,12 +82,46 @@ static void sort_by_cell(cas_crowd *crowd) {
     }
 }
 
+static inline vec2 intent_of(const agent *self) {
+    if (has_mark(self, MARK_RESTING)) {
+        return self->errand.point.at;
+    }
+    if (!has_mark(self, MARK_PUSHING)) {
+        return self->wish.aim;
+    }
+    float distance = v2_distance(self->wish.aim, self->motion.here.at);
+    return v2_step(self->motion.here.at, self->wish.course, self->wish.speed < 0.0f ? -distance : distance);
+}
+
+static inline void describe(body *copy, const agent *self, int32_t index) {
+    const motion *now = &self->motion;
+    copy->at = now->here.at;
+    copy->velocity = v2_scale(now->heading, now->speed);
+    copy->stop_time = fabsf(now->speed) / (2.0f * self->def.max_brake);
+    copy->radius = self->def.radius + self->def.margin;
+    copy->bottom = now->here.height;
+    copy->top = now->here.height + self->def.height;
+    copy->groups = self->def.groups;
+    copy->avoid_mask = self->def.avoid_mask;
+    copy->index = (uint32_t)index & 0xfffffu;
+    copy->marks = self->marks & 0xfffu;
+    copy->margin = self->def.margin;
+    copy->intent = intent_of(self);
+    copy->rank = self->rank;
+}
+
 static void copy_bodies(void *context, int32_t task) {
     cas_crowd *crowd = context;
+    neighbor_grid *grid = &crowd->grid;
     index_range range = task_range(crowd->slots.count, task);
     for (int32_t index = range.first; index < range.end; index++) {
         if (slot_in_use(&crowd->slots, index)) {
-            crowd->grid.bodies[crowd->grid.places[index]] = body_of(&crowd->agents[index], index);
+            const agent *self = &crowd->agents[index];
+            int32_t at = grid->places[index];
+            describe(&grid->bodies[at], self, index);
+            grid->x[at] = self->motion.here.at.x;
+            grid->y[at] = self->motion.here.at.y;
+            grid->reaches[at] = reach_of(self);
         }
     }
 }
@@ -122,36 +148,4 @@ void cas_grid_build(cas_crowd *crowd) {
     }
     sort_by_cell(crowd);
     cas_run_tasks(crowd->host, copy_bodies, crowd, tasks);
-}
-
-// Adds the bodies of `count` cells from `first`, in a ring of `size` cells that begins at `starts`.
-static inline body_run *add_runs(body_run *run, const body *bodies, const int32_t *starts, int32_t first, int32_t count,
-                                 int32_t size) {
-    int32_t end = first + count;
-    *run = (body_run){bodies + starts[first], bodies + starts[mini(end, size)]};
-    run += run->first != run->end;
-    if (end > size) {
-        *run++ = (body_run){bodies + starts[0], bodies + starts[end - size]};
-    }
-    return run;
-}
-
-int32_t cas_grid_find(const neighbor_grid *grid, vec2 center, float reach, body_run runs[MAX_RUNS]) {
-    grid_shape shape = grid->shape;
-    int32_t left = cell_number(center.x - reach, shape.cells_per_unit);
-    int32_t bottom = cell_number(center.y - reach, shape.cells_per_unit);
-    int32_t columns = mini(cell_number(center.x + reach, shape.cells_per_unit) - left + 1, shape.columns);
-    int32_t rows = mini(cell_number(center.y + reach, shape.cells_per_unit) - bottom + 1, shape.rows);
-
-    body_run *run = runs;
-    if (rows > MAX_RUNS / 2) {
-        run = add_runs(run, grid->bodies, grid->starts, wrap(bottom, shape.rows) * shape.columns, rows * shape.columns,
-                       shape.rows * shape.columns);
-        return (int32_t)(run - runs);
-    }
-    for (int32_t row = bottom; row < bottom + rows; row++) {
-        const int32_t *starts = grid->starts + wrap(row, shape.rows) * shape.columns;
-        run = add_runs(run, grid->bodies, starts, wrap(left, shape.columns), columns, shape.columns);
-    }
-    return (int32_t)(run - runs);
 }

@@ -4,6 +4,7 @@
 #ifndef CAS_ROAM_NEIGHBORS_H
 #define CAS_ROAM_NEIGHBORS_H
 
+#include "base/dispatch.h"
 #include "roam/agent.h"
 
 // One cache line.
@@ -32,61 +33,42 @@ typedef struct grid_shape {
 
 typedef struct neighbor_grid {
     body *bodies;
+    float *x; // These three repeat what the kernel needs of each body. It reads up to a vector past their ends.
+    float *y;
+    float *reaches;  // No part of a body or its stopping space is farther than this from its centre.
     int32_t *starts; // The first body of each cell, and then the count.
     int32_t *places; // For each agent's index: its cell, and later its place among the bodies.
     int32_t count;
     grid_shape shape;
-    float reach; // No body or stopping space goes farther than this from its centre.
+    float reach; // The largest.
 } neighbor_grid;
 
-typedef struct body_run {
-    const body *first;
-    const body *end;
-} body_run;
+enum { MAX_NEIGHBORS = 64 };
 
-enum { MAX_RUNS = 32 };
+// Cell numbers are kept within this, so that they and their differences fit an integer.
+#define MAX_CELL 1e9f
 
-// The number of `starts` that a grid of so many agents needs.
-static inline size_t grid_start_count(int32_t capacity) {
-    return 2 * (size_t)capacity + 2;
+static inline int32_t grid_number(float coordinate, float cells_per_unit) {
+    float scaled = clampf(coordinate * cells_per_unit, -MAX_CELL, MAX_CELL);
+    int32_t whole = (int32_t)scaled;
+    return whole - (scaled < (float)whole);
+}
+
+static inline int32_t grid_wrap(int32_t number, int32_t count) {
+    return (int32_t)((uint32_t)number & (uint32_t)(count - 1));
 }
 
 void cas_grid_build(cas_crowd *crowd);
 
-// Lists runs that hold, once each, at least the bodies whose centres are within `reach`. Returns how many runs.
-int32_t cas_grid_find(const neighbor_grid *grid, vec2 center, float reach, body_run runs[MAX_RUNS]);
-
-static inline vec2 intent_of(const agent *self) {
-    if (has_mark(self, MARK_RESTING)) {
-        return self->errand.point.at;
-    }
-    if (!has_mark(self, MARK_PUSHING)) {
-        return self->wish.aim;
-    }
-    float distance = v2_distance(self->wish.aim, self->motion.here.at);
-    return v2_step(self->motion.here.at, self->wish.course, self->wish.speed < 0.0f ? -distance : distance);
-}
-
-static inline body body_of(const agent *self, int32_t index) {
-    const motion *now = &self->motion;
-    return (body){.at = now->here.at,
-                  .velocity = v2_scale(now->heading, now->speed),
-                  .stop_time = fabsf(now->speed) / (2.0f * self->def.max_brake),
-                  .radius = self->def.radius + self->def.margin,
-                  .bottom = now->here.height,
-                  .top = now->here.height + self->def.height,
-                  .groups = self->def.groups,
-                  .avoid_mask = self->def.avoid_mask,
-                  .index = (uint32_t)index & 0xfffffu,
-                  .marks = self->marks & 0xfffu,
-                  .margin = self->def.margin,
-                  .intent = intent_of(self),
-                  .rank = self->rank};
-}
+// Finds the bodies whose own reach comes within `reach` of a point. It lists as many as fit, after the first `skip`,
+// and returns how many there are in all.
+typedef int32_t cas_grid_find_fn(const neighbor_grid *grid, vec2 center, float reach, int32_t skip,
+                                 const body *found[MAX_NEIGHBORS]);
+CAS_DECLARE_KERNEL(cas_grid_find);
 
 static inline bool avoids(const body *self, const body *other) {
-    return other != self && (self->avoid_mask & other->groups) && other->bottom < self->top &&
-           self->bottom < other->top;
+    return (other != self) & ((self->avoid_mask & other->groups) != 0) & (other->bottom < self->top) &
+           (self->bottom < other->top);
 }
 
 // The direction from one body to another. Two at the same point get opposite directions, from their indices.

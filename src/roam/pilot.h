@@ -12,8 +12,6 @@
 
 #define PATIENCE_SECONDS 2.0f
 
-enum { MAX_NEIGHBORS = 64 };
-
 // What an agent works out in one thought, and then forgets.
 typedef struct thought {
     const cas_crowd *crowd;
@@ -22,6 +20,7 @@ typedef struct thought {
     const body *me;
     float seconds; // Until the next thought.
     float range;   // Of its sensors.
+    bool calm;     // Nothing is going to happen soon, so the next thought can wait.
 
     view sight;
     mover_list movers;
@@ -73,11 +72,18 @@ static inline bool gives_way(const body *other, uint64_t rank) {
 typedef struct command {
     float turn; // In radians.
     float speed;
+    vec2 heading; // After the turn.
 } command;
 
 // The turn rate for each radian that an agent is off its course.
 static inline float turn_gain(const cas_agent_def *def, float top_rate) {
     return minf(top_rate / FULL_TURN_ANGLE, maxf(def->max_speed / (TURN_LAG * def->radius), top_rate / CAS_PI));
+}
+
+// clampf() from zero, up to rounding. Compilers turn a clamp with a constant into branches, which neighbours that come
+// in no order defeat.
+static inline float saturate(float value, float high) {
+    return 0.5f * (fabsf(value) - fabsf(value - high) + high);
 }
 
 static inline float bearing_of(const agent *self, vec2 direction) {
@@ -170,17 +176,18 @@ void cas_shunt(thought *mind);
 // The turn and speed that carry out the wish, within the vehicle's limits.
 command cas_drive(const agent *self, float seconds);
 
-void cas_move(const cas_crowd *crowd, agent *self, command order, float seconds);
+void cas_move(const cas_crowd *crowd, agent *self, const command *order, float seconds);
 
-// guard.c: the nearest command after which the agent can still stop.
-command cas_guard(const cas_crowd *crowd, agent *self, const body *me, command wanted, float seconds);
+// guard.c: changes a command to the nearest one after which the agent can still stop.
+void cas_guard(const cas_crowd *crowd, agent *self, const body *me, command *order, float seconds);
 
-// The heading after a turn. The guard and the move must agree on it to the bit.
+// The heading after a turn.
 static inline vec2 turned(vec2 heading, float turn) {
-    if (turn == 0.0f) {
-        return heading;
-    }
-    vec2 next = v2_rotate(heading, cas_direction_of(turn));
+    // Most turns are one step's worth, for which a short series is good to the last bit.
+    float square = turn * turn;
+    vec2 small = {1.0f - square * (0.5f - square * (1.0f / 24)),
+                  turn * (1.0f - square * (1.0f / 6 - square * (1.0f / 120)))};
+    vec2 next = v2_rotate(heading, square < 0.03f ? small : cas_direction_of(turn));
     return v2_flush(v2_scale(next, 1.5f - 0.5f * v2_dot(next, next))); // One Newton step keeps its length at one.
 }
 

@@ -37,7 +37,7 @@ static void sense_traffic(thought *mind, float range, float pace) {
         if (!gives_way(other, rank)) {
             footprint shape = footprint_of(other, skin, other->velocity);
             float gap = v2_distance(other->at, me->at) - shape.radius - traffic->radius;
-            shape.radius += clampf(0.5f * gap, 0.0f, PERSONAL_SPACE * me->radius);
+            shape.radius += saturate(0.5f * gap, PERSONAL_SPACE * me->radius);
             shapes[count++] = shape;
         }
     }

@@ -3,12 +3,11 @@
 
 #define MAX_STEP_SECONDS 3600.0f
 #define CACHE_LINE 64
-#define FETCH_AHEAD 4 // In agents.
+#define BATCH 8 // In agents.
 
 typedef struct step_job {
     cas_crowd *crowd;
     float seconds;
-    bool rationed; // Thoughts are granted from the budget of casts, and not taken when they are due.
 } step_job;
 
 static bool is_due(const agent *self, float seconds) {
@@ -16,7 +15,7 @@ static bool is_due(const agent *self, float seconds) {
 }
 
 // Grants thoughts in turn while the budget lasts, taking each to cost what that agent's last did. Those who must wait
-// keep to their last wish, and the guard still keeps them safe.
+// keep to their last wish, and the guard still keeps them safe. The grants are noted where the events will go.
 static void ration_thoughts(cas_crowd *crowd, float seconds) {
     int32_t count = crowd->slots.count;
     int32_t first = crowd->turns.think % count;
@@ -33,30 +32,6 @@ static void ration_thoughts(cas_crowd *crowd, float seconds) {
     }
 }
 
-static void step_agent(const step_job *job, const body *me) {
-    cas_crowd *crowd = job->crowd;
-    agent *self = &crowd->agents[me->index];
-    uint8_t activity = self->activity;
-    bool was_unsafe = has_mark(self, MARK_UNSAFE);
-
-    if (job->rationed ? crowd->events[me->index] : is_due(self, job->seconds)) {
-        cas_think(crowd, self, me, job->seconds);
-    }
-    self->timers.think = flush_tiny(maxf(self->timers.think - job->seconds, 0.0f));
-
-    command order = cas_drive(self, job->seconds);
-    if (!has_flag(self, CAS_AGENT_NO_GUARD)) {
-        order = cas_guard(crowd, self, me, order, job->seconds);
-    }
-    cas_move(crowd, self, order, job->seconds);
-
-    uint32_t events = cas_check_progress(self, job->seconds);
-    events |= (uint32_t)(self->activity != activity) << CAS_AGENT_EVENT_ACTIVITY;
-    events |= (uint32_t)(has_mark(self, MARK_UNSAFE) && !was_unsafe) << CAS_AGENT_EVENT_UNSAFE;
-    crowd->events[me->index] = (uint8_t)events;
-    crowd->waiting[me->index] = queue_mark(self);
-}
-
 static inline void fetch_agent(const agent *self) {
 #if defined(__GNUC__)
     for (size_t offset = 0; offset < offsetof(agent, errand) + CACHE_LINE; offset += CACHE_LINE) {
@@ -67,16 +42,63 @@ static inline void fetch_agent(const agent *self) {
 #endif
 }
 
-// Agents go in the grid's order, so that neighbours and colliders are still in the cache from the one before.
+static void think_if_due(const step_job *job, agent *self, const body *me) {
+    const cas_crowd *crowd = job->crowd;
+    if (crowd->level.hosted ? crowd->events[me->index] : is_due(self, job->seconds)) {
+        cas_think(crowd, self, me, job->seconds);
+    }
+    self->timers.think = flush_tiny(maxf(self->timers.think - job->seconds, 0.0f));
+}
+
+static void report(const step_job *job, agent *self, const body *me, uint8_t old_activity) {
+    uint32_t events = cas_check_progress(self, job->seconds);
+    events |= (uint32_t)(self->activity != old_activity) << CAS_AGENT_EVENT_ACTIVITY;
+    events |= (uint32_t)(has_mark(self, MARK_UNSAFE) && !(me->marks & MARK_UNSAFE)) << CAS_AGENT_EVENT_UNSAFE;
+
+    // Threads share the cache lines of these two arrays, so they write only what has changed.
+    if (job->crowd->events[me->index] != events) {
+        job->crowd->events[me->index] = (uint8_t)events;
+    }
+    if (job->crowd->waiting[me->index] != queue_mark(self)) {
+        job->crowd->waiting[me->index] = queue_mark(self);
+    }
+}
+
+// A stage at a time, since one agent's stages wait for each other while different agents' can overlap.
+static void step_batch(const step_job *job, const body *bodies, int32_t count) {
+    const cas_crowd *crowd = job->crowd;
+    agent *agents[BATCH];
+    uint8_t activities[BATCH];
+    command orders[BATCH];
+    for (int32_t i = 0; i < count; i++) {
+        agents[i] = &crowd->agents[bodies[i].index];
+        activities[i] = agents[i]->activity;
+        think_if_due(job, agents[i], &bodies[i]);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        orders[i] = cas_drive(agents[i], job->seconds);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        cas_guard(crowd, agents[i], &bodies[i], &orders[i], job->seconds);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        cas_move(crowd, agents[i], &orders[i], job->seconds);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        report(job, agents[i], &bodies[i], activities[i]);
+    }
+}
+
+// Agents go in the grid's order, so that neighbours and colliders are still in the cache from the ones before.
 static void step_range(void *context, int32_t task) {
     const step_job *job = context;
     const neighbor_grid *grid = &job->crowd->grid;
     index_range range = task_range(grid->count, task);
-    for (int32_t i = range.first; i < range.end; i++) {
-        if (i + FETCH_AHEAD < range.end) {
-            fetch_agent(&job->crowd->agents[grid->bodies[i + FETCH_AHEAD].index]);
+    for (int32_t first = range.first; first < range.end; first += BATCH) {
+        for (int32_t next = first + BATCH; next < mini(first + 2 * BATCH, range.end); next++) {
+            fetch_agent(&job->crowd->agents[grid->bodies[next].index]);
         }
-        step_agent(job, &grid->bodies[i]);
+        step_batch(job, grid->bodies + first, mini(range.end - first, BATCH));
     }
 }
 
@@ -85,14 +107,16 @@ cas_status cas_crowd_step(cas_crowd *crowd, float seconds) {
     if (seconds < CAS_TINY || crowd->slots.live == 0) {
         return CAS_OK;
     }
-    step_job job = {crowd, seconds, cas_world_has_cast(crowd->world)};
+    step_job job = {crowd, seconds};
+    crowd->level = (level_facts){cas_world_revision(crowd->world), cas_world_top_speed(crowd->world),
+                                 cas_world_has_cast(crowd->world)};
     cas_grid_build(crowd);
-    if (job.rationed) {
+    if (crowd->level.hosted) {
         ration_thoughts(crowd, seconds);
     }
 
     int32_t tasks = task_count(crowd->grid.count);
-    if (job.rationed && !cas_world_casts_on_any_thread(crowd->world)) {
+    if (crowd->level.hosted && !cas_world_casts_on_any_thread(crowd->world)) {
         for (int32_t task = 0; task < tasks; task++) {
             step_range(&job, task);
         }

@@ -7,7 +7,10 @@
 #define THINK_DISTANCE 0.35f   // Radii at top speed from one thought to the next,
 #define MIN_THINK_PERIOD 0.01f // within these seconds.
 #define MAX_THINK_PERIOD 0.1f
-#define STALL_SPEED 0.4f // Progress below this share of the wanted speed is a stall.
+#define CALM_PERIODS 2.0f  // An agent thinks this much less often
+#define CALM_DISTANCE 0.7f // while its way is free for this share of its range,
+#define CALM_COSINE 0.98f  // and it is this near to its course.
+#define STALL_SPEED 0.4f   // Progress below this share of the wanted speed is a stall.
 
 #define TRUST_SECONDS 1.0f // After so many seconds of stall, the agent takes the gap whatever its brain says.
 #define STALL_CYCLE \
@@ -28,29 +31,27 @@ float cas_agent_random(const thought *mind, float low, float high) {
     return random_between(&state, low, high);
 }
 
-// Returns false if there are more than fit.
-static bool gather_neighbors(thought *mind, float range) {
+static void find_neighbors(thought *mind) {
+    const cas_crowd *crowd = mind->crowd;
     const body *me = mind->me;
-    const neighbor_grid *grid = &mind->crowd->grid;
-    body_run runs[MAX_RUNS];
-    vec2 center = v2_step(me->at, mind->self->motion.heading, LOOK_AHEAD * range);
-    range *= LOOK_WIDE;
-    int32_t run_count = cas_grid_find(grid, center, range + grid->reach, runs);
+    float range = mind->range;
+    int32_t count;
+    do { // In a crush, only the nearest matter.
+        vec2 center = v2_step(me->at, mind->self->motion.heading, LOOK_AHEAD * range);
+        count = crowd->find_bodies(&crowd->grid, center, LOOK_WIDE * range, 0, mind->neighbors);
+        range *= 0.7f;
+    } while (count > MAX_NEIGHBORS && range > me->radius);
+
     mind->neighbor_count = 0;
-    for (const body_run *run = runs; run < runs + run_count; run++) {
-        for (const body *other = run->first; other < run->end; other++) {
-            vec2 offset = v2_sub(other->at, center);
-            float reach = range + other->radius;
-            if (v2_dot(offset, offset) > reach * reach || !avoids(me, other)) {
-                continue;
-            }
-            if (mind->neighbor_count == MAX_NEIGHBORS) {
-                return false;
-            }
-            mind->neighbors[mind->neighbor_count++] = other;
+    for (int32_t i = 0; i < mini(count, MAX_NEIGHBORS); i++) {
+        const body *other = mind->neighbors[i];
+        mind->neighbors[mind->neighbor_count] = other;
+        mind->neighbor_count += avoids(me, other);
+        if (!(other->avoid_mask & me->groups) && avoids(me, other)) {
+            footprint shape = disc_footprint(other->at, other->radius, other->velocity);
+            cas_movers_add(&mind->movers, &shape, v2_distance(other->at, me->at) - other->radius);
         }
     }
-    return true;
 }
 
 static void look_round(thought *mind) {
@@ -60,24 +61,12 @@ static void look_round(thought *mind) {
     float rim = swept_radius(&self->def, me->at) + comfortable_room(&self->def);
     cas_view_open(&mind->sight, world, &self->def, self->motion.here, mind->range + 1.01f * rim);
     self->clearance = mind->sight.nearest - self->def.radius;
-    self->revision = cas_world_revision(world);
+    self->revision = mind->crowd->level.revision;
 
     mind->movers.count = 0;
     mind->sight.movers = &mind->movers;
     cas_view_find_movers(&mind->sight, mind->range / maxf(self->def.max_speed, CAS_TINY), &mind->movers);
-
-    // In a crush, only the nearest matter.
-    float range = mind->range;
-    while (!gather_neighbors(mind, range) && range > me->radius) {
-        range *= 0.7f;
-    }
-    for (int32_t i = 0; i < mind->neighbor_count; i++) {
-        const body *other = mind->neighbors[i];
-        if (!(other->avoid_mask & me->groups)) {
-            footprint shape = disc_footprint(other->at, other->radius, other->velocity);
-            cas_movers_add(&mind->movers, &shape, v2_distance(other->at, me->at) - other->radius);
-        }
-    }
+    find_neighbors(mind);
 }
 
 static void time_the_stall(thought *mind) {
@@ -149,6 +138,15 @@ static void stand_still(agent *self) {
     self->timers.shunting = 0.0f;
 }
 
+static bool is_calm(const thought *mind) {
+    const agent *self = mind->self;
+    if (mind->movers.count > 0 || self->timers.stalled > 0.0f || has_flag(self, CAS_AGENT_NO_BRAIN)) {
+        return false;
+    }
+    float ahead = minf(free_in(mind, mind->walls.count - 1), mind->aim_distance);
+    return ahead > CALM_DISTANCE * mind->range && v2_dot(self->wish.course, self->motion.heading) > CALM_COSINE;
+}
+
 static void decide(thought *mind) {
     agent *self = mind->self;
     if (cas_escape(mind)) {
@@ -167,6 +165,7 @@ static void decide(thought *mind) {
     } else if (mind->top_speed > 0.0f) {
         steer(mind);
         cas_shunt(mind);
+        mind->calm = is_calm(mind);
     } else {
         stand_still(self);
     }
@@ -184,6 +183,7 @@ void cas_think(const cas_crowd *crowd, agent *self, const body *me, float step_s
     mind.me = me;
     mind.seconds = maxf(period, step_seconds);
     mind.range = cas_brain_def_of(mind.brain)->sensor_range * sight_range(&self->def);
+    mind.calm = false;
     look_round(&mind);
 
     if (has_flag(self, CAS_AGENT_PAUSED) || self->def.max_speed == 0.0f) {
@@ -196,7 +196,7 @@ void cas_think(const cas_crowd *crowd, agent *self, const body *me, float step_s
     }
 
     // An extra thought leaves the timer alone, so that agents stay spread over the steps.
-    self->timers.think += self->timers.think < step_seconds ? period : 0.0f;
+    self->timers.think += self->timers.think < step_seconds ? (mind.calm ? CALM_PERIODS * period : period) : 0.0f;
     self->casts = (uint16_t)mini(mind.sight.casts, UINT16_MAX);
     set_mark(self, MARK_THINK, false);
 }
