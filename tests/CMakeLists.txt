@@ -19,6 +19,17 @@ function(cas_add_tests module)
     endforeach()
 endfunction()
 
+# Few machines have a German locale installed, so one is compiled into the build folder for the tests that are named.
+# Without its source, which is in Debian's `locales`, they skip what needs it.
+find_program(LOCALEDEF localedef)
+if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE AND NOT CMAKE_CROSSCOMPILING)
+    add_test(NAME make_locale COMMAND ${LOCALEDEF} -i de_DE -f ISO-8859-1 ${PROJECT_BINARY_DIR}/tests/de_DE)
+    set_tests_properties(make_locale PROPERTIES FIXTURES_SETUP german)
+endif()
+function(cas_use_german_locale)
+    set_tests_properties(${ARGN} PROPERTIES FIXTURES_REQUIRED german ENVIRONMENT LOCPATH=${PROJECT_BINARY_DIR}/tests)
+endfunction()
+
 # Every folder with a CMakeLists.txt is part of the build, but for those that are projects of their own.
 file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 list(FILTER lists EXCLUDE REGEX "^(support|consumers)/")

@@ -42,26 +42,20 @@ static cas_status make_room(replay_census *census, int32_t count) {
     return list_ids(census, &count);
 }
 
+// The states and options of agents and of runners have these fields under the same names.
+#define COMMON_FIELDS(state, def)                                                                                   \
+    .index = (state).id.index, .generation = (state).id.generation, .user_data = (state).user_data,                 \
+    .position = (state).position, .forward = (state).forward, .activity = (state).activity, .cause = (state).cause, \
+    .radius = (def).radius, .step_height = (def).step_height, .height = (def).height,                               \
+    .collider_mask = (def).collider_mask
+
 static replay_body read_agent(const cas_crowd *crowd, cas_agent_id id) {
     cas_agent_state state = {0};
     cas_agent_def def = {0};
     cas_agent_get_state(crowd, id, &state, sizeof state);
     cas_agent_get_def(crowd, id, &def, sizeof def);
-    return (replay_body){
-        .index = id.index,
-        .generation = id.generation,
-        .user_data = state.user_data,
-        .position = state.position,
-        .forward = state.forward,
-        .speed = copysignf(sqrtf(dot(state.velocity, state.velocity)), dot(state.velocity, state.forward)),
-        .steering = state.steering,
-        .radius = def.radius,
-        .step_height = def.step_height,
-        .height = def.height,
-        .collider_mask = def.collider_mask,
-        .activity = state.activity,
-        .cause = state.cause,
-    };
+    float speed = copysignf(sqrtf(dot(state.velocity, state.velocity)), dot(state.velocity, state.forward));
+    return (replay_body){COMMON_FIELDS(state, def), .speed = speed, .steering = state.steering};
 }
 
 static replay_body read_runner(const cas_track *track, cas_runner_id id) {
@@ -69,22 +63,8 @@ static replay_body read_runner(const cas_track *track, cas_runner_id id) {
     cas_runner_def def = {0};
     cas_runner_get_state(track, id, &state, sizeof state);
     cas_runner_get_def(track, id, &def, sizeof def);
-    return (replay_body){
-        .index = id.index,
-        .generation = id.generation,
-        .user_data = state.user_data,
-        .distance = state.distance,
-        .position = state.position,
-        .forward = state.forward,
-        .speed = state.speed,
-        .steering = {.brake = state.brake},
-        .radius = def.radius,
-        .step_height = def.step_height,
-        .height = def.height,
-        .collider_mask = def.collider_mask,
-        .activity = state.activity,
-        .cause = state.cause,
-    };
+    return (replay_body){COMMON_FIELDS(state, def), .distance = state.distance, .speed = state.speed,
+                         .steering = {.brake = state.brake}};
 }
 
 // A cylinder is the part that its bounding box and its capsule share, so a collider must touch both.

@@ -90,6 +90,9 @@ int main(int argc, char **argv) {
 #ifdef SIGXFSZ
     signal(SIGXFSZ, SIG_IGN); // Past `ulimit -f`, let the write fail as it does on a full disk.
 #endif
+#ifdef SIGPIPE
+    signal(SIGPIPE, SIG_IGN); // Likewise when a reader has left, so that temporary files are removed.
+#endif
     tool_problem problem = {0};
     tool_output standard = {.stream = stdout, .path = "the standard output"};
     if (!run_words(argv + 1, argc - 1, &problem) || !output_flush(&standard, &problem)) {

@@ -49,13 +49,30 @@ bool output_is_stdout(const char *path) {
                     (stat(path, &facts) == 0 && fstat(fileno(stdout), &standard) == 0 && same_file(&facts, &standard)));
 }
 
+// Finds the folder of a file that need not exist. Returns the file's own name, or null.
+static const char *find_folder(const char *path, struct stat *folder) {
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    char folder_path[FILENAME_MAX];
+    snprintf(folder_path, sizeof folder_path, "%.*s.", (int)(name - path), path);
+    return stat(folder_path, folder) == 0 ? name : NULL;
+}
+
+static bool same_name_in_same_folder(const char *path, const char *other) {
+    struct stat folder;
+    struct stat other_folder;
+    const char *name = find_folder(path, &folder);
+    const char *other_name = find_folder(other, &other_folder);
+    return name && other_name && strcmp(name, other_name) == 0 && same_file(&folder, &other_folder);
+}
+
 bool output_check_distinct(const char *path, const char *other, tool_problem *problem) {
     if (!path || !other || is_direct(path)) {
         return true;
     }
     struct stat facts;
     struct stat other_facts;
-    if (strcmp(path, other) == 0 ||
+    if (strcmp(path, other) == 0 || same_name_in_same_folder(path, other) ||
         (stat(path, &facts) == 0 && stat(other, &other_facts) == 0 && same_file(&facts, &other_facts))) {
         return REFUSE(problem, "%s: writing it would overwrite %s; choose another name", path, other);
     }

@@ -16,12 +16,4 @@ else()
     message(STATUS "libcas: leaving out the tests of cas train, which need the command and Python")
 endif()
 
-# Few machines have a German locale installed, so one is compiled into the build folder. Without its source, which is in
-# Debian's `locales`, the tests that need it say that they are skipped.
-find_program(LOCALEDEF localedef)
-if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE AND NOT CMAKE_CROSSCOMPILING)
-    add_test(NAME mlp_make_locale COMMAND ${LOCALEDEF} -i de_DE -f ISO-8859-1 ${CMAKE_CURRENT_BINARY_DIR}/de_DE)
-    set_tests_properties(mlp_make_locale PROPERTIES FIXTURES_SETUP german)
-    set_tests_properties(${locale_tests} PROPERTIES FIXTURES_REQUIRED german
-                                                    ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
-endif()
+cas_use_german_locale(${locale_tests})

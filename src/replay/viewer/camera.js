@@ -74,7 +74,10 @@ export class Camera {
     const [across, up] = [(left + right) / 2, (bottom + top) / 2];
     this.center = { x: across * cos - up * sin, y: across * sin + up * cos };
     const room = (/** @type {number} */ pixels) => Math.max(pixels - 2 * FIT_MARGIN, pixels / 2);
-    const scale = Math.min(room(this.canvas.clientWidth) / (right - left), room(this.canvas.clientHeight) / (top - bottom));
+    const scale = Math.min(
+      room(this.canvas.clientWidth) / (right - left),
+      room(this.canvas.clientHeight) / (top - bottom),
+    );
     if (scale > 0) this.zoom(scale / this.scale);
   }
 }

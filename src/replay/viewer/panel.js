@@ -56,7 +56,8 @@ export class Panel {
       append(button, "span", "name", name);
       return { button, dot, state: append(button, "span", "state") };
     });
-    if (recording.characters.length > MAX_ROWS) append(list, "li", "", `and ${recording.characters.length - MAX_ROWS} more`);
+    if (recording.characters.length > MAX_ROWS)
+      append(list, "li", "", `and ${recording.characters.length - MAX_ROWS} more`);
 
     const keys = [...ACTIVITIES, { name: "mover", color: COLORS.mover }, ...STROKES];
     const items = keys.map(({ name, color }) => {

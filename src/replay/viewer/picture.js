@@ -147,7 +147,11 @@ export class Picture {
     const squaresInLane = 4;
     const half = laneWidth / squaresInLane / 2;
     for (let square = 0; square < laneCount * squaresInLane; square++) {
-      const center = beside(finish, square % 2 ? half : 3 * half, (2 * square + 1) * half - (laneCount * laneWidth) / 2);
+      const center = beside(
+        finish,
+        square % 2 ? half : 3 * half,
+        (2 * square + 1) * half - (laneCount * laneWidth) / 2,
+      );
       this.#roundedBox({ ...center, angle: finish.angle, halfX: half, halfY: half, radius: 0 });
     }
     this.#fill(COLORS.mover);
@@ -161,12 +165,18 @@ export class Picture {
    */
   #drawOutlines(outlines, color, edgeColor) {
     const { center, reach } = this.camera;
-    for (const outline of outlines) {
-      const size = outline.halfX + outline.halfY + outline.radius;
-      if (Math.hypot(outline.x - center.x, outline.y - center.y) > reach + size) continue;
+    const visible = outlines.filter(
+      ({ x, y, halfX, halfY, radius }) => Math.hypot(x - center.x, y - center.y) < reach + halfX + halfY + radius,
+    );
+    // All the edges come first, so that colliders that touch look like one.
+    for (const outline of visible) {
+      this.#roundedBox(outline);
+      this.#stroke(edgeColor, 2);
+    }
+    for (const outline of visible) {
       this.#roundedBox(outline);
       this.#fill(color);
-      this.#stroke(edgeColor, 1);
+      this.pen.beginPath();
     }
   }
 
@@ -191,7 +201,8 @@ export class Picture {
    */
   #trail(number, { poses, frame }, frames) {
     const points = [poses.get(number)];
-    for (let at = frame; at >= 0 && at > frame - frames; at--) points.push(this.recording.poses.frame(at).poses.get(number));
+    for (let at = frame; at >= 0 && at > frame - frames; at--)
+      points.push(this.recording.poses.frame(at).poses.get(number));
     return points.filter((point) => point !== undefined);
   }
 
@@ -222,7 +233,14 @@ export class Picture {
     const [from, to] = [beside(anchor, start.x, start.y), beside(anchor, end.x, end.y)];
     if (radius > 0) {
       const [x, y] = [(to.x - from.x) / 2, (to.y - from.y) / 2];
-      this.#roundedBox({ x: from.x + x, y: from.y + y, angle: Math.atan2(y, x), halfX: Math.hypot(x, y), halfY: 0, radius });
+      this.#roundedBox({
+        x: from.x + x,
+        y: from.y + y,
+        angle: Math.atan2(y, x),
+        halfX: Math.hypot(x, y),
+        halfY: 0,
+        radius,
+      });
       this.#fill(color, opacity / 5);
     } else {
       this.#line([from, to]);
@@ -259,7 +277,12 @@ export class Picture {
       this.#fill(pose.touches ? COLORS.contact : (ACTIVITIES[pose.activity] ?? IDLE).color);
       this.pen.beginPath();
       if (radius > 2 * LEAST_BODY_PIXELS * pixel) {
-        const arrow = [[0.75, 0], [-0.45, 0.5], [-0.15, 0], [-0.45, -0.5]];
+        const arrow = [
+          [0.75, 0],
+          [-0.45, 0.5],
+          [-0.15, 0],
+          [-0.45, -0.5],
+        ];
         this.#line(arrow.map(([ahead, left]) => beside(pose, ahead * radius, left * radius)));
         this.#fill(COLORS.ground, 0.8);
         this.pen.beginPath();

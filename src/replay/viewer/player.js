@@ -106,7 +106,8 @@ class Player {
     };
     canvas.onpointermove = (event) => {
       const pixel = pixelOf(event);
-      if (!press || (!press.grabbed && Math.hypot(pixel.x - press.pixel.x, pixel.y - press.pixel.y) < CLICK_PIXELS)) return;
+      if (!press || (!press.grabbed && Math.hypot(pixel.x - press.pixel.x, pixel.y - press.pixel.y) < CLICK_PIXELS))
+        return;
       this.follow = false;
       press.grabbed ??= this.camera.toScene(press.pixel);
       this.camera.pin(press.grabbed, pixel);

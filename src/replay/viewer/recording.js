@@ -133,7 +133,12 @@ function readDrawing(tape, radius) {
     const from = (Math.abs(code) - 1) % FROM_COUNT;
     const start = from === FROM_POINT ? tape.point(units) : from === FROM_LAST_END ? end : { x: 0, y: 0 };
     end = tape.point(units);
-    return { kind: Math.floor((Math.abs(code) - 1) / FROM_COUNT), start, end, radius: code < 0 ? tape.number(units) : 0 };
+    return {
+      kind: Math.floor((Math.abs(code) - 1) / FROM_COUNT),
+      start,
+      end,
+      radius: code < 0 ? tape.number(units) : 0,
+    };
   });
   return { ...place, strokes };
 }
@@ -174,7 +179,7 @@ class Reel {
    */
   indexAt(time) {
     let low = 0;
-    for (let high = this.times.length; high - low > 1; ) {
+    for (let high = this.times.length; high - low > 1;) {
       const middle = (low + high) >> 1;
       if (this.times[middle] <= time) low = middle;
       else high = middle;

@@ -1,0 +1,15 @@
+if(NOT TARGET cas_scene)
+    return()
+endif()
+
+cas_add_tests(tool scene stage)
+target_link_libraries(tool_scene PRIVATE cas_scene)
+target_link_libraries(tool_stage PRIVATE cas_scene)
+cas_use_german_locale(tool_scene)
+
+find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND AND UNIX AND NOT CMAKE_CROSSCOMPILING)
+    add_test(NAME tool_run COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_run.py $<TARGET_FILE:cas_command>)
+else()
+    message(STATUS "libcas: leaving out the tests of cas run, which need Python")
+endif()

@@ -1,0 +1,307 @@
+"""Tests `cas run` as a user runs it, and the scenes of examples/scenes and docs/command.md.
+
+Usage: test_run.py CAS [unittest's arguments]
+"""
+
+import csv
+import json
+import math
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+from typing import Any, NamedTuple
+
+CAS = sys.argv[1]
+ROOT = Path(__file__).resolve().parents[2]
+SCENES = ROOT / "examples/scenes"
+MANUAL = (ROOT / "docs/command.md").read_text("utf-8")
+
+POST = {"shape": "circle", "center": [5, 0.125], "radius": 1}
+WALK: dict[str, Any] = {
+    "vehicle": {"radius": 0.5, "max_speed": 3},
+    "obstacles": [POST],
+    "agents": [{"position": [0, 0], "route": [[10, 0]]}, {"position": [0, 8], "heading": 90, "route": [[0, 11]]}],
+}
+RACE: dict[str, Any] = {
+    "track": {"lanes": 3, "lane_width": 3, "length": 60},
+    "obstacles": [{"shape": "box", "center": [-3, 30], "size": [2, 2]}],
+    "runners": [{"lane": 0, "start": -2}],
+}
+ENDLESS: dict[str, Any] = {"time_limit": 1e5, "agents": [{"position": [0, 0], "route": [[1e6, 0]]}]}
+
+
+class Row(NamedTuple):
+    step: int
+    id: int
+    x: float
+    y: float
+    heading: float
+
+
+class RunTest(unittest.TestCase):
+    """Each test has a folder of its own, with WALK in scene.json."""
+
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.write(WALK)
+
+    def write(self, scene: dict[str, Any]) -> None:
+        (self.folder / "scene.json").write_text(json.dumps(scene))
+
+    def cas(self, *words: str, limit: str = "true") -> subprocess.CompletedProcess[str]:
+        command = ["sh", "-c", f'{limit}; exec "$@"', "sh", CAS, *words]
+        environment = {**os.environ, "OMP_NUM_THREADS": "1"}  # The tests already run side by side.
+        return subprocess.run(
+            command, cwd=self.folder, env=environment, capture_output=True, encoding="utf-8", check=False
+        )
+
+    def report(self, *options: str, scene: str = "scene.json") -> str:
+        done = self.cas("run", scene, *options)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def trace(self, *options: str) -> list[Row]:
+        header, *rows = csv.reader(self.report("--trace", "-", *options).splitlines())
+        self.assertEqual(tuple(header), Row._fields)
+        return [Row(int(step), int(who), float(x), float(y), float(heading)) for step, who, x, y, heading in rows]
+
+    def assert_fails(self, status: int, part: str, *words: str, limit: str = "true") -> None:
+        done = self.cas(*words, limit=limit)
+        self.assertEqual((done.returncode, done.stdout), (status, ""), done.stderr)
+        self.assertIn(part, done.stderr)
+
+    def files(self) -> dict[str, bytes]:
+        return {path.name: path.read_bytes() for path in self.folder.iterdir()}
+
+
+class Traces(RunTest):
+    def test_an_agent_has_a_row_for_each_step_until_it_first_is_within_reach_of_its_goal(self) -> None:
+        rows = self.trace()
+        self.assertEqual(rows, sorted(rows))
+        self.assertEqual(rows[:2], [Row(0, 0, 0, 0, 0), Row(0, 1, 0, 8, 90)])
+        for who, agent in enumerate(WALK["agents"]):
+            own = [row for row in rows if row.id == who]
+            self.assertEqual([row.step for row in own], list(range(len(own))))
+            gaps = [math.dist((row.x, row.y), agent["route"][-1]) for row in own]
+            self.assertLessEqual(gaps[-1], 0.501)
+            self.assertGreater(min(gaps[:-1]), 0.5)
+
+    def test_a_runner_goes_along_y_from_its_lane_to_the_finish(self) -> None:
+        self.write(RACE)
+        rows = self.trace()
+        self.assertEqual(rows[0], Row(0, 0, -3, -2, 90))
+        self.assertTrue(rows[-2].y < 60 <= rows[-1].y)
+        self.assertTrue(all(row.x >= -1.5 for row in rows if 29 < row.y < 31))
+
+    def test_the_time_limit_ends_a_run_and_is_no_error(self) -> None:
+        self.write({**WALK, "step": 0.1, "time_limit": 0.3})
+        self.assertEqual(self.trace()[-1].step, 3)
+        self.assertIn("0 of 2 agents arrived in 0.30 s", self.report())
+
+    def test_waypoints_are_visited_in_order(self) -> None:
+        self.write({"agents": [{"position": [0, 0], "route": [[10, 0], [10, 10], [0, 10]]}]})
+        rows = self.trace()
+        nearest = [min((math.dist((row.x, row.y), at), row.step) for row in rows) for at in ((10, 0), (10, 10))]
+        self.assertLess(max(gap for gap, _ in nearest), 2)
+        self.assertLess(nearest[0][1], nearest[1][1])
+
+    def test_a_scene_in_map_coordinates_runs_as_it_does_near_zero(self) -> None:
+        near = self.trace()
+        east = 256 * 20000
+        agents = [
+            {**agent, "position": [east, agent["position"][1]], "route": [[east + x, y] for x, y in agent["route"]]}
+            for agent in WALK["agents"]
+        ]
+        self.write({**WALK, "agents": agents, "obstacles": [{**POST, "center": [east + 5, 0.125]}]})
+        far = self.trace()
+        self.assertEqual(len(far), len(near))
+        self.assertLess(max(math.dist((a.x, a.y), (b.x - east, b.y)) for a, b in zip(near, far)), 1e-5)
+
+    def test_threads_and_instruction_sets_change_nothing(self) -> None:
+        crowd = [{"position": [2 * x, 2 * y], "route": [[38 - 2 * x, 2 * y + 1]]} for x in range(20) for y in range(20)]
+        self.write({"time_limit": 0.5, "agents": crowd})
+        self.assertEqual(self.trace("--threads", "2"), self.trace("--threads", "1", "--simd", "scalar"))
+
+
+class Options(RunTest):
+    def test_each_switch_of_the_pilot_changes_the_run(self) -> None:
+        self.write({**WALK, "time_limit": 20})
+        usual = self.trace()
+        for options in (["--no-detour"], ["--no-brain"], ["--classic"]):
+            self.assertNotEqual(self.trace(*options), usual, options)
+        self.assertEqual(self.trace("--classic"), self.trace("--brain", "classic"))
+        self.assertEqual(self.trace("--brain", "default"), usual)
+
+    def test_without_its_pilot_an_agent_crashes_and_the_report_says_so(self) -> None:
+        self.assertIn("2 of 2 agents arrived", self.report())
+        self.assertIn("and 0 touched something", self.report("--no-brain", "--no-detour"))
+        unguarded = self.report("--no-brain", "--no-detour", "--no-guard")
+        self.assertRegex(unguarded, "agent 0: .*; touched an obstacle at 1")
+
+    def test_the_seed_steers_exploring(self) -> None:
+        wall = {"shape": "box", "center": [2, 0], "size": [1, 60]}
+        self.write({**WALK, "obstacles": [wall], "time_limit": 20})
+        first, again, other = (self.trace("--no-detour", "--explore", "--seed", seed) for seed in "112")
+        self.assertEqual(first, again)
+        self.assertNotEqual(first, other)
+
+    def test_a_classic_runner_jumps_a_whole_lane_in_one_step(self) -> None:
+        self.write(RACE)
+        self.assertEqual({row.x for row in self.trace("--classic")}, {-3, 0})
+        self.assertGreater(len({row.x for row in self.trace()}), 10)
+
+    def test_skill_on_the_command_line_takes_the_place_of_the_scenes(self) -> None:
+        self.write(RACE)
+        full, low = self.trace(), self.trace("--skill", "0")
+        self.write({**RACE, "runners": [{"lane": 0, "start": -2, "skill": 0}]})
+        self.assertNotEqual(full, low)
+        self.assertEqual((self.trace(), self.trace("--skill", "1")), (low, full))
+
+    def test_an_option_for_the_other_kind_of_scene_gets_a_note(self) -> None:
+        done = self.cas("run", "scene.json", "--skill", "0.5")
+        self.assertEqual((done.returncode, done.stderr), (0, "cas: note: --skill has no effect on agents\n"))
+
+    def test_bad_usage_is_named(self) -> None:
+        self.assert_fails(2, "name a scene file", "run")
+        self.assert_fails(2, 'did you mean "run"?', "rnu")
+        self.assert_fails(2, "missing.json: cannot read it", "run", "missing.json")
+        self.assert_fails(2, "Is a directory", "run", ".")
+        for part, options in {
+            "one scene file too many": "other.json",
+            "did you mean --replay?": "--reply a.html",
+            "--trace needs a value": "--trace",
+            "--seed is given twice": "--seed 1 --seed 2",
+            "--seed must be a whole number": "--seed -1",
+            "--skill must be a number from 0 to 1": "--skill nan",
+            "with a decimal point": "--skill 0,5",
+            "--threads must be a whole number": "--threads 0",
+            'did you mean "avx2"?': "--simd avx3",
+            'did you mean "classic"?': "--brain clasic",
+            "--brain cannot go with --classic": "--classic --brain tank",
+            "cannot both go to the standard output": "--trace - --replay -",
+        }.items():
+            self.assert_fails(2, part, "run", "scene.json", *options.split())
+
+    def test_a_brain_without_sensors_is_refused(self) -> None:
+        (self.folder / "t.csv").write_text("a,b\n0,1\n1,0\n")
+        self.assertEqual(self.cas("train", "--table", "t.csv", "-o", "t.brain", "--layers", "1,4,1").returncode, 0)
+        self.assert_fails(2, "t.brain: this brain has no sensors", "run", "scene.json", "--brain", "t.brain")
+
+    def test_the_help_has_an_example_that_exists_and_the_manual_has_every_option(self) -> None:
+        for words in (["--help"], ["run", "--help"], ["help", "run"]):
+            (example, *_) = re.findall(r"cas run (examples/\S+)", self.cas(*words).stdout)
+            self.assertTrue((ROOT / example).exists(), example)
+        options = re.findall(r"^  (--[a-z-]+)", self.cas("run", "--help").stdout, re.M)
+        self.assertEqual(options, re.findall(r"^\| `(--[a-z-]+)", MANUAL, re.M))
+
+
+class Files(RunTest):
+    def setUp(self) -> None:
+        super().setUp()
+        for name in ("old.csv", "old.html"):
+            (self.folder / name).write_text("precious")
+
+    def assert_fails_and_changes_nothing(self, status: int, part: str, options: str, limit: str = "true") -> None:
+        before = self.files()
+        self.assert_fails(status, part, "run", "scene.json", *options.split(), limit=limit)
+        self.assertEqual(self.files(), before)
+
+    def test_names_with_spaces_and_accents_work(self) -> None:
+        (self.folder / "scene.json").rename(self.folder / "Café am Fluß.json")
+        self.report("--trace", "été 1.csv", "--replay", "été 1.html", scene="Café am Fluß.json")
+        self.assertIn("Café am Fluß.json".encode(), self.files()["été 1.html"])
+        self.assertTrue(self.files()["été 1.csv"].startswith(b"step,id,x,y,heading\n0,0,0.000000,0.000000,"))
+
+    def test_a_bad_scene_leaves_old_files_whole(self) -> None:
+        self.write({**WALK, "obstacles": [{**POST, "center": [0, 0]}]})
+        self.assert_fails_and_changes_nothing(2, "starts inside obstacles[0]", "--trace old.csv --replay old.html")
+
+    def test_an_unwritable_path_leaves_old_files_whole(self) -> None:
+        self.assert_fails_and_changes_nothing(1, "no/a.html: cannot write it", "--trace old.csv --replay no/a.html")
+
+    def test_a_full_disk_leaves_old_files_whole(self) -> None:
+        limit = "ulimit -f 40"  # At least 20 kB: room for this trace, but not for the replay.
+        self.assert_fails_and_changes_nothing(1, "old.html: cannot write", "--trace old.csv --replay old.html", limit)
+        self.write(ENDLESS)
+        self.assert_fails_and_changes_nothing(1, "old.csv: cannot write it", "--trace old.csv", limit)
+
+    def test_an_output_cannot_overwrite_the_scene_or_the_other_output(self) -> None:
+        self.assert_fails_and_changes_nothing(2, "would overwrite scene.json", "--trace ./scene.json")
+        self.assert_fails_and_changes_nothing(2, "would overwrite old.csv", "--trace old.csv --replay ./old.csv")
+        self.assert_fails_and_changes_nothing(2, "would overwrite new.csv", "--trace new.csv --replay ./new.csv")
+
+    def test_an_interrupted_run_leaves_old_files_whole(self) -> None:
+        self.write(ENDLESS)
+        before = self.files()
+        command = [CAS, "run", "scene.json", "--trace", "old.csv"]
+        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE) as run:
+            while run.poll() is None and not list(self.folder.glob("*.tmp")):
+                time.sleep(0.01)
+            run.send_signal(signal.SIGINT)
+            self.assertIn(b"interrupted", run.communicate()[1])
+        self.assertEqual((run.returncode, self.files()), (1, before))
+
+    def test_a_reader_that_stops_early_leaves_no_temporary_file(self) -> None:
+        self.write(ENDLESS)
+        before = self.files()
+        command = [CAS, "run", "scene.json", "--trace", "-", "--replay", "old.html"]
+        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
+            assert run.stdout
+            run.stdout.readline()
+            run.stdout.close()
+        self.assertEqual((run.returncode, self.files()), (1, before))
+
+
+class Limits(RunTest):
+    def test_a_file_or_a_list_past_its_limit_is_refused(self) -> None:
+        self.write({"agents": [0] * 100001})
+        self.assert_fails(2, "agents: has 100001 items, and the limit is 100000", "run", "scene.json")
+        os.truncate(self.folder / "scene.json", 65_000_000)
+        self.assert_fails(2, "larger than the limit of 64 MB", "run", "scene.json")
+
+    def test_a_lack_of_memory_is_reported(self) -> None:
+        limit = "ulimit -v 100000"
+        if self.cas("--version", limit=limit).returncode != 0:
+            self.skipTest("a sanitizer cannot start with so little address space")
+        self.write({"agents": [{}] * 2_000_000})
+        self.assert_fails(1, "scene.json: out of memory", "run", "scene.json", limit=limit)
+
+    def test_the_replay_of_100_agents_for_a_minute_is_under_5_mb(self) -> None:
+        # They crowd each other among posts, so that most sensors see something, and none can arrive.
+        places = [[1.5 * x, 1.5 * y] for x in range(10) for y in range(10)]
+        agents = [{"position": at, "route": [[13.5 - at[0], 13.5 - at[1]], at] * 9 + [[900, 0]]} for at in places]
+        posts = [{**POST, "center": [x + 0.75, y + 0.75], "radius": 0.2} for x, y in places[::3]]
+        self.write({"step": 0.03, "agents": agents, "obstacles": posts})
+        self.assertIn("0 of 100 agents arrived in 60.00 s", self.report("--replay", "crowd.html"))
+        self.assertLess(len(self.files()["crowd.html"]), 5_000_000)
+
+
+class Scenes(RunTest):
+    def assert_clean(self, scene: str) -> None:
+        with self.subTest(scene):
+            self.assertRegex(self.report(scene=scene), r"^(\d+) of \1 \w+ arrived in \S+ s, and 0 touched something")
+
+    def test_everyone_arrives_untouched_in_the_example_scenes(self) -> None:
+        scenes = sorted(SCENES.glob("*.json"))
+        self.assertEqual([path.name for path in scenes], sorted(re.findall(r"^\| `(\S+\.json)`", MANUAL, re.M)))
+        for path in scenes:
+            self.assert_clean(str(path))
+
+    def test_everyone_arrives_untouched_in_the_scenes_of_the_manual(self) -> None:
+        blocks = re.findall(r"^```json\n(.*?)^```", MANUAL, re.M | re.S)
+        self.assertEqual(len(blocks), 2)
+        for block in blocks:
+            self.write(json.loads(block))
+            self.assert_clean("scene.json")
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1] + sys.argv[2:])
