@@ -25,7 +25,7 @@ libsdl2-dev      module:sdl2         SDL2-devel            sdl2              sdl
 libsdl2-ttf-dev  module:SDL2_ttf     SDL2_ttf-devel        sdl2_ttf          sdl2_ttf
 libbullet-dev    module:bullet       bullet-devel          bullet            bullet
 doxygen          program:doxygen     doxygen               doxygen           doxygen
-imagemagick      program:convert     ImageMagick           imagemagick       imagemagick
+imagemagick      program:mogrify     ImageMagick           imagemagick       imagemagick
 chromium         program:chromium    chromium              chromium          chromium
 xvfb             program:Xvfb        xorg-x11-server-Xvfb  xorg-server-xvfb  xorg-server
 xdotool          program:xdotool     xdotool               xdotool           xdotool

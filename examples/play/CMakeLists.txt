@@ -17,8 +17,10 @@ target_compile_definitions(play_window PRIVATE PLAY_FONT="${CAS_FONT}")
 target_include_directories(play_window PUBLIC ..)
 target_link_libraries(play_window PUBLIC PkgConfig::PLAY_SDL cas::cas cas_warnings $<$<BOOL:${UNIX}>:m>)
 
-add_executable(sack_race race.c race_panel.c race_view.c sack_race.c)
-target_link_libraries(sack_race PRIVATE play_window)
+add_library(play_rules STATIC race.c)
+target_link_libraries(play_rules PUBLIC play_window)
+add_executable(sack_race race_panel.c race_view.c sack_race.c)
+target_link_libraries(sack_race PRIVATE play_rules)
 
 add_executable(sandbox sandbox.c yard.c yard_mouse.c yard_panel.c yard_presets.c yard_view.c)
 target_link_libraries(sandbox PRIVATE play_window cas_scene cas_replay)

@@ -62,7 +62,7 @@ color color_mix(color from, color to, float share) {
     color mixed = 0;
     for (int shift = 0; shift < 32; shift += 8) {
         float start = (float)(from >> shift & 0xff);
-        mixed |= (color)(start + ((float)(to >> shift & 0xff) - start) * SDL_clamp(share, 0, 1)) << shift;
+        mixed |= (color)lroundf(start + ((float)(to >> shift & 0xff) - start) * SDL_clamp(share, 0, 1)) << shift;
     }
     return mixed;
 }

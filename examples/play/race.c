@@ -13,8 +13,8 @@
 
 static const race_level levels[LEVELS] = {
     {"Village fair", 180, 22, 0.3f, 9.6f, 0.3f, CAS_RUNNER_MISTAKES},
-    {"County show", 240, 16, 0.6f, 10.4f, 0.65f, CAS_RUNNER_MISTAKES},
-    {"Grand final", 300, 12, 0.85f, 10.9f, 1, 0},
+    {"County show", 240, 16, 0.6f, 10.1f, 0.65f, 0},
+    {"Grand final", 300, 12, 0.75f, 10.7f, 1, 0},
 };
 
 // A level is the same each time, so that it can be learnt. Returns a number from 0 to 1.
@@ -59,6 +59,7 @@ static cas_runner_def options_of(const sack_race *race, int who) {
     def.max_brake = 24; // Late braking leaves the player time to dodge at full speed.
     if (who == PLAYER) {
         def.max_speed = PLAYER_SPEED;
+        def.max_accel = 8; // A quicker start, so that no rival is alongside and in the way at the first bales.
         def.flags = race->autopilot ? 0 : CAS_RUNNER_KEEP_LANE;
     } else {
         def.max_speed = race->rules->rival_speed - 0.3f * (float)(who - 1);

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { GLASS = 0x26141b28, WHITE = 0xffffff, QUIET = 0xb4c0d3, GOLD = 0xffd166 };
+enum { GLASS = 0x14141b28, WHITE = 0xffffff, QUIET = 0xb4c0d3, GOLD = 0xffd166 };
 
 static const char *const places[RACERS] = {"1st", "2nd", "3rd"};
 

@@ -21,7 +21,7 @@ enum {
     MAX_THINGS = 256,
     MAX_STROKES = 64
 }; // A section, in metres, has a stripe, two posts and two trees.
-enum { HAZE = 0xcfe8f2, CHALK = 0xfdfaf0, WOOD = 0x7a5230, SACK = 0xc9a26b, INK = 0x22252c };
+enum { HAZE = 0xc4e3d3, CHALK = 0xfdfaf0, WOOD = 0x7a5230, SACK = 0xc9a26b, INK = 0x22252c };
 
 typedef struct race_view {
     const sack_race *race;
@@ -81,7 +81,7 @@ static void draw_sky(const race_view *view) {
     };
     painter *paint = view->paint;
     float unit = paint->height;
-    paint_gradient(paint, (SDL_FRect){0, 0, paint->width, HORIZON * unit}, 0x62b4ee, HAZE);
+    paint_gradient(paint, (SDL_FRect){0, 0, paint->width, HORIZON * unit}, 0x62b4ee, 0xd9eef6);
     for (size_t i = 0; i < SDL_arraysize(shapes); i++) {
         pixel center = {paint->width / 2 + shapes[i].at.x * unit, (HORIZON + shapes[i].at.y) * unit};
         paint_ellipse(paint, center, (pixel){shapes[i].radii.x * unit, shapes[i].radii.y * unit}, shapes[i].fill);
@@ -158,6 +158,9 @@ static void draw_gate(const race_view *view, int unused) {
     (void)unused;
     const int squares = 24;
     float z = view->race->rules->length;
+    if (z - view->eye.z < 0.8f * CAMERA_BEHIND) {
+        return; // Any nearer, its banner would lie behind the words at the top of the window.
+    }
     float half = HALF_TRACK + 0.6f;
     float side = 2 * half / (float)squares;
     draw_upright(view, (cas_vec3){-half - 0.25f, 0, z}, (cas_vec3){-half, 6.4f, z}, WOOD);

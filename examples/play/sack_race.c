@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#define FILM_SECONDS 16.0f
+#define FILM_SECONDS 10.0f
 
 static void start_level(sack_race *race, int level) {
     race->level = level;

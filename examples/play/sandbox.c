@@ -5,7 +5,7 @@
 
 #include "check.h"
 
-#define FILM_SECONDS 16.0f
+#define FILM_SECONDS 10.0f
 
 enum { CROWD_SIDE = 5 }; // Agents along each side of a new crowd.
 

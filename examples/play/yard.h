@@ -86,7 +86,6 @@ void yard_use_vehicle(sandbox *yard, int vehicle);
 bool yard_load(sandbox *yard, const char *path);
 
 // yard_presets.c
-extern const char *const yard_preset_names[PRESETS];
 void yard_load_preset(sandbox *yard, int preset);
 
 // yard_mouse.c

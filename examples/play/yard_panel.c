@@ -75,7 +75,7 @@ static void draw_keys(const sandbox *yard, painter *paint, float left) {
         {"W", "stopping space", (yard->shown & SHOWN_STOPPING) != 0, false},
         {"E", "detours", (yard->shown & SHOWN_DETOURS) != 0, true},
         {"1 2 3", "square, ring, empty", false, false},
-        {"4", yard_preset_names[3], false, false},
+        {"4", "10,000 agents", false, false},
         {"R", "start again", false, false},
         {"Space", "pause", yard->paused, false},
         {"Tab", "hold to run faster", false, true},

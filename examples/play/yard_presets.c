@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-const char *const yard_preset_names[PRESETS] = {"Town square", "Ring", "Empty yard", "10,000 agents"};
+static const char *const names[PRESETS] = {"Town square", "Ring", "Empty yard", "Multitude"};
 
 static void add_box(sandbox *yard, float x, float y, float width, float depth) {
     cas_shape shape = cas_shape_aabb((cas_vec3){x, y, 0}, (cas_vec3){x + width, y + depth, STAGE_HEIGHT});
@@ -18,24 +18,23 @@ static void add_pillar(sandbox *yard, float x, float y, float radius) {
 }
 
 static void build_town_square(sandbox *yard) {
-    yard->span = 40;
-    add_box(yard, -1, 8, 1, 8); // A dead end, in the hover craft's way.
-    add_box(yard, -8, 15, 7, 1);
-    add_box(yard, -8, 8, 7, 1);
-    add_box(yard, 6, 7, 6, 5);
-    add_box(yard, -13, -12, 7, 5);
-    add_box(yard, 5, -13, 5, 6);
-    add_pillar(yard, 0, 0, 1.5f);
-    add_pillar(yard, -1, -10, 0.8f);
-    yard_add_agent(yard, CAS_VEHICLE_HOVER, (cas_vec3){-20, 12, 0}, (cas_vec3){20, 11, 0});
-    yard_add_agent(yard, CAS_VEHICLE_TANK, (cas_vec3){19, -11, 0}, (cas_vec3){-19, -11, 0});
-    yard_add_agent(yard, CAS_VEHICLE_SCOUT, (cas_vec3){-16, -17, 0}, (cas_vec3){15, 17, 0});
+    yard->span = 38;
+    add_box(yard, -1, 8, 1, 7); // A dead end, in the hover craft's way.
+    add_box(yard, -8, 14, 8, 1);
+    add_box(yard, -8, 8, 8, 1);
+    add_box(yard, 7, 6.5f, 6, 4.5f);
+    add_box(yard, -13, -12, 7, 4.5f);
+    add_box(yard, 5, -12, 5, 5);
+    add_pillar(yard, -1, -9, 1.3f);
+    yard_add_agent(yard, CAS_VEHICLE_HOVER, (cas_vec3){-19, 12, 0}, (cas_vec3){19, 12, 0});
+    yard_add_agent(yard, CAS_VEHICLE_TANK, (cas_vec3){18, -11, 0}, (cas_vec3){-19, -11, 0});
+    yard_add_agent(yard, CAS_VEHICLE_SCOUT, (cas_vec3){-15, -15, 0}, (cas_vec3){15, -5, 0});
     for (int rank = 0; rank < 5; rank++) {
         for (int file = 0; file < 4; file++) {
             float back = 1.6f * (float)rank;
-            float y = 1.7f * (float)file - 2.55f;
-            yard_add_agent(yard, CAS_VEHICLE_WALKER, (cas_vec3){-5 - back, y, 0}, (cas_vec3){20 - back, y, 0});
-            yard_add_agent(yard, CAS_VEHICLE_WALKER, (cas_vec3){5 + back, y, 0}, (cas_vec3){back - 20, y, 0});
+            float y = 1.8f * (float)file - 3.5f;
+            yard_add_agent(yard, CAS_VEHICLE_WALKER, (cas_vec3){-3 - back, y, 0}, (cas_vec3){20 - back, y, 0});
+            yard_add_agent(yard, CAS_VEHICLE_WALKER, (cas_vec3){3 + back, y, 0}, (cas_vec3){back - 20, y, 0});
         }
     }
     yard->selected = 0;
@@ -85,5 +84,5 @@ void yard_load_preset(sandbox *yard, int preset) {
     yard->preset = preset;
     yard->center = (cas_vec3){0, 0, 0};
     builders[preset](yard);
-    yard_say(yard, "%s: %d agents", yard_preset_names[preset], yard->agent_count);
+    yard_say(yard, "%s: %d agents", names[preset], yard->agent_count);
 }

@@ -96,14 +96,14 @@ static void draw_strokes(const sandbox *yard, painter *paint, int agent) {
         float opacity;
         float width;
     } looks[] = {
-        [CAS_STROKE_SENSOR] = {0x7f93b2, 0.3f, 1},
+        [CAS_STROKE_SENSOR] = {0x7f93b2, 0.45f, 1.2f},
         [CAS_STROKE_SENSOR_HIT] = {0xff8a7a, 0.8f, 1.2f},
         [CAS_STROKE_STOPPING_SPACE] = {0xffd166, 0.25f, 1},
-        [CAS_STROKE_PATH] = {0xb79cff, 0.9f, 2},
+        [CAS_STROKE_PATH] = {0xb79cff, 0.8f, 1.7f},
     };
     // A selected agent's sensors would be lost among those of the others.
-    bool hides_sensors = yard->selected != NOBODY && yard->selected != agent;
-    uint32_t shown = yard->shown & ~(hides_sensors ? SHOWN_SENSORS : 0);
+    bool is_other = yard->selected != NOBODY && yard->selected != agent;
+    uint32_t shown = yard->shown & ~(is_other ? SHOWN_SENSORS : 0);
     cas_stroke strokes[MAX_STROKES];
     int32_t count = 0;
     if (shown) {
@@ -113,7 +113,7 @@ static void draw_strokes(const sandbox *yard, painter *paint, int agent) {
         if (stroke->kind >= COUNT_OF(looks) || !(shown & 1U << stroke->kind)) {
             continue;
         }
-        color ink = color_fade(looks[stroke->kind].ink, looks[stroke->kind].opacity);
+        color ink = color_fade(looks[stroke->kind].ink, looks[stroke->kind].opacity * (is_other ? 0.45f : 1));
         if (stroke->radius > 0) {
             draw_shape(yard, paint, cas_shape_capsule(stroke->start, stroke->end, stroke->radius), 0, ink);
         } else {

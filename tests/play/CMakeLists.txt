@@ -1,0 +1,5 @@
+# The tests with a window need Xvfb, and are in ./run.
+if(TARGET play_rules)
+    cas_add_tests(play race)
+    target_link_libraries(play_race PRIVATE play_rules)
+endif()
