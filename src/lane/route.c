@@ -8,7 +8,7 @@
 #define HOP_COST 0.5f         // Of each change that a course still needs when it ends at a stop line.
 #define CRASH_COST 10.0f      // Of a beat in contact with a mover. It is twice this at the start of a route.
 
-#define CLEAR_SHARE 0.3f // Of a change: the last part, in which the old lane no longer matters.
+#define CLEAR_SHARE 0.3f     // Of a change: the last part, in which the old lane no longer matters.
 #define LEAST_PROGRESS 0.25f // The share of a beat's way that a runner still goes while it falls in behind another.
 #define GIVE_WAY_BEATS 2.0f  // How long that takes.
 #define GIVE_WAY_SPEED 0.8f  // The share of the other's speed that it leaves the runner with.
@@ -96,10 +96,11 @@ static int32_t run_on(const beat *now, course *at) {
     const cas_runner_def *def = &problem->self->def;
     pace start = {at->speed, def->max_brake, problem->beat};
     int32_t cause = CAS_CAUSE_OBSTACLE;
-int32_t old_lane = at->lane - at->side;
-bool leaving = now->to < at->ready - CLEAR_SHARE * runner_change_time(problem->track, problem->self) && old_lane >= 0 && old_lane < problem->track->lane_count;
-float room = room_in_lane(now, at, at->lane, stretch_of(problem, at)->exit - at->gap - HEADWAY * at->speed, &cause);
-room = leaving ? room_in_lane(now, at, old_lane, room, &cause) : room;
+    int32_t old_lane = at->lane - at->side;
+    bool leaving = now->to < at->ready - CLEAR_SHARE * runner_change_time(problem->track, problem->self) &&
+                   old_lane >= 0 && old_lane < problem->track->lane_count;
+    float room = room_in_lane(now, at, at->lane, stretch_of(problem, at)->exit - at->gap - HEADWAY * at->speed, &cause);
+    room = leaving ? room_in_lane(now, at, old_lane, room, &cause) : room;
     float speed = minf(at->speed + def->max_accel * problem->beat, def->max_speed);
     if (0.5f * (at->speed + speed) * problem->beat + stopping_distance(speed, def->max_brake) > room) {
         speed = minf(speed, safe_speed(start, room));
@@ -110,7 +111,6 @@ room = leaving ? room_in_lane(now, at, old_lane, room, &cause) : room;
     span way = {at->gap, minf(at->gap + step_length(start, at->speed), maxf(stretch_of(problem, at)->exit, at->gap))};
     at->gap = way.end;
 
-    
     if (crashes(now, at->lane, way) || (leaving && crashes(now, old_lane, way))) {
         at->penalty += now->crash_cost;
         cause = CAS_CAUSE_MOVER;

@@ -202,6 +202,16 @@ TEST(a_fast_runner_overtakes_a_slow_one_and_goes_round_a_paused_one) {
     expect_clean_past(run, 50.0);
 }
 
+TEST(a_runner_that_is_slow_to_change_lane_still_pulls_out_from_behind_a_car) {
+    race *run = race_straight(2);
+    cas_runner_def lorry = runner_def(10.0f, 0);
+    lorry.max_side_speed = 2.0f;
+    add_racer(run, &lorry, 0, 0.0);
+    add_ball(run, 0.0f, 2.5, 1.2f, 2.0f, 0.0f);
+    race_run(run, 10.0f);
+    expect_clean_past(run, 75.0);
+}
+
 TEST(a_follower_settles_at_the_same_gap_whatever_the_step) {
     const float steps[] = {1.0f / 240.0f, 0.1f};
     double gaps[2];
@@ -429,6 +439,7 @@ int main(void) {
         cmocka_unit_test(a_runner_put_inside_a_paused_one_steps_out),
         cmocka_unit_test(runners_put_in_one_place_part),
         cmocka_unit_test(a_fast_runner_overtakes_a_slow_one_and_goes_round_a_paused_one),
+        cmocka_unit_test(a_runner_that_is_slow_to_change_lane_still_pulls_out_from_behind_a_car),
         cmocka_unit_test(a_follower_settles_at_the_same_gap_whatever_the_step),
         cmocka_unit_test(a_runner_that_has_waited_is_let_into_an_endless_stream),
         cmocka_unit_test(oncoming_traffic_is_dodged),
