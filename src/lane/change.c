@@ -35,9 +35,7 @@ static bool mover_is_in_way(const view *seen, const mover *other, float seconds)
 static bool world_allows(const cas_track *track, const runner *self, int32_t lane) {
     float seconds = fabsf((float)lane - self->position) * runner_change_time(track, self) + HEADWAY;
     float stop = stopping_distance(self->speed, self->def.max_brake);
-    float top_speed = cas_world_top_speed(track->world);
-    top_speed = cas_world_has_cast(track->world) ? maxf(top_speed, self->def.max_speed) : top_speed;
-    float warning = top_speed * (seconds + REAR_WARNING);
+    float warning = mover_top_speed(track, self) * (seconds + REAR_WARNING);
     view seen;
     cas_lane_look_at_sweep(&seen, track, self, lane,
                            (view_range){stop / track->line.least_stretch + self->def.radius + warning, warning,

@@ -72,7 +72,8 @@ void cas_pack_refresh(cas_track *track) {
         }
     }
     track->longest_body = track->longest_stop = 0.0f;
-    for (body *own = track->bodies; own && own < track->bodies + track->slots.live; own++) {
+    for (int32_t rank = 0; rank < track->slots.live; rank++) {
+        body *own = &track->bodies[rank];
         fill_body(track, own);
         float stop = stopping_distance(own->speed, own->brake) + HEADWAY * own->speed;
         track->longest_body = maxf(track->longest_body, own->length);

@@ -2,7 +2,6 @@
 //
 // Skill shapes only when and how well it chooses. The maze is solved in full at any skill, so that a poor runner is
 // slow but never stranded.
-
 #include "lane/route.h"
 #include "lane/step.h"
 
@@ -24,8 +23,7 @@ typedef struct trait {
 static const trait plan_life = {0.7f, 0.35f};     // Seconds between plans.
 static const trait attention = {3.0f, 7.0f};      // Beats ahead within which trouble makes it look for a better lane.
 static const trait foresight = {4.0f, MAX_BEATS}; // Beats in a route.
-
-static const trait largest_whim = {0.4f, 0.0f}; // Seconds by which it may misjudge a lane.
+static const trait largest_whim = {0.4f, 0.0f};   // Seconds by which it may misjudge a lane.
 
 static float trait_of(const runner *self, trait range) {
     return range.best + (range.worst - range.best) * (1.0f - self->def.skill);
@@ -53,8 +51,7 @@ static void judge_obstacle(runner *self, const strip *lane) {
 static int32_t survey(route_problem *problem, const body *own, runner *self) {
     const cas_track *track = problem->track;
     float time = MAX_BEATS * problem->beat;
-    float top_speed = cas_world_top_speed(track->world);
-    top_speed = cas_world_has_cast(track->world) ? maxf(top_speed, self->def.max_speed) : top_speed;
+    float top_speed = mover_top_speed(track, self);
     float ahead = maxf(time * maxf(self->def.max_speed, self->speed), HORIZON_LANES * track->lane_width);
     view seen;
     cas_view_begin(&seen, track, self,

@@ -25,15 +25,10 @@ static cas_status check_def(const cas_track_def *def, cas_error *error) {
     bool closed = def->flags & CAS_TRACK_CLOSED;
     CAS_TRY(blame(error, def->flags & ~(uint32_t)CAS_TRACK_CLOSED ? CAS_ERROR_RANGE : CAS_OK, "flags"));
     CAS_TRY(blame(error, def->finish == HUGE_VAL ? CAS_OK : cas_track_check_distance(def->finish), "finish"));
-    if (def->lane_count < 1 || def->lane_count > CAS_MAX_LANES) {
-        return CAS_FAIL(error, def->lane_count < 1 ? CAS_ERROR_RANGE : CAS_ERROR_LIMIT, "lane_count", -1,
-                        "lane_count must be from 1 to %d", CAS_MAX_LANES);
-    }
+    CAS_TRY(cas_check_integer(error, "lane_count", def->lane_count, 1, CAS_MAX_LANES));
     CAS_TRY(
         cas_check_field(error, "lane_width", def->lane_width, LEAST_POSITIVE, CAS_MAX_LENGTH, "above 0, up to 1e9"));
-    if (def->cast_budget < 1) {
-        return CAS_FAIL(error, CAS_ERROR_RANGE, "cast_budget", -1, "cast_budget must be at least 1");
-    }
+    CAS_TRY(cas_check_integer(error, "cast_budget", def->cast_budget, 1, INT32_MAX));
     if ((def->point_count != 0 || closed) && def->point_count < 2 + closed) {
         return CAS_FAIL(error, CAS_ERROR_RANGE, "point_count", -1, "point_count must be at least %d", 2 + closed);
     }

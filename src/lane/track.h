@@ -18,6 +18,7 @@
 #define CONTACT_DEPTH (1.0f - SKIN)           // In radii: what is nearer than this has been hit.
 #define STANDOFF 0.5f                         // In radii: how far short of something a runner aims to stop.
 #define LEAST_WINDOW 0.1f                     // In radii: a runner cannot be sure to stop within less.
+#define SEAM_PROBES 2                         // Casts between two lanes.
 #define SETTLE_TIME 0.3f // Seconds in a lane before a runner goes back, so that it never seems to flicker.
 
 // What the planner last decided.
@@ -69,7 +70,6 @@ typedef struct runner {
     int32_t hit_cause;
     cas_collider_id hit;
     uint32_t marks;
-
     uint32_t events; // A bit for each kind that happened in the last step.
 } runner;
 
@@ -149,9 +149,14 @@ static inline float runner_change_left(const cas_track *track, const runner *sel
     return fabsf((float)self->lane - self->position) * runner_change_time(track, self);
 }
 
-// The game's casts see obstacles a little early between lanes. A runner stops before that, so that it can still leave.
+// How much earlier than a lane's own probe those between lanes can meet an obstacle, when the game answers casts.
+static inline float track_cast_excess(const cas_track *track) {
+    return cas_world_has_cast(track->world) ? track->lane_width / (2.0f * SEAM_PROBES) : 0.0f;
+}
+
+// How far short of a collider a runner stops, so that it can still leave sideways.
 static inline float runner_standoff(const cas_track *track, const runner *self) {
-    return STANDOFF * self->def.radius + (cas_world_has_cast(track->world) ? 0.25f * track->lane_width : 0.0f);
+    return STANDOFF * self->def.radius + track_cast_excess(track);
 }
 
 static inline bool runner_plans(const runner *self) {

@@ -41,6 +41,11 @@ static inline span mover_crossing(const mover *other, float low, float high) {
     return (span){maxf(minf(first, second), 0.0f), maxf(first, second)};
 }
 
+// At least the speed of the fastest mover. Of those behind the game's casts, a runner assumes that it is its own.
+static inline float mover_top_speed(const cas_track *track, const runner *self) {
+    return maxf(cas_world_top_speed(track->world), cas_world_has_cast(track->world) ? self->def.max_speed : 0.0f);
+}
+
 // Fills one `traffic_lane` for each lane, and adds the runners that are parked to the view, which must not be finished.
 void cas_traffic_forecast(traffic_lane *lanes, view *seen, const body *own);
 

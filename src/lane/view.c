@@ -10,8 +10,7 @@
 
 void cas_view_begin(view *seen, const cas_track *track, const runner *self, view_range range) {
     // A lap shows all that there is.
-    float most = (float)mind(track->line.length, MAX_DISTANCE);
-    most = track->line.closed ? most : CAS_MAX_LENGTH;
+    float most = track->line.closed ? (float)mind(track->line.length, MAX_DISTANCE) : CAS_MAX_LENGTH;
     seen->track = track;
     seen->self = self;
     seen->look_back = minf(LOOK_BACK * self->def.radius * track->line.padding, most);
@@ -98,17 +97,11 @@ void cas_view_block_lanes(view *seen, span blocked, float low, float high) {
     }
 }
 
-// Nearest first, in an order that has no ties between movers that differ.
+// Nearest first. Ties go by the bytes, so that only equal movers have no order.
 static bool mover_precedes(const mover *a, const mover *b) {
-    const float first[] = {
-        maxf(a->along.start, -a->along.end), a->along.start, a->along.end, a->low, a->high, a->speed, a->drift};
-    const float second[] = {
-        maxf(b->along.start, -b->along.end), b->along.start, b->along.end, b->low, b->high, b->speed, b->drift};
-    size_t key = 0;
-    while (key + 1 < sizeof first / sizeof *first && first[key] == second[key]) {
-        key++;
-    }
-    return first[key] < second[key];
+    float first = maxf(a->along.start, -a->along.end);
+    float second = maxf(b->along.start, -b->along.end);
+    return first < second || (first == second && memcmp((const uint8_t *)a, (const uint8_t *)b, sizeof *a) < 0);
 }
 
 void cas_view_add_mover(view *seen, mover found) {
@@ -228,7 +221,7 @@ track_piece cas_view_piece(const view *seen, double from, double to, float bend)
     // Rounding must not stall the caller.
     piece.to = piece.to > from ? piece.to : to;
     // The ground itself is no obstacle, even where it rises under the runner's front.
-    float front = seen->range.reach + (cas_world_has_cast(seen->track->world) ? 0.25f * seen->track->lane_width : 0.0f);
+    float front = seen->range.reach + track_cast_excess(seen->track);
     float clearance = maxf(def->step_height, line->steepest * line->padding * front * (1.0f + SKIN));
     piece.bottom = (float)highest + minf(clearance, 0.5f * (def->step_height + def->height));
     piece.top = (float)highest + def->height;

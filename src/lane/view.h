@@ -36,7 +36,7 @@ typedef struct mover {
     float drift; // Across it, in lanes a second.
 } mover;
 
-// The nearest thing on the first line that is not wholly behind.
+// The nearest collider on the first line that is not wholly behind.
 typedef struct sighting {
     float gap;
     float speed;

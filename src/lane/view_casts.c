@@ -5,7 +5,6 @@
 // wide enough to cover, with those of its lines, all that a runner sweeps anywhere across it.
 #include "lane/view.h"
 
-#define SEAM_PROBES 2
 #define MAX_PROBES (CAS_MAX_LANES + SEAM_PROBES * (CAS_MAX_LANES - 1))
 #define MAX_STRIDES 96.0f // In one view.
 #define PIECE_BEND 0.5f   // In radii: a chord then strays from its lane by an eighth of a radius at most.

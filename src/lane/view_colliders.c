@@ -55,7 +55,7 @@ static void cut_edge(span *hull, vec2 middle, vec2 half, band within) {
     }
 }
 
-// The circle reaches farthest back at `tip` above its centre, and farthest on at `tip` below, or as near as it may.
+// A circle reaches farthest back at `tip` above its centre and farthest on at `tip` below, if the band allows.
 static void cut_circle(span *hull, vec2 center, float radius, float tip, band within) {
     float from = maxf(within.low - center.y, -radius);
     float to = minf(within.high - center.y, radius);
@@ -184,7 +184,8 @@ static void cut_strips(const search *query, const placed *found, span *hulls) {
 static void add_spans(const search *query, const footprint *shape, int32_t cause, float speed) {
     view *seen = query->seen;
     span hulls[MAX_STRIPS];
-    for (int32_t index = 0; index < seen->strip_count; index++) {
+    int32_t count = seen->strip_count;
+    for (int32_t index = 0; index < count; index++) {
         hulls[index] = nothing;
     }
     for (line_cursor cursor = query->piece.first;; cursor = cursor_next(&seen->track->line, cursor)) {
@@ -197,7 +198,7 @@ static void add_spans(const search *query, const footprint *shape, int32_t cause
             break;
         }
     }
-    for (int32_t index = 0; index < seen->strip_count; index++) {
+    for (int32_t index = 0; index < count; index++) {
         if (index == 0 && hulls[0].end >= 0.0f) {
             cas_view_sight(seen, (sighting){hulls[0].start, speed, cause, shape->collider});
         }

@@ -88,7 +88,7 @@ static void meddle(race *run, uint64_t *random) {
 }
 
 static void step_within_limits(race *run, float seconds) {
-    cas_runner_state before[4 * CAS_MAX_LANES];
+    cas_runner_state before[4 * CAS_MAX_LANES] = {0};
     for (int32_t i = 0; i < run->racer_count; i++) {
         before[i] = run->racers[i].state;
     }

@@ -61,7 +61,7 @@ TEST(the_seed_decides_a_poor_runners_choices_and_not_a_perfect_ones) {
 TEST(mistakes_grow_as_skill_falls_and_each_is_reported) {
     int32_t some = race_many(0.7f, CAS_RUNNER_MISTAKES).hits;
     assert_int_equal(race_many(1.0f, CAS_RUNNER_MISTAKES).hits, 0);
-    assert_at_least(some, RACES / 2);
+    assert_at_least(some, 0.5 * RACES);
     assert_at_least(race_many(0.0f, CAS_RUNNER_MISTAKES).hits, 2 * some);
 }
 
