@@ -1,13 +1,17 @@
-// What a collider costs: its memory, and the time of one edit in a large level.
+// What a collider costs: its memory, the time of one edit in a large level, and the time to find it for steering.
 #include "levels.h"
 
 #include "base/random.h"
+#include "world/steering.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-enum { LEVEL_SIZE = 100000, EDITS = 10000, MOST_BYTES = 100 };
+enum { LEVEL_SIZE = 100000, EDITS = 10000, LOOKS = 65536, MOST_BYTES = 100 };
 
 #define LEVEL_AREA 25.0f
+#define SPARSE_AREA 100.0f
+#define LOOK_WIDTH 5.0f
 
 static void report_memory(const char *row, bool one_by_one, bool rotated, double most) {
     if (!bench_wanted(row)) {
@@ -30,14 +34,15 @@ static void report_memory(const char *row, bool one_by_one, bool rotated, double
     free(level.shapes);
 }
 
-typedef struct editing {
+typedef struct workload {
     bench_level level;
     cas_world *world;
     uint64_t random;
-} editing;
+    int32_t seen;
+} workload;
 
 static void edit(void *context) {
-    editing *work = context;
+    workload *work = context;
     for (int32_t i = 0; i < EDITS; i++) {
         cas_collider_id id;
         const cas_shape *shapes = work->level.shapes;
@@ -51,7 +56,7 @@ static void report_edits(const char *row) {
     if (!bench_wanted(row)) {
         return;
     }
-    editing work = {.level = bench_make_level(LEVEL_SIZE, LEVEL_AREA)};
+    workload work = {.level = bench_make_level(LEVEL_SIZE, LEVEL_AREA)};
     work.world = bench_make_world(&work.level, NULL);
     bench_side side = {"libcas", NULL, edit, &work, 0.0};
     bench_time(&side, 1, 9);
@@ -60,7 +65,40 @@ static void report_edits(const char *row) {
     free(work.level.shapes);
 }
 
+static void count_footprints(void *context, const footprint *footprints, int32_t count) {
+    (void)footprints;
+    ((workload *)context)->seen += count;
+}
+
+static void look_around(void *context) {
+    workload *work = context;
+    work->seen = 0;
+    for (int32_t i = 0; i < LOOKS; i++) {
+        vec2 low = {random_between(&work->random, 0.0f, work->level.side), 0.0f};
+        low.y = random_between(&work->random, 0.0f, work->level.side);
+        footprint_query query = {low, {low.x + LOOK_WIDTH, low.y + LOOK_WIDTH}, 0.25f, 2.0f, CAS_ALL_BITS};
+        cas_world_visit_footprints(work->world, &query, count_footprints, work);
+    }
+}
+
+// The query that steering makes in most steps.
+static void report_footprints(const char *row) {
+    if (!bench_wanted(row)) {
+        return;
+    }
+    workload work = {.level = bench_make_level(1000, SPARSE_AREA)};
+    work.world = bench_make_world(&work.level, NULL);
+    bench_side side = {"libcas", NULL, look_around, &work, 0.0};
+    bench_time(&side, 1, 21);
+    char note[48];
+    snprintf(note, sizeof note, "%.2f found, of 1,000", (double)work.seen / LOOKS);
+    bench_report_figure(row, 1e9 * side.seconds / LOOKS, "ns", 0.0, 0.0, note);
+    cas_world_destroy(work.world);
+    free(work.level.shapes);
+}
+
 BENCH_ROWS(colliders) {
+    report_footprints("Obstacles in a 5 m square of a field");
     report_edits("Add, teleport and remove in level(100,000)");
     report_memory("Memory per collider, added at once", false, false, MOST_BYTES);
     report_memory("Memory per collider, added one by one", true, false, MOST_BYTES);
