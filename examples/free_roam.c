@@ -31,7 +31,7 @@ typedef struct square {
     int32_t count;
 } square;
 
-static void add_trip(square *town, const char *name, cas_vehicle vehicle, cas_vec3 start, cas_vec3 goal) {
+static void add_trip(square *town, const char *name, int32_t vehicle, cas_vec3 start, cas_vec3 goal) {
     cas_agent_def def;
     cas_agent_def_init(&def, sizeof def);
     CHECK(cas_agent_def_set_vehicle(&def, vehicle, 1));

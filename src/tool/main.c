@@ -21,16 +21,17 @@ static const tool_command help_command = {
 static const tool_command *const commands[] = {
     &run_command, &train_command, &info_command, &export_command, &help_command,
 };
+enum { COMMAND_COUNT = sizeof commands / sizeof(const tool_command *) };
 
 static bool find_command(const char *name, const tool_command **command, tool_problem *problem) {
-    const char *names[LENGTH_OF(commands)];
-    for (int32_t i = 0; i < LENGTH_OF(commands); i++) {
+    const char *names[COMMAND_COUNT];
+    for (int32_t i = 0; i < COMMAND_COUNT; i++) {
         names[i] = commands[i]->name;
     }
     bool asks_for_help = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
-    int32_t index = text_find(asks_for_help ? "help" : name, names, LENGTH_OF(commands));
+    int32_t index = text_find(asks_for_help ? "help" : name, names, COMMAND_COUNT);
     if (index < 0) {
-        text_hint hint = text_suggest(name, names, LENGTH_OF(commands));
+        text_hint hint = text_suggest(name, names, COMMAND_COUNT);
         return REFUSE(problem, "unknown command \"%s\"; %s", name, hint.text);
     }
     *command = commands[index];
@@ -41,11 +42,11 @@ static void print_overview(FILE *stream) {
     fputs("cas runs scenes through libcas, and trains its brains.\n\n"
           "Usage:\n  cas COMMAND [arguments]\n  cas --version\n\nCommands:\n",
           stream);
-    for (int32_t i = 0; i < LENGTH_OF(commands); i++) {
+    for (int32_t i = 0; i < COMMAND_COUNT; i++) {
         fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     }
     fputs("\nExamples:\n", stream);
-    for (int32_t i = 0; i < LENGTH_OF(commands); i++) {
+    for (int32_t i = 0; i < COMMAND_COUNT; i++) {
         fprintf(stream, "  %.*s\n", (int)strcspn(commands[i]->example, "\n"), commands[i]->example);
     }
     fputs("\nThe exit status is 0 when the work was done, 2 for bad input or usage, and 1 for anything else.\n",

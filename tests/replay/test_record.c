@@ -181,7 +181,7 @@ TEST(a_reel_stays_within_its_budget_and_evenly_spaced) {
             assert_at_most(reel.size, reel.budget);
         }
     }
-    assert_at_least(reel.size, reel.budget / 2);
+    assert_at_least(2 * reel.size, reel.budget);
     assert_near(reel.frames[0].time, 0, 0);
     assert_near(reel.frames[reel.count - 1].time, 10000, reel.interval);
     for (size_t i = 1; i < reel.count; i++) {
