@@ -98,11 +98,19 @@ static inline void test_leaf(ray_search *search, int32_t node) {
     test_one_by_one(search, leaf, others);
 }
 
+static inline bool nears_giants(const box_tree *tree, const cas_ray *ray, float margin) {
+    cas_vec3 end = v3_step(ray->origin, ray->direction, minf(ray->max_distance, TREE_FARTHEST));
+    bounds swept =
+        bounds_widen(bounds_join(bounds_between(ray->origin, ray->origin), bounds_between(end, end)), margin);
+    return bounds_touch(&tree->giants_extent, &swept);
+}
+
 // Depth first, and the nearest child first. A child that is alone is entered without going through the stack.
-static inline void walk_tree(ray_search *search, bool any) {
+static inline void walk_tree(ray_search *search, float margin, bool any) {
     const box_tree *tree = &search->set->tree;
     waiting_node waiting[TREE_STACK_SIZE];
-    int32_t count = 0;
+    waiting[0] = (waiting_node){TREE_GIANTS, 0.0f};
+    int32_t count = tree->links[TREE_GIANTS].count > 0 && nears_giants(tree, search->ray, margin);
     uint32_t ref = tree->root;
     for (;;) {
         if (ref_tag(ref) == 0) {
@@ -181,7 +189,7 @@ void CAS_KERNEL(cas_search_ray)(const collider_set *set, const cas_ray *ray, con
         .plain_place = TREE_NONE,
         .hit = &hit->hit,
     };
-    walk_tree(&search, any);
+    walk_tree(&search, margin, any);
     if (search.index == INT32_MAX) {
         *hit = (cas_world_hit){.hit.distance = ray->max_distance};
         return;

@@ -101,7 +101,8 @@ static void search_nearest(nearest_search *search) {
     const box_tree *tree = &search->set->tree;
     waiting_node waiting[TREE_STACK_SIZE];
     waiting[0] = (waiting_node){tree->root, 0.0f};
-    for (int32_t count = 1; count > 0;) {
+    waiting[1] = (waiting_node){TREE_GIANTS, 0.0f};
+    for (int32_t count = 2; count > 0;) {
         waiting_node next = waiting[--count];
         int32_t siblings = count;
         int32_t node = ref_index(next.ref);

@@ -69,9 +69,10 @@ typedef struct leaf_search {
     uint32_t *bottom;
 } leaf_search;
 
-static inline leaf_search start_search(const box_tree *tree, uint32_t waiting[TREE_STACK_SIZE]) {
+static inline leaf_search start_search(const box_tree *tree, const bounds *box, uint32_t waiting[TREE_STACK_SIZE]) {
     waiting[0] = tree->root;
-    return (leaf_search){waiting + 1, waiting};
+    waiting[1] = TREE_GIANTS;
+    return (leaf_search){waiting + (bounds_touch(&tree->giants_extent, box) ? 2 : 1), waiting};
 }
 
 // Returns TREE_NONE after the last.

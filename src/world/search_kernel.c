@@ -19,7 +19,7 @@ void CAS_KERNEL(cas_search_box)(const box_tree *tree, const bounds *box, places_
     batch.count = 0;
     lanes_box area = lanes_box_set(box);
     uint32_t waiting[TREE_STACK_SIZE];
-    leaf_search search = start_search(tree, waiting);
+    leaf_search search = start_search(tree, box, waiting);
     for (int32_t leaf = next_leaf(&search, tree, area); leaf != TREE_NONE; leaf = next_leaf(&search, tree, area)) {
         make_room(&batch, TREE_WIDTH, visit, context);
         for (uint32_t lanes = lanes_touching(&tree->nodes[leaf], true, area); lanes; lanes &= lanes - 1) {
@@ -88,7 +88,7 @@ void CAS_KERNEL(cas_search_pairs)(const box_tree *tree, places_fn *visit, void *
         bounds box = bounds_of_node(tree, met.home);
         lanes_box area = lanes_box_set(&box);
         uint32_t waiting[TREE_STACK_SIZE];
-        leaf_search search = start_search(tree, waiting);
+        leaf_search search = start_search(tree, &box, waiting);
         for (int32_t leaf = next_leaf(&search, tree, area); leaf != TREE_NONE; leaf = next_leaf(&search, tree, area)) {
             if (leaf >= met.home) {
                 meet_leaf(tree, leaf, area, &met);

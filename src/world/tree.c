@@ -116,12 +116,17 @@ tree_entry cas_tree_add_node(box_tree *tree, int32_t height, const tree_entry *e
     return summarise(tree, node);
 }
 
-void cas_tree_set_root(box_tree *tree, const tree_entry *root) {
-    tree->root = root->ref;
-    tree->extent = root->core;
+void cas_tree_set_top(box_tree *tree, const tree_entry *top) {
+    if (top->ref == TREE_GIANTS) {
+        tree->giants_extent = top->core;
+    } else {
+        tree->root = top->ref;
+        tree->extent = top->core;
+    }
+    bounds all = bounds_join(tree->extent, tree->giants_extent);
     tree->farthest = 0.0f;
     for (int32_t axis = 0; axis < 3; axis++) {
-        tree->farthest += maxf(maxf(-root->core.low[axis], root->core.high[axis]), 0.0f);
+        tree->farthest += maxf(maxf(-all.low[axis], all.high[axis]), 0.0f);
     }
 }
 
@@ -147,7 +152,7 @@ static bool refit_node(box_tree *tree, int32_t node, float margin) {
     }
     int32_t place = tree->links[node].parent;
     if (place == TREE_NONE) {
-        cas_tree_set_root(tree, &entry);
+        cas_tree_set_top(tree, &entry);
         return false;
     }
     tree_set_entry(tree, place, &entry);
@@ -269,6 +274,17 @@ static void detach(box_tree *tree, int32_t place, float margin) {
     }
 }
 
+void cas_tree_set_giants_apart(box_tree *tree) {
+    while (tree->links[TREE_GIANTS].count < TREE_WIDTH) {
+        int32_t place = cas_find_giant(tree);
+        if (place == TREE_NONE) {
+            return;
+        }
+        attach(tree, TREE_GIANTS, tree_entry_at(tree, place), 0.0f);
+        detach(tree, place, 0.0f);
+    }
+}
+
 cas_status cas_tree_insert(box_tree *tree, const cas_host *host, const tree_entry *entry) {
     int32_t leaf = cas_best_home(tree, entry_bounds(entry), 0, false);
     if (tree->links[leaf].count == TREE_WIDTH && !can_split(tree)) {
@@ -276,6 +292,7 @@ cas_status cas_tree_insert(box_tree *tree, const cas_host *host, const tree_entr
         CAS_TRY(cas_tree_reserve(tree, host, needed + tree->node_capacity / 16));
     }
     attach(tree, leaf, *entry, 0.0f);
+    cas_tree_set_giants_apart(tree);
     return CAS_OK;
 }
 
@@ -288,7 +305,7 @@ static void regroup_next_node(box_tree *tree) {
     int32_t node = tree->next_to_regroup;
     tree->next_to_regroup = (node + 1) % tree->node_capacity;
     int32_t height = tree->links[node].height;
-    if (height == TREE_NONE || height + 2 > (int32_t)ref_tag(tree->root)) {
+    if (node == TREE_GIANTS || height == TREE_NONE || height + 2 > (int32_t)ref_tag(tree->root)) {
         return;
     }
     // The old parent competes with the box that it would have without this node.
@@ -308,7 +325,8 @@ static void regroup_next_node(box_tree *tree) {
 
 void cas_tree_rehome(box_tree *tree, int32_t place) {
     tree_entry entry = tree_entry_at(tree, place);
-    int32_t leaf = cas_best_home(tree, entry_bounds(&entry), 0, !can_split(tree));
+    bool is_giant = place / TREE_WIDTH == TREE_GIANTS;
+    int32_t leaf = is_giant ? TREE_GIANTS : cas_best_home(tree, entry_bounds(&entry), 0, !can_split(tree));
     if (leaf == place / TREE_WIDTH || leaf == TREE_NONE) {
         refit_upward(tree, place / TREE_WIDTH, MOVING_MARGIN);
     } else {

@@ -4,6 +4,9 @@
 // size to tune, and so suits any unit of length, any mix of sizes and any clustering. An edit touches one path from a
 // leaf to the root.
 //
+// A floor or an outer wall would stretch every node above it across the level. The first sixteen such giants go to a
+// leaf that stands apart from the tree.
+//
 // Its layout depends on its history, and no result may. So it only ever culls, with room for rounding, and whatever
 // passes gets an exact test that knows nothing of the tree.
 #ifndef CAS_WORLD_TREE_H
@@ -18,6 +21,7 @@ enum {
     TREE_STACK_SIZE = TREE_WIDTH * TREE_MAX_HEIGHT, // and so the nodes that a search can have waiting.
     TREE_TAG_SHIFT = 24,
     TREE_NONE = -1,
+    TREE_GIANTS = 0, // The index of the leaf that stands apart, and so also its ref.
     CACHE_LINE = 64
 };
 
@@ -68,9 +72,10 @@ typedef struct box_tree {
     int32_t next_to_regroup; // A node.
     uint32_t rehomings;      // So far.
     uint32_t root;           // A ref.
-    bounds extent;           // Contains everything.
-    float farthest;          // At least the distance of any of it from the origin.
-    int32_t *places;         // Of each item. The array is the owner's.
+    bounds extent;           // Of the root.
+    bounds giants_extent;
+    float farthest;  // At least the distance of any item from the origin.
+    int32_t *places; // Of each item. The array is the owner's.
 } box_tree;
 
 static inline int32_t ref_index(uint32_t ref) {
@@ -114,6 +119,11 @@ static inline bounds bounds_join(bounds a, bounds b) {
 static inline bool bounds_contain(const bounds *outer, const bounds *inner) {
     return outer->low[0] <= inner->low[0] && outer->low[1] <= inner->low[1] && outer->low[2] <= inner->low[2] &&
            outer->high[0] >= inner->high[0] && outer->high[1] >= inner->high[1] && outer->high[2] >= inner->high[2];
+}
+
+static inline bool bounds_touch(const bounds *a, const bounds *b) {
+    return a->low[1] <= b->high[1] && b->low[1] <= a->high[1] && a->low[2] <= b->high[2] && b->low[2] <= a->high[2] &&
+           a->low[0] <= b->high[0] && b->low[0] <= a->high[0];
 }
 
 static inline bounds entry_bounds(const tree_entry *entry) {
@@ -160,7 +170,10 @@ static inline void tree_set_entry(box_tree *tree, int32_t place, const tree_entr
 
 static inline bounds bounds_of_node(const box_tree *tree, int32_t node) {
     int32_t place = tree->links[node].parent;
-    return place == TREE_NONE ? tree->extent : tree_entry_at(tree, place).core;
+    if (place != TREE_NONE) {
+        return tree_entry_at(tree, place).core;
+    }
+    return node == TREE_GIANTS ? tree->giants_extent : tree->extent;
 }
 
 // A node that a search has yet to open, and the least distance of anything in it.
@@ -207,6 +220,9 @@ void cas_tree_refit(box_tree *tree);
 cas_status cas_tree_reserve(box_tree *tree, const cas_host *host, int32_t capacity);
 tree_entry cas_tree_add_node(box_tree *tree, int32_t height, const tree_entry *entries, int32_t count);
 
-void cas_tree_set_root(box_tree *tree, const tree_entry *root);
+// Makes a node the root, or brings the extent of the root or of the giants up to date.
+void cas_tree_set_top(box_tree *tree, const tree_entry *top);
+
+void cas_tree_set_giants_apart(box_tree *tree);
 
 #endif

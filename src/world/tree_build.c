@@ -160,13 +160,20 @@ static void make_nodes(box_tree *tree, const tree_entry *entries, int32_t count,
         count = made;
         height++;
     } while (count > 1);
-    cas_tree_set_root(tree, summaries);
+    cas_tree_set_top(tree, summaries);
+}
+
+// Makes room for some nodes, after the leaf of giants.
+static cas_status start_tree(box_tree *tree, const cas_host *host, int32_t node_count) {
+    CAS_TRY(cas_tree_reserve(tree, host, 1 + node_count));
+    tree->giants_extent = cas_tree_add_node(tree, 0, NULL, 0).core;
+    return CAS_OK;
 }
 
 static cas_status build_root_alone(box_tree *tree, const cas_host *host, const tree_entry *entries, int32_t count) {
-    CAS_TRY(cas_tree_reserve(tree, host, 1));
+    CAS_TRY(start_tree(tree, host, 1));
     tree_entry root = cas_tree_add_node(tree, 0, entries, count);
-    cas_tree_set_root(tree, &root);
+    cas_tree_set_top(tree, &root);
     return CAS_OK;
 }
 
@@ -181,7 +188,7 @@ static cas_status build_levels(box_tree *tree, const cas_host *host, const tree_
     void *spare = keys + count;
     uint8_t *lengths = (void *)(keys + 2 * count);
     int32_t node_count = plan_nodes(entries, count, keys, spare, lengths);
-    cas_status status = cas_tree_reserve(tree, host, node_count + node_count / SPARE_NODE_SHARE + SPARE_NODES);
+    cas_status status = start_tree(tree, host, node_count + node_count / SPARE_NODE_SHARE + SPARE_NODES);
     if (status == CAS_OK) {
         make_nodes(tree, entries, count, keys, lengths, spare);
     }
@@ -194,5 +201,6 @@ cas_status cas_tree_build(box_tree *tree, const cas_host *host, const tree_entry
     CAS_TRY((count <= TREE_WIDTH ? build_root_alone : build_levels)(&built, host, entries, count));
     cas_tree_destroy(tree, host);
     *tree = built;
+    cas_tree_set_giants_apart(tree);
     return CAS_OK;
 }

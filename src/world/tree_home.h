@@ -11,4 +11,7 @@ int32_t cas_best_home(const box_tree *tree, bounds box, int32_t height, bool vac
 // The other child of a node's parent that is best placed to share its entries.
 int32_t cas_best_sibling(const box_tree *tree, int32_t node);
 
+// The place of an item that is nearly as large as the whole tree, or TREE_NONE.
+int32_t cas_find_giant(const box_tree *tree);
+
 #endif

@@ -29,7 +29,7 @@ static cas_status make_room(collider_set *set, const cas_host *host, int32_t cap
     enum { COLLIDERS_PER_NODE = 10 };
     CAS_TRY(cas_tree_build(&set->tree, host, NULL, 0));
     CAS_TRY(cas_colliders_reserve(set, host, capacity));
-    return capacity > TREE_WIDTH ? cas_tree_reserve(&set->tree, host, capacity / COLLIDERS_PER_NODE + 4) : CAS_OK;
+    return capacity > TREE_WIDTH ? cas_tree_reserve(&set->tree, host, capacity / COLLIDERS_PER_NODE + 5) : CAS_OK;
 }
 
 cas_status cas_world_create(const cas_world_def *def, cas_world **world, cas_error *error) {

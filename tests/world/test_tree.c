@@ -20,7 +20,7 @@ static void scatter(uint64_t *random) {
 // How many nodes of a height lie over the average spot of the level, leaving out any that reaches underground.
 static float coverage(const box_tree *tree, int32_t height) {
     float area = 0;
-    for (int32_t node = 0; node < tree->node_capacity; node++) {
+    for (int32_t node = TREE_GIANTS + 1; node < tree->node_capacity; node++) {
         if (tree->links[node].height == height) {
             bounds box = bounds_of_node(tree, node);
             area += box.low[1] < -0.5f ? 0 : (box.high[0] - box.low[0]) * (box.high[2] - box.low[2]);
@@ -45,6 +45,28 @@ TEST(colliders_that_come_one_by_one_onto_a_huge_floor_make_a_tight_tree) {
         add(world, shapes[i]);
     }
     expect_tight(world);
+    assert_int_equal(world->set.tree.links[TREE_GIANTS].count, 1);
+    assert_at_most(world->set.tree.extent.high[0], HALF_SIDE + 1);
+    cas_world_destroy(world);
+}
+
+TEST(more_floors_than_can_stand_apart_are_still_found_moved_and_removed) {
+    enum { FLOORS = 2 * TREE_WIDTH };
+    uint64_t random = 5;
+    scatter(&random);
+    for (int32_t i = 0; i < FLOORS; i++) {
+        shapes[i] = cas_shape_aabb(vec(-1e3f, (float)(-2 - i), -1e3f), vec(1e3f, (float)(-1 - i), 1e3f));
+    }
+    cas_world *world = make_world(NULL, 0);
+    assert_ok(cas_world_add_colliders(world, NULL, shapes, COUNT, ids));
+    assert_int_equal(world->set.tree.links[TREE_GIANTS].count, TREE_WIDTH);
+    for (int32_t i = 0; i < FLOORS; i++) {
+        assert_near(cast(world, vec(500, 0, 0), vec(0, -1, 0)).hit.distance, 1 + i, 0);
+        assert_ok(cas_collider_move(world, ids[i], translated(shapes[i], vec(0, 100, 0)), vec(0, 0, 0)));
+        assert_near(cast(world, vec(500, 0, 0), vec(0, 1, 0)).hit.distance, 98 - i, 0);
+        expect_all_found(world);
+        assert_ok(cas_collider_remove(world, ids[i]));
+    }
     cas_world_destroy(world);
 }
 
@@ -113,6 +135,7 @@ TEST(one_edit_touches_only_a_few_nodes) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(colliders_that_come_one_by_one_onto_a_huge_floor_make_a_tight_tree),
+        cmocka_unit_test(more_floors_than_can_stand_apart_are_still_found_moved_and_removed),
         cmocka_unit_test(a_collider_that_is_parked_far_away_does_not_spoil_a_build),
         cmocka_unit_test(the_tree_stays_tight_while_everything_wanders_and_after_everything_teleports),
         cmocka_unit_test(one_edit_touches_only_a_few_nodes),
