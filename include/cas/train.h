@@ -82,7 +82,7 @@ typedef struct cas_trainer cas_trainer;
 /** How to train in the simulator. The three weights of the manner each run from 0 to 10, and 1 is the default's. */
 typedef struct cas_trainer_def {
     uint32_t size;                /**< Set by cas_trainer_def_init(). */
-    int32_t generations;          /**< The length of the run; 1 up. Default: 200. */
+    int32_t generations;          /**< The length of the run; 1 up. Default: 150. */
     uint64_t seed;                /**< For the practice scenes and the trials. Default: 1. */
     const cas_host *host;         /**< Default: null. */
     const cas_brain *start;       /**< A pilot brain to go on from, with its layers and sensors. Default: null. */

@@ -3,7 +3,7 @@
 
 #define FIRST_SIZE CAS_SIZE_THROUGH(cas_crowd_def, cast_budget)
 #define MIN_SEARCH_NODES 64
-#define QUICK_SHARE 8 // The quick queue's pool is one part in this many.
+#define QUICK_SHARE 32 // The quick queue's pool is one part in this many.
 #define CACHE_LINE 64
 
 static cas_crowd_def default_def(void) {

@@ -7,7 +7,7 @@
 
 void cas_detour_request(agent *self) {
     if (self->attempt == ATTEMPT_NONE && !has_flag(self, CAS_AGENT_NO_DETOUR) && has_destination(self)) {
-        self->attempt = ATTEMPT_QUICK;
+        self->attempt = self->path_kind == PATH_BLOCKED ? ATTEMPT_DEEP : ATTEMPT_QUICK;
     }
 }
 

@@ -18,6 +18,11 @@ enum {
 // could let the disc creep in.
 #define MIN_LEAVING 0.01f
 
+// A march feels for ledges once a radius, and the corner of one can reach half a radius in between. So plans keep that
+// much farther from ledges than the guard does, which then never refuses what was planned.
+#define PLANNING_TOE 0.8f
+#define GUARD_TOE 0.25f
+
 typedef struct fan {
     float x[FAN_CAPACITY]; // Directions, of unit length.
     float y[FAN_CAPACITY];
@@ -28,6 +33,7 @@ typedef struct fan {
     float radius;
     float leaving; // At least MIN_LEAVING.
     float mark;
+    float toe; // How far it keeps its centre from ledges, in radii.
 } fan;
 
 // Kernels work on whole vectors, so this also clears the spare lanes of the last one.
@@ -41,6 +47,7 @@ static inline void fan_begin(fan *sweep, int32_t count, vec2 origin, float radiu
     sweep->radius = radius;
     sweep->leaving = MIN_LEAVING;
     sweep->mark = FLT_MAX;
+    sweep->toe = PLANNING_TOE;
 }
 
 static inline void fan_set(fan *sweep, int32_t lane, vec2 direction, float distance) {

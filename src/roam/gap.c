@@ -5,6 +5,7 @@
 // What else makes a direction good, where reaching the aim counts 1.
 #define OPENNESS 0.25f // That it is long.
 #define TURNING 0.1f   // That it needs no turn, for each radian.
+#define RETREAT 0.5f   // That it does not lead away.
 #define SIDE 0.02f     // That it is on the right. It is enough that everyone prefers the same side.
 #define A_STEP 0.5f    // In radii. Late in a stall, any direction with this much room is as good as reaching the aim.
 
@@ -54,7 +55,8 @@ int32_t cas_find_gap(const thought *mind, const float *angles, float aim_bearing
         float open = minf(room, distance) * per_distance;
         float useful = saturate(local.x, open);
         float nearer = useful * (2.0f * local.x - useful); // The share by which the squared distance falls.
-        scores[lane] = nearer + OPENNESS * open + restless * minf(room, step) - SIDE * local.y;
+        scores[lane] = nearer + OPENNESS * open + restless * minf(room, step) - SIDE * local.y -
+                       RETREAT * open * saturate(-local.x, 1.0f);
     }
     int32_t best = aim;
     float best_score = scores[aim] - TURNING * fabsf(aim_bearing);

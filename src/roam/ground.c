@@ -4,7 +4,6 @@
 
 #define STRIDE 1.0f     // In radii.
 #define MAX_STRIDES 200 // Bounds the work. Whatever lies farther counts as a wall.
-#define TOE 0.7f        // Ledges are felt for this many radii ahead of the centre, and to either side.
 
 typedef struct footing {
     float height;
@@ -35,8 +34,8 @@ static footing probe(view *sight, vec2 point, footing from, float run) {
     return there;
 }
 
-static bool is_at_ledge(view *sight, vec2 center, vec2 direction, footing ground) {
-    float toe = TOE * sight->def->radius + sight->def->margin;
+// Feels `toe` ahead of the centre, and as far to either side.
+static bool is_at_ledge(view *sight, vec2 center, vec2 direction, footing ground, float toe) {
     for (int32_t side = -1; side <= 1; side += 2) {
         vec2 point = v2_step(v2_step(center, direction, toe), v2_left(direction), (float)side * toe);
         footing there = probe(sight, point, ground, 1.5f * toe);
@@ -51,6 +50,7 @@ static void march(view *sight, fan *sweep, int32_t lane, footing ground) {
     vec2 direction = fan_direction(sweep, lane);
     float wanted = sweep->free[lane];
     float gone = 0.0f;
+    float toe = sweep->toe * sight->def->radius + sight->def->margin;
     bool climbs = true;
     sweep->height[lane] = ground.height;
     for (int32_t stride = 0; stride < MAX_STRIDES && gone < wanted && climbs; stride++) {
@@ -64,7 +64,7 @@ static void march(view *sight, fan *sweep, int32_t lane, footing ground) {
         float end = level.free[0] >= wanted - gone ? wanted : gone + level.free[0];
         vec2 center = v2_step(sweep->origin, direction, end);
         footing next = probe(sight, center, ground, end - gone);
-        if (!next.found || !next.level || is_at_ledge(sight, center, direction, next)) {
+        if (!next.found || !next.level || is_at_ledge(sight, center, direction, next, toe)) {
             break;
         }
         // What stopped the disc may be the ramp that it is on, and then it can go on from higher up.

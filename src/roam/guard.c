@@ -150,6 +150,7 @@ static float room_among_obstacles(const guard *check, vec2 direction, float clai
     cas_view_open(&sight, world, &self->def, self->motion.here, claim + radius + check->skin);
     fan_begin(&sweep, 1, check->me->at, radius);
     sweep.leaving = check->leaving;
+    sweep.toe = GUARD_TOE;
     fan_set(&sweep, 0, direction, claim);
     cas_view_sweep(&sight, &sweep);
     return sweep.free[0];

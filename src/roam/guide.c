@@ -133,7 +133,8 @@ static bool needs_search(const thought *mind, bool in_sight) {
     float drift = v2_distance(self->target.at, self->path.planned_for);
     bool runs_out = self->path_kind == PATH_PARTIAL && self->next_corner >= last_corner(self) &&
                     mind->remaining < 2.0f * mind->range;
-    return !in_sight || runs_out || drift > maxf(TARGET_DRIFT * mind->remaining, self->def.radius) ||
+    bool lost = !in_sight && self->path_kind != PATH_BLOCKED;
+    return lost || runs_out || drift > maxf(TARGET_DRIFT * mind->remaining, self->def.radius) ||
            way_may_have_changed(mind);
 }
 
@@ -179,6 +180,7 @@ void cas_guide(thought *mind) {
         }
         if (self->path_kind == PATH_BLOCKED) {
             set_activity(self, CAS_ACTIVITY_BLOCKED, CAS_CAUSE_OBSTACLE);
+            mind->top_speed = in_sight ? mind->top_speed : 0.0f;
         } else if (self->next_corner < last_corner(self)) {
             set_activity(self, CAS_ACTIVITY_DETOUR, CAS_CAUSE_OBSTACLE);
         }

@@ -13,6 +13,7 @@
 #define TIGHT_COST 0.6f    // What a stride with no room beside it costs extra, as a share of its length.
 #define HORIZON 128.0f     // A way that gets this many radii nearer to the goal will do for now.
 #define MAX_EXCURSION 8.0f // No node is more horizons than this from the start.
+#define WORTH_WALKING 0.2f // A blocked agent walks to a nearer place only if it gains this share of the walk.
 #define LOOK_COST 4        // In places.
 
 static float shortest_stride(const search *hunt, const cas_agent_def *def) {
@@ -124,6 +125,13 @@ search_work cas_search_look(search *hunt, const cas_world *world, const cas_agen
         }
         return work_of(&sight, LOOK_COST);
     }
+    // A goal inside a collider is known to be out of reach, and the search need only get to the outside of that.
+    vec2 normal;
+    float radius = swept_radius(def, end.at);
+    sight.origin = end;
+    float depth = radius - cas_view_distance(&sight, end.at, radius, &normal);
+    now->path_kind = depth > now->slack ? PATH_BLOCKED : PATH_COMPLETE;
+    now->slack = depth > now->slack ? depth + radius : now->slack;
     now->phase = SEARCH_EXPANDING;
     now->node_count = 0;
     now->heap_count = 0;
@@ -188,13 +196,17 @@ search_work cas_search_expand(search *hunt, const cas_world *world, const cas_ag
     cas_view_sweep(&sight, &sweep);
 
     float left = distance_left(hunt, def, here);
-    bool reaches = sweep.free[0] >= v2_distance(here.at, now->goal.at) - now->slack &&
-                   same_storey(def, here.height, now->goal.height);
-    if (reaches || left < distance_left(hunt, def, hunt->nodes[now->best].where)) {
+    float onward = now->path_kind == PATH_COMPLETE ? sweep.free[0] : 0.0f;
+    bool reaches =
+        onward >= v2_distance(here.at, now->goal.at) - now->slack && same_storey(def, here.height, now->goal.height);
+    const search_node *best = &hunt->nodes[now->best];
+    bool far_enough = left + horizon_of(def) <= distance_left(hunt, def, now->start);
+    if (reaches || far_enough ||
+        left + WORTH_WALKING * (hunt->nodes[current].cost - best->cost) < distance_left(hunt, def, best->where)) {
         now->best = current;
     }
-    if (reaches || left + horizon_of(def) <= distance_left(hunt, def, now->start)) {
-        cas_search_trace_back(hunt, reaches ? PATH_COMPLETE : PATH_PARTIAL);
+    if (reaches || far_enough) {
+        cas_search_trace_back(hunt, reaches ? (path_kind)now->path_kind : PATH_PARTIAL);
     } else {
         add_children(hunt, def, current, &sweep, stride);
     }

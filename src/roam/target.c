@@ -5,8 +5,9 @@
 #define WANDER_PACE 0.7f     // As a share of the top speed.
 #define GIVE_UP \
     1.3f // Times its patience, before a wanderer picks another point or a returning agent stays where it is.
-#define SETTLE_SECONDS 0.3f // Of stall, before an agent settles beside those who have taken its goal.
-#define SETTLE_GAP 1.0f     // How near it must be to one of them, in radii.
+#define SETTLE_SOON 0.3f // Seconds of stall before an agent settles beside those who have taken its goal.
+#define SETTLE_LATER 1.5f
+#define SETTLE_GAP 0.6f // How near it must be to one of them, in radii.
 
 static bool is_at_target(const agent *self) {
     vec2 offset = v2_sub(self->target.at, self->motion.here.at);
@@ -48,20 +49,20 @@ static void head_along(thought *mind, vec2 direction) {
     self->target.at = v2_step(self->target.at, v2_unit_or(direction, self->motion.heading), mind->range);
 }
 
-// Whether it has come up against someone who rests at its goal, or who settled there in the same way.
+// Whether it has come up against those who rest at its goal, or who settled there in the same way. It settles soon in
+// the hollow between two, and only later behind one, which keeps the group round.
 static bool goal_is_taken(const thought *mind) {
     const agent *self = mind->self;
     const body *me = mind->me;
-    for (int32_t i = 0; i < mind->neighbor_count && self->timers.stalled >= SETTLE_SECONDS; i++) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < mind->neighbor_count && self->timers.stalled >= SETTLE_SOON; i++) {
         const body *other = mind->neighbors[i];
         float touching = me->radius + other->radius;
-        if ((other->marks & MARK_RESTING) && v2_distance(other->at, me->at) < touching + SETTLE_GAP * me->radius &&
-            v2_distance(other->intent, self->errand.point.at) < touching &&
-            v2_distance(other->at, self->errand.point.at) < v2_distance(me->at, self->errand.point.at)) {
-            return true;
-        }
+        count += (other->marks & MARK_RESTING) && v2_distance(other->at, me->at) < touching + SETTLE_GAP * me->radius &&
+                 v2_distance(other->intent, self->errand.point.at) < touching &&
+                 v2_distance(other->at, self->errand.point.at) < v2_distance(me->at, self->errand.point.at);
     }
-    return false;
+    return count >= (self->timers.stalled < SETTLE_LATER ? 2 : 1);
 }
 
 static void keep_to_place(thought *mind) {

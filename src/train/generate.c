@@ -6,7 +6,7 @@
 #define FIELD_WIDTH 15.0f // To either side.
 #define LONERS 5          // Pupils that cross a field at once, unseen by each other.
 #define LONER_STEPS 170
-#define CROWD_STEPS 130
+#define CROWD_STEPS 150
 
 typedef enum layout { CLUTTER, POSTS, MOVERS, RING, CORRIDOR, DOOR, CROSSING } layout;
 
@@ -28,7 +28,7 @@ static const recipe recipes[DRILL_KINDS] = {
     {POSTS, 0, false},
     {DOOR, 0, false},
     {CLUTTER, CAS_AGENT_NO_GUARD, false},
-    {POSTS, CAS_AGENT_NO_DETOUR, false},
+    {RING, 0, false},
 };
 
 typedef struct builder {
@@ -143,8 +143,8 @@ static void lay_movers(builder *make) {
 }
 
 static void lay_ring(builder *make) {
-    int32_t count = 4 + random_below(make->random, 13);
-    float size = between(make, 10.0f, 14.0f);
+    int32_t count = 6 + random_below(make->random, 19);
+    float size = between(make, 11.0f, 15.0f);
     for (int32_t i = 0; i < count; i++) {
         vec2 at = v2_scale(cas_direction_of(2.0f * CAS_PI * (float)i / (float)count), size);
         add_pupil(make, at, v2_scale(at, -1.0f), 0.05f);
@@ -163,7 +163,7 @@ static void add_block(builder *make, vec2 way, int32_t rows, int32_t columns) {
 }
 
 static void lay_blocks(builder *make, layout kind) {
-    int32_t rows = 1 + random_below(make->random, 3);
+    int32_t rows = 1 + random_below(make->random, 4);
     vec2 second = {-1.0f, 0.0f};
     if (kind == CORRIDOR) {
         add_sides(make, 1.55f * (float)rows + between(make, 0.7f, 1.8f));
@@ -171,16 +171,16 @@ static void lay_blocks(builder *make, layout kind) {
         float half = between(make, 1.5f, 3.2f);
         add_box(make, (vec2){0.0f, half + 15.0f}, (vec2){0.5f, 15.0f}, 0.0f);
         add_box(make, (vec2){0.0f, -half - 15.0f}, (vec2){0.5f, 15.0f}, 0.0f);
-        if (rows > 1) {
-            add_block(make, (vec2){1.0f, 0.0f}, rows + 1, 3);
+        if (rows > 2) {
+            add_block(make, (vec2){1.0f, 0.0f}, rows, 3);
             return;
         }
         rows = 2;
     } else {
         second = cas_direction_of(between(make, 1.6f, 2.6f));
     }
-    add_block(make, (vec2){1.0f, 0.0f}, rows, rows == 3 ? 2 : 3);
-    add_block(make, second, rows, rows == 3 ? 2 : 3);
+    add_block(make, (vec2){1.0f, 0.0f}, rows, kind == DOOR ? 2 : 3);
+    add_block(make, second, rows, kind == DOOR ? 2 : 3);
 }
 
 // A vehicle of radius 1, from a stroller that stops on the spot to a racer that needs eight radii.

@@ -19,7 +19,7 @@
 
 static cas_trainer_def default_def(void) {
     return (cas_trainer_def){.size = sizeof(cas_trainer_def),
-                             .generations = 200,
+                             .generations = 150,
                              .seed = 1,
                              .hidden_count = 2,
                              .sensor_count = 15,
