@@ -135,8 +135,9 @@ export class Picture {
   /** @param {Track} track */
   #drawTrack({ laneCount, laneWidth, finish, line }) {
     const edge = (/** @type {number} */ lane) => line.map((at) => beside(at, 0, (laneCount / 2 - lane) * laneWidth));
-    this.#line(line);
-    this.#stroke(COLORS.track, laneCount * laneWidth * this.camera.scale);
+    this.#line([...edge(0), ...edge(laneCount).reverse()]);
+    this.#fill(COLORS.track);
+    this.pen.beginPath();
     for (let lane = 0; lane <= laneCount; lane++) {
       const isInner = lane > 0 && lane < laneCount;
       this.pen.setLineDash(isInner ? [laneWidth / 2, laneWidth / 2] : []);
