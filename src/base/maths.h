@@ -38,6 +38,14 @@ static inline float maxf(float a, float b) {
     return a > b ? a : b;
 }
 
+static inline double mind(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double maxd(double a, double b) {
+    return a > b ? a : b;
+}
+
 static inline float clampf(float value, float low, float high) {
     return minf(maxf(value, low), high);
 }

@@ -18,14 +18,6 @@ typedef struct solid {
     double radius;
 } solid;
 
-static inline double mind(double a, double b) {
-    return a < b ? a : b;
-}
-
-static inline double maxd(double a, double b) {
-    return a > b ? a : b;
-}
-
 static inline double clampd(double value, double low, double high) {
     return mind(maxd(value, low), high);
 }

@@ -55,14 +55,6 @@ typedef struct line_cursor {
     double lap_start;
 } line_cursor;
 
-static inline double mind(double a, double b) {
-    return a < b ? a : b;
-}
-
-static inline double maxd(double a, double b) {
-    return a > b ? a : b;
-}
-
 static inline double cursor_anchor(line_cursor cursor) {
     return cursor.lap_start + cursor.at->anchor;
 }

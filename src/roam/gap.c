@@ -10,7 +10,7 @@
 #define A_STEP 0.5f    // In radii. Late in a stall, any direction with this much room is as good as reaching the aim.
 
 // Agents bear right of those who come the other way. Streams then form in corridors, and roundabouts at crossings.
-#define VEER 0.3f          // Radians for each one that comes head-on,
+#define VEER 0.3f          // Radians for each one that comes head-on, or less for a smaller one,
 #define FIRST_IGNORED 0.5f // but for this many,
 #define MOST_COUNTED 4.0f  // and up to this many.
 #define CROSSING 0.3f      // What one counts who crosses at a right angle.
@@ -24,20 +24,23 @@ static float count_oncoming(const thought *mind) {
     for (int32_t i = 0; i < mind->neighbor_count; i++) {
         const body *other = mind->neighbors[i];
         vec2 local = v2_unrotate(v2_sub(other->at, me->at), mind->aim);
-        bool counts = (local.x > 0.0f) & !(other->marks & MARK_RESTING) & !gives_way(other, rank);
+        bool counts = (local.x > 0.0f) & !(other->marks & MARK_DONE) & !gives_way(other, rank);
         vec2 bound = v2_sub(other->intent, other->at);
         float along = v2_dot(bound, mind->aim) / (v2_length(bound) + CAS_TINY);
         float aside = local.y * per_width;
-        count += (float)counts * saturate(CROSSING - along, 1.0f) / (1.0f + aside * aside);
+        count +=
+            (float)counts * minf(other->radius, me->radius) * saturate(CROSSING - along, 1.0f) / (1.0f + aside * aside);
     }
-    return count;
+    return count / me->radius;
 }
 
 int32_t cas_find_gap(const thought *mind, const float *angles, float aim_bearing) {
     const agent *self = mind->self;
     int32_t aim = mind->walls.count - 1;
     float distance = mind->aim_distance;
-    float veer = VEER * clampf(count_oncoming(mind) - FIRST_IGNORED, 0.0f, MOST_COUNTED) * distance / mind->range;
+    // There is no sense in going round those who stand between the agent and a place just beyond them.
+    float beyond = has_destination(self) ? clampf(mind->remaining - 0.75f * mind->range, 0.0f, distance) : distance;
+    float veer = VEER * clampf(count_oncoming(mind) - FIRST_IGNORED, 0.0f, MOST_COUNTED) * beyond / mind->range;
     float slack = distance >= mind->remaining ? target_radius(self) : 0.0f;
     if (veer == 0.0f && free_in(mind, aim) >= distance - slack) {
         return aim;

@@ -83,9 +83,7 @@ static void sort_by_cell(cas_crowd *crowd) {
 }
 
 static inline vec2 intent_of(const agent *self) {
-    if (has_mark(self, MARK_RESTING)) {
-        return self->errand.point.at;
-    }
+
     if (!has_mark(self, MARK_PUSHING)) {
         return self->wish.aim;
     }

@@ -20,7 +20,7 @@ typedef struct body {
     uint32_t index : 20;
     uint32_t marks : 12; // agent_mark bits.
     float margin;
-    vec2 intent; // Its aim, the way that it pushes, or its goal while it rests.
+    vec2 intent; // Its aim, or a point the way that it pushes.
     uint64_t rank;
 } body;
 

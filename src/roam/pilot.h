@@ -32,6 +32,7 @@ typedef struct thought {
     float bend;         // How far the way turns left after that point, in radians.
     float remaining;    // The length of the whole way.
     float top_speed;    // As fast as the goal wants it to go.
+    bool may_push;      // Not on its way back to its place, nor at a goal where others have settled.
 
     fan walls;   // The sensors, and then the aim: how far it can drive before what stands still,
     fan traffic; // and before it meets another agent or a mover.

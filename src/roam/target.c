@@ -7,7 +7,8 @@
     1.3f // Times its patience, before a wanderer picks another point or a returning agent stays where it is.
 #define SETTLE_SOON 0.3f // Seconds of stall before an agent settles beside those who have taken its goal.
 #define SETTLE_LATER 1.5f
-#define SETTLE_GAP 0.6f // How near it must be to one of them, in radii.
+#define SETTLE_SPEED 0.15f // It must have slowed to this share of its top speed.
+#define SETTLE_GAP 0.6f    // How near it must be to one of them, in radii.
 
 static bool is_at_target(const agent *self) {
     vec2 offset = v2_sub(self->target.at, self->motion.here.at);
@@ -49,20 +50,29 @@ static void head_along(thought *mind, vec2 direction) {
     self->target.at = v2_step(self->target.at, v2_unit_or(direction, self->motion.heading), mind->range);
 }
 
-// Whether it has come up against those who rest at its goal, or who settled there in the same way. It settles soon in
-// the hollow between two, and only later behind one, which keeps the group round.
-static bool goal_is_taken(const thought *mind) {
+// Whether it has come up against those who have arrived at its goal, or who settled there in the same way. It settles
+// soon in the hollow between two, later behind one, and in the end beside any. That keeps the group round.
+static bool goal_is_taken(thought *mind) {
     const agent *self = mind->self;
     const body *me = mind->me;
+    vec2 goal = self->errand.point.at;
     int32_t count = 0;
+    bool among = false;
     for (int32_t i = 0; i < mind->neighbor_count && self->timers.stalled >= SETTLE_SOON; i++) {
         const body *other = mind->neighbors[i];
         float touching = me->radius + other->radius;
-        count += (other->marks & MARK_RESTING) && v2_distance(other->at, me->at) < touching + SETTLE_GAP * me->radius &&
-                 v2_distance(other->intent, self->errand.point.at) < touching &&
-                 v2_distance(other->at, self->errand.point.at) < v2_distance(me->at, self->errand.point.at);
+        // No step changes the goal of an agent that is done, so it is safe to read while that agent is stepped.
+        if ((other->marks & MARK_DONE) &&
+            v2_distance(mind->crowd->agents[other->index].errand.point.at, goal) < touching) {
+            mind->may_push = false;
+            bool beside = v2_distance(other->at, me->at) < touching + SETTLE_GAP * me->radius;
+            among = among || beside;
+            count += beside && v2_distance(other->at, goal) < v2_distance(me->at, goal);
+        }
     }
-    return count >= (self->timers.stalled < SETTLE_LATER ? 2 : 1);
+    bool slow = fabsf(self->motion.speed) < SETTLE_SPEED * self->def.max_speed;
+    return (slow && count >= (self->timers.stalled < SETTLE_LATER ? 2 : 1)) ||
+           (among && self->timers.stalled > patience_of(&self->def));
 }
 
 static void keep_to_place(thought *mind) {
@@ -87,6 +97,7 @@ static void keep_to_place(thought *mind) {
 void cas_choose_target(thought *mind) {
     agent *self = mind->self;
     mind->top_speed = self->def.max_speed;
+    mind->may_push = !has_mark(self, MARK_DONE);
     set_activity(self, CAS_ACTIVITY_CRUISING, CAS_CAUSE_NONE);
     if (has_mark(self, MARK_DONE)) {
         keep_to_place(mind);

@@ -46,7 +46,7 @@ static vec2 seen_by(const body *pusher, vec2 point) {
 }
 
 static bool is_pushed_by(const body *me, uint64_t rank, const body *other) {
-    bool senior = other->rank >> PRIORITY_SHIFT > rank >> PRIORITY_SHIFT && !(other->marks & MARK_RESTING);
+    bool senior = other->rank >> PRIORITY_SHIFT > rank >> PRIORITY_SHIFT && !(other->marks & MARK_DONE);
     if (other->rank <= rank || other->rank == UINT64_MAX || !((other->marks & MARK_PUSHING) || senior) ||
         began_with(other->rank, me) || (other->rank & HANDS) == 0 || !(other->avoid_mask & me->groups)) {
         return false;
@@ -124,7 +124,7 @@ bool cas_yield(thought *mind) {
     if (!pusher) {
         self->timers.yielding = flush_tiny(maxf(self->timers.yielding - mind->seconds, 0.0f));
         self->rank = rank;
-        set_mark(self, MARK_PUSHING, mind->top_speed > 0.0f && self->timers.stalled >= PUSH_SECONDS);
+        set_mark(self, MARK_PUSHING, mind->may_push && mind->top_speed > 0.0f && self->timers.stalled >= PUSH_SECONDS);
         if (self->timers.yielding == 0.0f) {
             return false;
         }

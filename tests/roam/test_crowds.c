@@ -13,7 +13,7 @@ static void expect_all_arrive(layout_fn *layout, cas_vehicle vehicle, float seco
 }
 
 static void expect_stillness(yard *scene, int32_t frames) {
-    cas_agent_state before[32];
+    cas_agent_state before[64];
     for (int32_t i = 0; i < scene->count; i++) {
         before[i] = scene->states[i];
     }
@@ -82,6 +82,18 @@ TEST(agents_settle_round_a_shared_goal_and_stay_still) {
     assert_int_equal(scene->events[CAS_AGENT_EVENT_ARRIVED], 20);
     expect_stillness(scene, 600);
     assert_clean(scene);
+    yard_destroy(scene);
+}
+
+TEST(a_large_group_comes_to_rest_too) {
+    yard *scene = yard_create(NULL, NULL);
+    cas_agent_def def = plain_agent();
+    for (int32_t i = 0; i < 48; i++) {
+        yard_send(scene, &def, at(20 * cosf(PI * (float)i / 24), 20 * sinf(PI * (float)i / 24)), at(0, 0));
+    }
+    assert_int_equal(yard_run_to_arrival(scene, 45.0f), 48);
+    yard_run(scene, 10.0f);
+    expect_stillness(scene, 120);
     yard_destroy(scene);
 }
 
@@ -184,6 +196,7 @@ int main(void) {
         cmocka_unit_test(two_groups_take_turns_at_a_door),
         cmocka_unit_test(in_a_passage_too_narrow_for_two_the_lower_priority_backs_out),
         cmocka_unit_test(agents_settle_round_a_shared_goal_and_stay_still),
+        cmocka_unit_test(a_large_group_comes_to_rest_too),
         cmocka_unit_test(nothing_jitters_after_one_agent_has_passed_an_idle_one),
         cmocka_unit_test(idle_agents_across_a_corridor_make_way_and_return),
         cmocka_unit_test(a_paused_agent_stays_put_and_then_goes_on),
