@@ -81,6 +81,8 @@ install_with_apt() {
         command -v sudo >/dev/null || return 1
         apt=(sudo "${apt[@]}")
     fi
+    # Scripts that run side by side take turns.
+    apt=(flock "${BASH_SOURCE[0]}" "${apt[@]}")
     echo "Installing them with apt-get."
     # One unreachable source fails the update, but need not stop the installation.
     "${apt[@]}" update || true
