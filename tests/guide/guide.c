@@ -34,7 +34,8 @@ static float reach(cas_status (*make_world)(cas_world **, cas_error *)) {
     cas_agent_def def;
     expect(cas_agent_def_init(&def, sizeof def) == CAS_OK);
     def.flags = CAS_AGENT_HOST_MOVES;
-    expect(make_world(&world, NULL) == CAS_OK && cas_crowd_create(world, NULL, &crowd, NULL) == CAS_OK);
+    expect(make_world(&world, NULL) == CAS_OK);
+    expect(cas_crowd_create(world, NULL, &crowd, NULL) == CAS_OK);
     expect(cas_agent_add(crowd, &def, (cas_pose){{0, 0, 0}, {1, 0, 0}}, &id, NULL) == CAS_OK);
     expect(cas_agent_set_goal(crowd, id, cas_goal_arrive((cas_vec3){8, 0, 0})) == CAS_OK);
 
