@@ -6,3 +6,6 @@ cas_add_tests(roam ${names})
 foreach(name IN LISTS names)
     target_link_libraries(roam_${name} PRIVATE roam_yard)
 endforeach()
+
+add_executable(roam_tables tables.c)
+target_link_libraries(roam_tables PRIVATE roam_yard cas_warnings)

@@ -176,13 +176,6 @@ TEST(steps_allocate_nothing) {
     assert_int_equal(memory.bytes, 0);
 }
 
-// Makes a call, and makes it again if it was the one to run out of memory.
-#define assert_ok_in_the_end(call)                               \
-    do {                                                         \
-        cas_status status = (call);                              \
-        assert_ok(status == CAS_ERROR_MEMORY ? (call) : status); \
-    } while (0)
-
 // Returns how many allocations were asked for.
 static int64_t live_a_little(int64_t fail_at, cas_agent_state *last) {
     static uint8_t snapshot[1 << 16];

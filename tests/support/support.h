@@ -20,6 +20,13 @@
 
 #define assert_ok(call) assert_int_equal((call), CAS_OK)
 
+// Makes a call, and makes it again if it was the one to run out of memory.
+#define assert_ok_in_the_end(call)                                     \
+    do {                                                               \
+        cas_status first_try = (call);                                 \
+        assert_ok(first_try == CAS_ERROR_MEMORY ? (call) : first_try); \
+    } while (0)
+
 // These three fail for NaN, and print both numbers.
 #define assert_near(value, expected, tolerance)                                    \
     test_expect_between((double)(value), (double)(expected) - (double)(tolerance), \

@@ -1,0 +1,224 @@
+// Training in the simulator.
+#include "../roam/layouts.h"
+
+static cas_trainer_def short_run(int32_t generations) {
+    cas_trainer_def def;
+    assert_ok(cas_trainer_def_init(&def, sizeof def));
+    def.generations = generations;
+    return def;
+}
+
+// Trains to the end, on a scene if one is given.
+static cas_trainer *train(const cas_trainer_def *def, const yard *scene) {
+    cas_trainer *trainer;
+    assert_ok(cas_trainer_create(def, &trainer, NULL));
+    if (scene) {
+        assert_ok(cas_trainer_add_scene(trainer, scene->crowd, NULL));
+    }
+    for (int32_t expected = def->generations - 1; expected >= 0; expected--) {
+        int32_t remaining;
+        assert_ok(cas_trainer_step(trainer, &remaining, NULL));
+        assert_int_equal(remaining, expected);
+    }
+    return trainer;
+}
+
+static cas_brain *finish(cas_trainer *trainer) {
+    cas_brain *brain;
+    assert_ok(cas_trainer_get_brain(trainer, &brain, NULL));
+    cas_trainer_destroy(trainer);
+    return brain;
+}
+
+static uint32_t checksum_of(cas_brain *brain) {
+    uint32_t checksum;
+    assert_ok(cas_brain_get_checksum(brain, &checksum));
+    cas_brain_destroy(brain);
+    return checksum;
+}
+
+static cas_brain *untrained(const cas_trainer_def *def) {
+    cas_trainer *trainer;
+    assert_ok(cas_trainer_create(def, &trainer, NULL));
+    return finish(trainer);
+}
+
+static yard *small_scene(const cas_brain *brain) {
+    yard *scene = yard_create(NULL, NULL);
+    cas_agent_def def = plain_agent();
+    def.brain = brain;
+    yard_add_block(scene, (block){.center = {0.3f, 5.0f}, .radius = 1.0f});
+    yard_add_block(scene, (block){.center = {-9.0f, 9.0f}, .radius = 0.5f, .velocity = {0.3f, 0.0f}});
+    yard_send(scene, &def, at(0, 0), at(0, 10));
+    return scene;
+}
+
+// The least room that the agent leaves itself, in radii.
+static float berth_of(cas_brain *brain) {
+    yard *scene = small_scene(brain);
+    assert_int_equal(yard_run_to_arrival(scene, 20.0f), 1);
+    float gap = scene->least_gap;
+    yard_destroy(scene);
+    cas_brain_destroy(brain);
+    return gap;
+}
+
+TEST(a_brain_that_is_taught_to_value_clearance_keeps_more) {
+    cas_trainer_def def = short_run(20);
+    def.clearance = 10.0f;
+    yard *scene = small_scene(NULL);
+    assert_at_least(berth_of(finish(train(&def, scene))), berth_of(untrained(&def)) + 0.2f);
+    yard_destroy(scene);
+}
+
+TEST(the_seed_alone_decides_the_result) {
+    int32_t threads = 7;
+    cas_host host = test_threaded_host(&threads);
+    cas_trainer_def def = short_run(3);
+    def.clearance = 10.0f;
+    yard *scene = small_scene(NULL);
+    uint32_t expected = checksum_of(finish(train(&def, scene)));
+    assert_int_not_equal(expected, checksum_of(untrained(&def)));
+    def.host = &host;
+    assert_int_equal(checksum_of(finish(train(&def, scene))), expected);
+    def.seed = 2;
+    assert_int_not_equal(checksum_of(finish(train(&def, scene))), expected);
+    yard_destroy(scene);
+}
+
+TEST(brains_of_any_shape_can_drive_from_the_start) {
+    const int32_t widths[] = {5, 128, 4};
+    const float lopsided[] = {0.0f, 0.4f, -0.5f, 1.2f, -1.0f};
+    for (int32_t sensors = 3; sensors <= CAS_MAX_SENSORS; sensors++) {
+        cas_trainer_def def = short_run(1);
+        def.hidden_widths = widths;
+        def.hidden_count = 1 + sensors % 3;
+        def.sensor_count = sensors;
+        def.sensor_angles = sensors == COUNT_OF(lopsided) ? lopsided : NULL;
+        assert_at_least(berth_of(untrained(&def)), 0.0f);
+    }
+}
+
+TEST(training_goes_on_from_a_pilot_brain_and_from_no_other) {
+    cas_brain *start;
+    cas_trainer *trainer;
+    cas_trainer_def def = short_run(1);
+    assert_ok(cas_brain_load_builtin(NULL, "tank", &start, NULL));
+    def.start = start;
+    uint32_t same = checksum_of(untrained(&def));
+    assert_int_equal(same, checksum_of(start));
+    assert_ok(cas_brain_load_builtin(NULL, "classic", &start, NULL));
+    def.start = start;
+    assert_int_equal(cas_trainer_create(&def, &trainer, NULL), CAS_ERROR_MISMATCH);
+    cas_brain_destroy(start);
+}
+
+TEST(bad_options_are_named) {
+    const int32_t narrow[] = {16, 3};
+    const float angles[] = {0.0f, 4.0f, NAN};
+    cas_agent_def flat = plain_agent();
+    flat.radius = -1.0f;
+    const char *fields[] = {"generations",   "pace",         "clearance",     "smoothness",   "hidden_count",
+                            "hidden_widths", "sensor_count", "sensor_angles", "sensor_range", "radius"};
+    cas_trainer_def defs[COUNT_OF(fields)];
+    for (int32_t i = 0; i < COUNT_OF(defs); i++) {
+        defs[i] = short_run(1);
+    }
+    defs[0].generations = -1;
+    defs[1].pace = NAN;
+    defs[2].clearance = INFINITY;
+    defs[3].smoothness = -1.0f;
+    defs[4].hidden_count = INT32_MAX;
+    defs[5].hidden_widths = narrow;
+    defs[6].sensor_count = 2;
+    defs[7].sensor_angles = angles;
+    defs[7].sensor_count = 3;
+    defs[8].sensor_range = 1e30f;
+    defs[9].vehicle = &flat;
+    for (int32_t i = 0; i < COUNT_OF(defs); i++) {
+        cas_trainer *trainer = NULL;
+        cas_error error;
+        assert_int_not_equal(cas_trainer_create(&defs[i], &trainer, &error), CAS_OK);
+        assert_string_equal(error.field, fields[i]);
+        assert_null(trainer);
+    }
+}
+
+TEST(null_pointers_and_useless_or_late_scenes_are_refused) {
+    cas_trainer_def def = short_run(1);
+    yard *scene = small_scene(NULL);
+    yard *empty = yard_create(NULL, NULL);
+    cas_trainer *trainer;
+    cas_brain *brain;
+    cas_trainer_score score;
+    int32_t remaining;
+    assert_ok(cas_trainer_create(&def, &trainer, NULL));
+    cas_trainer_destroy(NULL);
+    const cas_status statuses[] = {cas_trainer_def_init(NULL, sizeof def),
+                                   cas_trainer_create(&def, NULL, NULL),
+                                   cas_trainer_add_scene(NULL, scene->crowd, NULL),
+                                   cas_trainer_add_scene(trainer, NULL, NULL),
+                                   cas_trainer_step(NULL, &remaining, NULL),
+                                   cas_trainer_step(trainer, NULL, NULL),
+                                   cas_trainer_get_brain(NULL, &brain, NULL),
+                                   cas_trainer_get_brain(trainer, NULL, NULL),
+                                   cas_trainer_evaluate(NULL, NULL, &score, sizeof score),
+                                   cas_trainer_evaluate(trainer, NULL, NULL, sizeof score)};
+    for (int32_t i = 0; i < COUNT_OF(statuses); i++) {
+        assert_int_equal(statuses[i], CAS_ERROR_NULL);
+    }
+    assert_int_equal(cas_trainer_evaluate(trainer, NULL, &score, 4), CAS_ERROR_STRUCT_SIZE);
+    assert_int_equal(cas_trainer_add_scene(trainer, empty->crowd, NULL), CAS_ERROR_MISMATCH);
+    assert_ok(cas_trainer_add_scene(trainer, scene->crowd, NULL));
+    assert_ok(cas_trainer_step(trainer, &remaining, NULL));
+    assert_int_equal(cas_trainer_add_scene(trainer, scene->crowd, NULL), CAS_ERROR_MISMATCH);
+    cas_trainer_destroy(trainer);
+    yard_destroy(scene);
+    yard_destroy(empty);
+}
+
+// Makes each call again if it was the one to run out of memory. Returns the result's checksum.
+static uint32_t train_in_want(test_memory *memory, const yard *scene) {
+    cas_host host = test_counting_host(memory);
+    cas_trainer_def def = short_run(1);
+    def.host = &host;
+    def.clearance = 10.0f;
+    cas_trainer *trainer;
+    cas_brain *brain;
+    int32_t remaining;
+    assert_ok_in_the_end(cas_trainer_create(&def, &trainer, NULL));
+    assert_ok_in_the_end(cas_trainer_add_scene(trainer, scene->crowd, NULL));
+    assert_ok_in_the_end(cas_trainer_step(trainer, &remaining, NULL));
+    assert_ok_in_the_end(cas_trainer_get_brain(trainer, &brain, NULL));
+    cas_trainer_destroy(trainer);
+    uint32_t checksum = checksum_of(brain);
+    assert_int_equal(memory->bytes, 0);
+    return checksum;
+}
+
+TEST(running_out_of_memory_leaks_nothing_and_leaves_the_result_the_same) {
+    yard *scene = yard_create(NULL, NULL);
+    cas_agent_def def = plain_agent();
+    yard_add_box(scene, 1.0f, 0.0f, 2.0f, 1.0f);
+    yard_send(scene, &def, at(0, 0), at(0, 1));
+    test_memory enough = {0};
+    uint32_t expected = train_in_want(&enough, scene);
+    // After the trainer and its first drill, the same allocations repeat for every drill.
+    for (int64_t fail_at = 1; fail_at <= enough.allocations; fail_at += fail_at < 50 ? 1 : 211) {
+        assert_int_equal(train_in_want(&(test_memory){.fail_at = fail_at}, scene), expected);
+    }
+    yard_destroy(scene);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_brain_that_is_taught_to_value_clearance_keeps_more),
+        cmocka_unit_test(the_seed_alone_decides_the_result),
+        cmocka_unit_test(brains_of_any_shape_can_drive_from_the_start),
+        cmocka_unit_test(training_goes_on_from_a_pilot_brain_and_from_no_other),
+        cmocka_unit_test(bad_options_are_named),
+        cmocka_unit_test(null_pointers_and_useless_or_late_scenes_are_refused),
+        cmocka_unit_test(running_out_of_memory_leaks_nothing_and_leaves_the_result_the_same),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
