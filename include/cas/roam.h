@@ -41,7 +41,7 @@ typedef struct cas_crowd_def {
 
 /** Options of an agent. */
 typedef enum cas_agent_flags {
-    CAS_AGENT_PAUSED = 1,        /**< It brakes and stays where it is, and keeps its goal. Others go round it. */
+    CAS_AGENT_PAUSED = 1,        /**< It brakes and stays where it is, and keeps its goal. Others steer round it. */
     CAS_AGENT_HOST_MOVES = 2,    /**< The game moves it, and reports back with cas_crowd_set_poses(). */
     CAS_AGENT_SIDESTEP = 4,      /**< It is on foot, and can face one way while it moves another. */
     CAS_AGENT_FOLLOW_GROUND = 8, /**< It takes its height from the ground, climbs ramps and keeps off ledges. */
@@ -215,14 +215,17 @@ CAS_API cas_status cas_agent_get_state(const cas_crowd *crowd, cas_agent_id id, 
 /** Gives an agent a goal, in place of its last goal or route. */
 CAS_API cas_status cas_agent_set_goal(cas_crowd *crowd, cas_agent_id id, cas_goal goal);
 
-/** Gives an agent one or more waypoints, in place of its last goal or route. `end` is a ::cas_route_end. */
+/**
+ * Gives an agent one or more waypoints, in place of its last goal or route. `end` is a ::cas_route_end. Repeating the
+ * route that it is still on changes nothing.
+ */
 CAS_API cas_status cas_agent_set_route(cas_crowd *crowd, cas_agent_id id, const cas_vec3 *points, int32_t count,
                                        int32_t end);
 
 /** Tells an agent with ::CAS_AGENT_SIDESTEP which way to face. With zero it faces where it is bound. */
 CAS_API cas_status cas_agent_set_facing(cas_crowd *crowd, cas_agent_id id, cas_vec3 direction);
 
-/** Puts an agent somewhere else at once, at rest. It keeps its goal, or holds the new place. */
+/** Puts an agent somewhere else at once, at rest. It goes on to its goal, or holds the new place if it had arrived. */
 CAS_API cas_status cas_agent_teleport(cas_crowd *crowd, cas_agent_id id, cas_pose pose);
 
 /** Lists the strokes that show an agent's sensors, stopping space, aim and detour. It may call the world's `cast`. */

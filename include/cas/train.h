@@ -116,8 +116,8 @@ CAS_API cas_status cas_trainer_create(const cas_trainer_def *def, cas_trainer **
 CAS_API void cas_trainer_destroy(cas_trainer *trainer);
 
 /**
- * Copies a crowd as it stands, with its goals and its world's colliders, to practise on in place of generated scenes.
- * Moving colliders keep their velocity. Add scenes before the first step.
+ * Copies a crowd's world and those of its agents that have a place to go, to practise on in place of generated scenes.
+ * Moving colliders become discs that keep their velocity. Add scenes before the first step.
  */
 CAS_API cas_status cas_trainer_add_scene(cas_trainer *trainer, const cas_crowd *crowd, cas_error *error);
 
@@ -127,7 +127,7 @@ CAS_API cas_status cas_trainer_step(cas_trainer *trainer, int32_t *remaining, ca
 /** Makes a copy of the best brain so far, which the caller destroys. */
 CAS_API cas_status cas_trainer_get_brain(const cas_trainer *trainer, cas_brain **brain, cas_error *error);
 
-/** Tries any brain that can pilot, or the default brain if it is null, on fresh scenes. Pass `sizeof *score`. */
+/** Tries a brain that can pilot, or the default one if null, on fresh generated scenes. Pass `sizeof *score`. */
 CAS_API cas_status cas_trainer_evaluate(cas_trainer *trainer, const cas_brain *brain, cas_trainer_score *score,
                                         size_t size);
 

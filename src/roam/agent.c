@@ -25,7 +25,7 @@ static void put_down(agent *self, int32_t axes, cas_pose pose) {
     self->timers = (timers){.think = self->timers.think};
     self->clearance = 0.0f;
     self->exploration.best = 0.0f;
-    self->marks = (uint16_t)((self->marks & (MARK_DONE | MARK_WORKED | MARK_LOOPS)) | MARK_THINK);
+    self->marks = (uint16_t)((self->marks & (MARK_DONE | MARK_WORKED | MARK_LOOPS)) | MARK_THINK | MARK_PUT_DOWN);
     if (has_mark(self, MARK_DONE)) {
         self->goal = CAS_GOAL_HOLD;
         self->errand.point = self->motion.here;

@@ -32,6 +32,7 @@ typedef struct motion {
     float speed;  // Negative in reverse.
     float turn_rate;
     float brake;
+    float grade; // How steeply the ground rises over its stopping space, if it follows the ground.
     vec2 facing; // The way it looks. It differs from the heading only for an agent that sidesteps.
 } motion;
 
@@ -50,7 +51,7 @@ typedef struct timers {
     float stalled;  // How long it has made little progress.
     float yielding; // Until it may stop making way.
     float shunting; // How long a car has been backing to turn.
-    float search;   // Until it may ask for another search.
+    float search;   // Until it may ask for another search. It runs on below zero.
 } timers;
 
 // What the guide has made of the goal.
@@ -89,8 +90,7 @@ typedef struct whim {
 
 typedef struct exploration {
     float best;  // The nearest that it has been to its target, or 0 before the first thought.
-    float score; // Falls while `best` stands.
-    float left;  // Seconds of the whim.
+    float score; // Falls from 1 while `best` stands. Below zero, it counts off the seconds of a whim.
     whim last;
 } exploration;
 
@@ -104,7 +104,8 @@ typedef enum agent_mark {
     MARK_ESCAPING = 64,  // It is inside an obstacle.
     MARK_WORKED = 128,   // Its last whim led to progress, and is the one to try next.
     MARK_CORNERED = 256, // It is pushed, and has nowhere to go.
-    MARK_LOOPS = 512     // Its route does.
+    MARK_LOOPS = 512,    // Its route does.
+    MARK_PUT_DOWN = 1024 // It has just been added or teleported.
 } agent_mark;
 
 // Every step reads the fields up to `target`, so they come first. From `motion` to `path` there are only floats.

@@ -75,6 +75,8 @@ void cas_dodge(thought *mind) {
         self->wish.course = (vec2){plays.x[best], plays.y[best]};
         self->wish.speed = plays.speed[best];
         self->wish.leeway = mind->range; // As it was played: without slowing down for the turn.
+    }
+    if (best != 0 && self->activity != CAS_ACTIVITY_BLOCKED) {
         set_activity(self, alternatives[best].turn == 0.0f ? CAS_ACTIVITY_YIELDING : CAS_ACTIVITY_DODGING,
                      CAS_CAUSE_MOVER);
     }

@@ -3,37 +3,55 @@
 
 #define MAX_HOPS 24   // Along each way out. Every hop is as long as the depth, so few are needed.
 #define MIN_HOP 0.25f // In radii.
+#define DEEPER_COST \
+    50.0f              // Going deeper, which means into something else, is worth a way round this many times as long.
+#define CAR_REACH 4.0f // In radii: a car's straight way out is no longer than this.
+#define CAR_LOCK 0.3f  // The tangent of the angle at which it otherwise aims out.
 
-// How far along a direction the agent would be clear, or `limit` if it is farther.
-static float way_out_length(const thought *mind, vec2 direction, float limit) {
+typedef struct exit_route {
+    float length; // To where the agent is clear.
+    float cost;   // More if it leads deeper into something first.
+} exit_route;
+
+static exit_route try_exit(const thought *mind, vec2 direction, float first_depth, float most_cost) {
     const agent *self = mind->self;
     float radius = swept_radius(&self->def, self->motion.here.at);
-    float gone = 0.0f;
-    for (int32_t hop = 0; hop < MAX_HOPS && gone < limit; hop++) {
+    float deepest = first_depth + radius - self->def.radius;
+    exit_route way = {0.0f, 0.0f};
+    for (int32_t hop = 0; hop < MAX_HOPS && way.cost < most_cost; hop++) {
         vec2 normal;
-        float depth = radius - cas_view_distance(&mind->sight, v2_step(self->motion.here.at, direction, gone),
-                                                 2.0f * radius, &normal);
+        vec2 point = v2_step(self->motion.here.at, direction, way.length);
+        float depth = radius - cas_view_distance(&mind->sight, point, 2.0f * radius, &normal);
         if (depth <= 0.0f) {
-            return gone;
+            return way;
         }
-        gone += maxf(depth, MIN_HOP * radius);
+        float stride = maxf(depth, MIN_HOP * radius);
+        way = (exit_route){way.length + stride, way.cost + stride + DEEPER_COST * maxf(depth - deepest, 0.0f)};
+        deepest = maxf(deepest, depth);
     }
-    return limit;
+    return (exit_route){way.length, FLT_MAX};
 }
 
-// The nearest face is usually the way out, but it may only lead into the next collider.
+// The nearest face is usually the way out, but it may only lead into the next collider. A car can go only forwards or
+// backwards, and if neither is short it steers out of the face as it goes.
 static vec2 shortest_way_out(const thought *mind, vec2 normal, float depth) {
     const agent *self = mind->self;
-    bool car = self->def.min_turn_radius > 0.0f;
+    const cas_agent_def *def = &self->def;
+    bool car = def->min_turn_radius > 0.0f;
+    vec2 best = v2_scale(normal, depth);
+    float lowest = FLT_MAX;
+    if (car) {
+        float way = v2_dot(self->motion.heading, normal) >= 0.0f || def->max_reverse == 0.0f ? 1.0f : -1.0f;
+        best = v2_scale(v2_step(v2_scale(self->motion.heading, way), normal, CAR_LOCK), def->radius);
+        lowest = CAR_REACH * def->radius;
+    }
     fan ways;
     fan_all_round(&ways, self->motion.here.at, 0.0f, car ? self->motion.heading : normal, 0.0f);
-    vec2 best = v2_scale(normal, depth);
-    float shortest = FLT_MAX;
     for (int32_t lane = 0; lane < FAN_LANES; lane += car ? FAN_LANES / 2 : 1) {
-        float length = way_out_length(mind, fan_direction(&ways, lane), 0.95f * shortest);
-        if (length < 0.95f * shortest) {
-            shortest = length;
-            best = v2_scale(fan_direction(&ways, lane), length);
+        exit_route way = try_exit(mind, fan_direction(&ways, lane), depth, lowest);
+        if (way.cost < 0.95f * lowest) {
+            lowest = way.cost;
+            best = v2_scale(fan_direction(&ways, lane), way.length);
         }
     }
     return best;

@@ -18,8 +18,7 @@ static void act_on_whim(const thought *mind, float time_scale) {
         notes->last.seconds = time_scale * cas_agent_random(mind, SHORTEST_WHIM, LONGEST_WHIM);
     }
     set_mark(self, MARK_WORKED, false);
-    notes->left = notes->last.seconds;
-    notes->score = 1.0f;
+    notes->score = -notes->last.seconds;
 }
 
 void cas_explore(thought *mind) {
@@ -34,13 +33,12 @@ void cas_explore(thought *mind) {
         set_mark(self, MARK_WORKED, has_mark(self, MARK_WORKED) || after_whim);
         notes->best = maxf(mind->remaining, CAS_TINY);
         notes->score = 1.0f;
-        notes->left = 0.0f;
     }
-    if (notes->left > 0.0f) {
-        float angle = notes->last.angle * minf(notes->left / maxf(notes->last.seconds, CAS_TINY), 1.0f);
+    if (notes->score < 0.0f) {
+        float angle = notes->last.angle * minf(-notes->score / maxf(notes->last.seconds, CAS_TINY), 1.0f);
         aim_at(mind, v2_step(self->motion.here.at, turned(mind->aim, clampf(angle, -CAS_PI, CAS_PI)), mind->range));
         set_activity(self, CAS_ACTIVITY_DETOUR, CAS_CAUSE_OBSTACLE);
-        notes->left = flush_tiny(maxf(notes->left - mind->seconds, 0.0f));
+        notes->score = notes->score + mind->seconds < -CAS_TINY ? notes->score + mind->seconds : 1.0f;
         return;
     }
     // It is not held against the agent that it is still on its way back from the last whim.

@@ -4,6 +4,9 @@
 // A new point this near to the old one, as a share of the distance to it, is the same target that has moved.
 #define SAME_TARGET 0.25f
 
+// An agent that has settled stays so until its goal has moved by this many radii.
+#define JITTER 0.25f
+
 static const cas_vec3 zero = {0.0f, 0.0f, 0.0f};
 
 cas_goal cas_goal_hold(void) {
@@ -57,7 +60,7 @@ static void set_out(agent *self, place target) {
     self->target = target;
     self->timers.stalled = 0.0f;
     self->exploration.best = 0.0f;
-    self->exploration.left = 0.0f;
+
     set_mark(self, MARK_DONE, false);
     set_mark(self, MARK_RESTING, false);
     cas_detour_restart(self);
@@ -77,7 +80,8 @@ static bool carries_on(const agent *self, int32_t kind, place point, float dista
         return true;
     }
     if (has_mark(self, MARK_DONE)) {
-        return moved == 0.0f || (moved <= self->def.arrive_radius && away <= self->def.arrive_radius);
+        return moved <= JITTER * self->def.radius ||
+               (moved <= self->def.arrive_radius && away <= self->def.arrive_radius);
     }
     return moved <= maxf(SAME_TARGET * away, kind == CAS_GOAL_WANDER ? distance : 0.0f);
 }
@@ -85,7 +89,7 @@ static bool carries_on(const agent *self, int32_t kind, place point, float dista
 static void give_goal(const cas_crowd *crowd, agent *self, const cas_goal *goal) {
     place point = place_of(crowd->axes, goal->point);
     bool same = carries_on(self, goal->kind, point, goal->distance);
-    if (same && goal->kind == CAS_GOAL_HOLD) {
+    if (same && has_mark(self, MARK_DONE)) {
         return;
     }
     cas_agent_release_route(crowd, self);
@@ -98,7 +102,7 @@ static void give_goal(const cas_crowd *crowd, agent *self, const cas_goal *goal)
         self->errand.point = self->target;
     } else if (!same) {
         set_out(self, goal->kind == CAS_GOAL_WANDER ? self->motion.here : point);
-    } else if (!has_mark(self, MARK_DONE) && (goal->kind == CAS_GOAL_ARRIVE || goal->kind == CAS_GOAL_SEEK)) {
+    } else if (goal->kind == CAS_GOAL_ARRIVE || goal->kind == CAS_GOAL_SEEK) {
         self->target = point;
     }
 }
@@ -127,6 +131,16 @@ cas_status cas_agent_set_goal(cas_crowd *crowd, cas_agent_id id, cas_goal goal) 
     return cas_crowd_set_goals(crowd, &id, &goal, 1);
 }
 
+static bool is_on_route(const cas_crowd *crowd, const agent *self, const cas_vec3 *points, int32_t count) {
+    bool same = self->route_count == count && !has_mark(self, MARK_DONE);
+    for (int32_t i = 0; same && i < count; i++) {
+        place point = place_of(crowd->axes, points[i]);
+        same = point.at.x == self->route[i].at.x && point.at.y == self->route[i].at.y &&
+               point.height == self->route[i].height;
+    }
+    return same;
+}
+
 cas_status cas_agent_set_route(cas_crowd *crowd, cas_agent_id id, const cas_vec3 *points, int32_t count, int32_t end) {
     CAS_TRY(check_agent(crowd, id));
     CAS_TRY(check_array(points, count));
@@ -139,6 +153,11 @@ cas_status cas_agent_set_route(cas_crowd *crowd, cas_agent_id id, const cas_vec3
     if (count == 1) {
         return cas_agent_set_goal(crowd, id, first);
     }
+    agent *self = &crowd->agents[id.index];
+    if (is_on_route(crowd, self, points, count) && self->goal == first.kind &&
+        has_mark(self, MARK_LOOPS) == (end == CAS_ROUTE_LOOP)) {
+        return CAS_OK;
+    }
     place *route = cas_allocate(crowd->host, (size_t)count, sizeof *route);
     if (!route) {
         return CAS_ERROR_MEMORY;
@@ -147,8 +166,9 @@ cas_status cas_agent_set_route(cas_crowd *crowd, cas_agent_id id, const cas_vec3
         route[i] = place_of(crowd->axes, points[i]);
     }
 
-    agent *self = &crowd->agents[id.index];
-    give_goal(crowd, self, &first);
+    cas_agent_release_route(crowd, self);
+    self->goal = (uint8_t)first.kind;
+    self->errand.point = route[0];
     self->route = route;
     self->route_count = count;
     set_mark(self, MARK_LOOPS, end == CAS_ROUTE_LOOP);

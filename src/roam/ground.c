@@ -2,8 +2,9 @@
 // the ground under its centre. So what rises is judged by the sweep alone, and what falls away by the probes.
 #include "roam/view.h"
 
-#define STRIDE 1.0f     // In radii.
-#define MAX_STRIDES 200 // Bounds the work. Whatever lies farther counts as a wall.
+#define STRIDE 1.0f      // In radii.
+#define FAR_RADII 500.0f // How far above and below a place its ground is looked for.
+#define MAX_STRIDES 200  // Bounds the work. Whatever lies farther counts as a wall.
 
 typedef struct footing {
     float height;
@@ -12,6 +13,15 @@ typedef struct footing {
     bool level;  // It is no steeper than the agent may climb.
 } footing;
 
+static cas_hit look_down(view *sight, vec2 point, float top, float depth) {
+    int32_t axes = cas_world_axes(sight->world);
+    cas_ray ray = {axes_point(axes, point, top), axes_point(axes, (vec2){0.0f, 0.0f}, -1.0f), depth, 0.0f};
+    cas_world_hit below = {0};
+    (void)cas_world_cast(sight->world, &ray, &(cas_filter){.mask = sight->def->collider_mask}, &below);
+    sight->probes++;
+    return sight->hosted ? cas_host_probe(sight, ray.origin, depth, below.hit) : below.hit;
+}
+
 // What lies under a point that is `run` away from a footing.
 static footing probe(view *sight, vec2 point, footing from, float run) {
     const cas_agent_def *def = sight->def;
@@ -19,12 +29,7 @@ static footing probe(view *sight, vec2 point, footing from, float run) {
     float steepest = steepest_slope(def);
     float skin = skin_at(def, point);
     float top = cas_view_band(def, from.height).bottom + skin;
-    cas_ray ray = {axes_point(axes, point, top), axes_point(axes, (vec2){0.0f, 0.0f}, -1.0f),
-                   top - from.height + def->max_drop + run * steepest + skin, 0.0f};
-    cas_world_hit below = {0};
-    (void)cas_world_cast(sight->world, &ray, &(cas_filter){.mask = def->collider_mask}, &below);
-    cas_hit hit = sight->hosted ? cas_host_probe(sight, ray.origin, ray.max_distance, below.hit) : below.hit;
-    sight->probes++;
+    cas_hit hit = look_down(sight, point, top, top - from.height + def->max_drop + run * steepest + skin);
     if (hit.kind != CAS_HIT_SURFACE) {
         return (footing){top, 0.0f, hit.kind == CAS_HIT_INSIDE, false};
     }
@@ -101,4 +106,17 @@ float cas_ground_height(view *sight, vec2 point, float run) {
     bool caught = cas_view_distance(sight, point, radius, &normal) < radius ||
                   (sight->hosted && cas_host_overlaps(sight, &normal));
     return caught ? from.height : there.height;
+}
+
+float cas_ground_near(view *sight, place where) {
+    const cas_agent_def *def = sight->def;
+    float far = FAR_RADII * def->radius;
+    float tops[] = {where.height + 0.5f * def->height, where.height + far};
+    for (size_t i = 0; i < sizeof tops / sizeof *tops; i++) {
+        cas_hit hit = look_down(sight, where.at, tops[i], far);
+        if (hit.kind == CAS_HIT_SURFACE) {
+            return flush_tiny(tops[i] - hit.distance);
+        }
+    }
+    return where.height;
 }

@@ -36,6 +36,7 @@ typedef struct guard {
     const body *me;
     float skin;
     float leaving;
+    float grade;
     bool unsafe;
 } guard;
 
@@ -49,10 +50,10 @@ static inline vec2 nearest_on(segment line, vec2 point) {
     return v2_step(line.start, along, flush_tiny(clampf(share, 0.0f, 1.0f)));
 }
 
-static inline bool straddles(segment line, segment other) {
+static inline bool straddles(segment line, segment across) {
     vec2 along = v2_sub(line.end, line.start);
-    return (v2_cross(along, v2_sub(other.start, line.start)) < 0.0f) !=
-           (v2_cross(along, v2_sub(other.end, line.start)) < 0.0f);
+    return (v2_cross(along, v2_sub(across.start, line.start)) < 0.0f) !=
+           (v2_cross(along, v2_sub(across.end, line.start)) < 0.0f);
 }
 
 // Segments that do not cross are nearest at an end of one of them.
@@ -132,7 +133,7 @@ static float room_among_agents(guard *check, vec2 direction, float claim) {
     return room;
 }
 
-static float room_among_obstacles(const guard *check, vec2 direction, float claim, float radius) {
+static float room_among_obstacles(guard *check, vec2 direction, float claim, float radius) {
     const agent *self = check->self;
     const cas_world *world = check->crowd->world;
     bool measured = self->revision == check->crowd->level.revision && !has_flag(self, CAS_AGENT_FOLLOW_GROUND) &&
@@ -150,17 +151,20 @@ static float room_among_obstacles(const guard *check, vec2 direction, float clai
     cas_view_open(&sight, world, &self->def, self->motion.here, claim + radius + check->skin);
     fan_begin(&sweep, 1, check->me->at, radius);
     sweep.leaving = check->leaving;
-    sweep.toe = GUARD_TOE;
+    sweep.toe = radius < self->def.radius ? 0.0f : GUARD_TOE;
     fan_set(&sweep, 0, direction, claim);
     cas_view_sweep(&sight, &sweep);
+    if (has_flag(self, CAS_AGENT_FOLLOW_GROUND) && sweep.free[0] > 0.0f) {
+        float steepest = steepest_slope(&self->def);
+        check->grade = flush_tiny(clampf((sweep.height[0] - sight.origin.height) / sweep.free[0], -steepest, steepest));
+    }
     return sweep.free[0];
 }
 
 // Whether even braking straight will touch something.
 static bool cannot_stop(guard *check, vec2 direction, float claim) {
     float radius = (1.0f - OVERLAP_DEPTH) * check->self->def.radius;
-    return !has_flag(check->self, CAS_AGENT_FOLLOW_GROUND) &&
-           room_among_obstacles(check, direction, claim, radius) < claim;
+    return room_among_obstacles(check, direction, claim, radius) < claim;
 }
 
 static command nearest_safe(guard *check, command wanted, float seconds) {
@@ -195,6 +199,7 @@ void cas_guard(const cas_crowd *crowd, agent *self, const body *me, command *ord
                    .me = me,
                    .skin = skin_at(&self->def, me->at),
                    .leaving = has_flag(self, CAS_AGENT_HOST_MOVES) ? HOST_LEAVING : MIN_LEAVING,
+                   .grade = has_flag(self, CAS_AGENT_FOLLOW_GROUND) ? self->motion.grade : 0.0f,
                    .unsafe = self->activity == CAS_ACTIVITY_OVERLAPPING};
     float wanted = fabsf(order->speed);
     if (wanted > 0.0f && !has_flag(self, CAS_AGENT_NO_GUARD)) {
@@ -202,4 +207,5 @@ void cas_guard(const cas_crowd *crowd, agent *self, const body *me, command *ord
     }
     set_mark(self, MARK_HALTED, fabsf(order->speed) < minf(0.5f * wanted, HALTED_SPEED * self->def.max_speed));
     set_mark(self, MARK_UNSAFE, check.unsafe);
+    self->motion.grade = check.grade;
 }

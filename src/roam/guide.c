@@ -2,9 +2,10 @@
 // of the sensors. It asks for a new way when that one is lost, runs out or may have been overtaken by events.
 #include "roam/pilot.h"
 
-#define TARGET_DRIFT 0.2f // A target that has moved by this share of the distance to it needs a new search.
-#define GENTLE_STOP 0.7f  // The share of its brakes that an agent plans to stop at its goal with.
-#define SPARSE_SAMPLES 5  // Points that are tried where each costs a cast by the host, or a march over the ground.
+#define TARGET_DRIFT 0.2f  // A target that has moved by this share of the distance to it needs a new search.
+#define GENTLE_STOP 0.7f   // The share of its brakes that an agent plans to stop at its goal with.
+#define RETRY_SECONDS 4.0f // Between a blocked agent's searches, while anything in the world moves.
+#define SPARSE_SAMPLES 5   // Points that are tried where each costs a cast by the host, or a march over the ground.
 
 // Points along the way, in order.
 typedef struct samples {
@@ -134,7 +135,10 @@ static bool needs_search(const thought *mind, bool in_sight) {
     bool runs_out = self->path_kind == PATH_PARTIAL && self->next_corner >= last_corner(self) &&
                     mind->remaining < 2.0f * mind->range;
     bool lost = !in_sight && self->path_kind != PATH_BLOCKED;
-    return lost || runs_out || drift > maxf(TARGET_DRIFT * mind->remaining, self->def.radius) ||
+    // What creeps is an obstacle too, and may leave without the world taking note.
+    bool hopeful =
+        self->path_kind == PATH_BLOCKED && mind->crowd->level.top_speed > 0.0f && self->timers.search <= -RETRY_SECONDS;
+    return lost || hopeful || runs_out || drift > maxf(TARGET_DRIFT * mind->remaining, self->def.radius) ||
            way_may_have_changed(mind);
 }
 
@@ -174,8 +178,8 @@ void cas_guide(thought *mind) {
         aim_at(mind, self->target.at);
     } else {
         bool in_sight = aim_along_way(mind);
-        self->timers.search = flush_tiny(maxf(self->timers.search - mind->seconds, 0.0f));
-        if (self->timers.search == 0.0f && self->attempt == ATTEMPT_NONE && needs_search(mind, in_sight)) {
+        self->timers.search = flush_tiny(maxf(self->timers.search - mind->seconds, -RETRY_SECONDS));
+        if (self->timers.search <= 0.0f && self->attempt == ATTEMPT_NONE && needs_search(mind, in_sight)) {
             cas_detour_request(self);
         }
         if (self->path_kind == PATH_BLOCKED) {

@@ -1,6 +1,7 @@
 #include "roam/crowd.h"
 
 #define CELL_RADII 7.0f // A cell is from one to two times this many mean radii wide.
+#define NEXT_STEPS 0.2f // In seconds: two of the longest steps.
 
 // What the grid's shape is chosen from.
 typedef struct census {
@@ -97,8 +98,10 @@ static inline void describe(body *copy, const agent *self, int32_t index) {
     copy->velocity = v2_scale(now->heading, now->speed);
     copy->stop_time = fabsf(now->speed) / (2.0f * self->def.max_brake);
     copy->radius = self->def.radius + self->def.margin;
-    copy->bottom = now->here.height;
-    copy->top = now->here.height + self->def.height;
+    // On a slope its stopping space is higher or lower than it is, and so is what it may claim next.
+    float rise = now->grade * (reach_of(self) + NEXT_STEPS * fabsf(now->speed));
+    copy->bottom = now->here.height + minf(rise, 0.0f);
+    copy->top = now->here.height + self->def.height + maxf(rise, 0.0f);
     copy->groups = self->def.groups;
     copy->avoid_mask = self->def.avoid_mask;
     copy->index = (uint32_t)index & 0xfffffu;

@@ -111,6 +111,9 @@ search_work cas_search_look(search *hunt, const cas_world *world, const cas_agen
     search_state *now = &hunt->now;
     view sight;
     cas_view_open(&sight, world, def, now->start, 0.0f);
+    if (def->flags & CAS_AGENT_FOLLOW_GROUND) {
+        now->goal.height = cas_ground_near(&sight, now->goal);
+    }
     place end = now->goal;
     float distance = v2_distance(now->start.at, end.at);
     float slack = maxf(now->slack, distance - horizon_of(def));

@@ -52,7 +52,10 @@ static void think_if_due(const step_job *job, agent *self, const body *me) {
 
 static void report(const step_job *job, agent *self, const body *me, uint8_t old_activity) {
     uint32_t events = cas_check_progress(self, job->seconds);
-    events |= (uint32_t)(self->activity != old_activity) << CAS_AGENT_EVENT_ACTIVITY;
+    if (self->activity != old_activity) {
+        bool caught = self->goal == CAS_GOAL_PURSUE && self->activity == CAS_ACTIVITY_ARRIVED;
+        events |= 1u << CAS_AGENT_EVENT_ACTIVITY | (uint32_t)caught << CAS_AGENT_EVENT_ARRIVED;
+    }
     events |= (uint32_t)(has_mark(self, MARK_UNSAFE) && !(me->marks & MARK_UNSAFE)) << CAS_AGENT_EVENT_UNSAFE;
 
     // Threads share the cache lines of these two arrays, so they write only what has changed.
@@ -105,6 +108,7 @@ static void step_range(void *context, int32_t task) {
 cas_status cas_crowd_step(cas_crowd *crowd, float seconds) {
     CAS_TRY(crowd ? check_range(seconds, 0.0f, MAX_STEP_SECONDS) : CAS_ERROR_NULL);
     if (seconds < CAS_TINY || crowd->slots.live == 0) {
+        memset(crowd->events, 0, (size_t)crowd->slots.count);
         return CAS_OK;
     }
     step_job job = {crowd, seconds};

@@ -33,7 +33,9 @@ static void wander(thought *mind) {
 static void pursue(thought *mind) {
     agent *self = mind->self;
     float distance = v2_distance(self->errand.point.at, self->motion.here.at);
-    float lead = minf(distance, MAX_LEAD_RANGES * mind->range) / self->def.max_speed;
+    vec2 towards = v2_unit_or(v2_sub(self->motion.here.at, self->errand.point.at), self->motion.heading);
+    float nearing = self->def.max_speed + maxf(v2_dot(self->errand.velocity, towards), 0.0f);
+    float lead = minf(distance, MAX_LEAD_RANGES * mind->range) / nearing;
     vec2 ahead = within_limits(v2_step(self->errand.point.at, self->errand.velocity, lead));
     self->target = (place){ahead, self->errand.point.height};
     float closing = safe_speed(&self->def, distance - 0.5f * self->def.arrive_radius, mind->seconds);

@@ -154,6 +154,9 @@ static void decide(thought *mind) {
         return;
     }
     cas_choose_target(mind);
+    if (has_flag(self, CAS_AGENT_FOLLOW_GROUND) && has_destination(self)) {
+        self->target.height = cas_ground_near(&mind->sight, self->target);
+    }
     cas_guide(mind);
     if (has_flag(self, CAS_AGENT_EXPLORE)) {
         cas_explore(mind);
@@ -174,6 +177,17 @@ static void decide(thought *mind) {
     }
 }
 
+// A ground follower that was put down in the air or the ground takes its place on it.
+static void land(const cas_crowd *crowd, agent *self) {
+    if (has_mark(self, MARK_PUT_DOWN) && has_flag(self, CAS_AGENT_FOLLOW_GROUND) &&
+        !has_flag(self, CAS_AGENT_HOST_MOVES)) {
+        view sight;
+        cas_view_open(&sight, crowd->world, &self->def, self->motion.here, 0.0f);
+        self->motion.here.height = cas_ground_near(&sight, self->motion.here);
+    }
+    set_mark(self, MARK_PUT_DOWN, false);
+}
+
 void cas_think(const cas_crowd *crowd, agent *self, const body *me, float step_seconds) {
     float period = cas_think_period(&self->def);
     thought mind;
@@ -184,6 +198,7 @@ void cas_think(const cas_crowd *crowd, agent *self, const body *me, float step_s
     mind.seconds = maxf(period, step_seconds);
     mind.range = cas_brain_def_of(mind.brain)->sensor_range * sight_range(&self->def);
     mind.calm = false;
+    land(crowd, self);
     look_round(&mind);
 
     if (has_flag(self, CAS_AGENT_PAUSED) || self->def.max_speed == 0.0f) {

@@ -170,7 +170,7 @@ void cas_view_find_movers(const view *sight, float seconds, mover_list *movers) 
 
 int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, float radius, float slack) {
     fan sweep;
-    float needed[FAN_LANES];
+    float needed[FAN_LANES] = {0};
     float farthest = 0.0f;
     fan_begin(&sweep, count, sight->origin.at, radius);
     for (int32_t lane = 0; lane < count; lane++) {
@@ -185,7 +185,7 @@ int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, f
     } else {
         cas_view_sweep_band(sight, &sweep, band_at_origin(sight));
     }
-    int32_t lane = count - 1;
+    int32_t lane = mini(count, FAN_LANES) - 1;
     while (lane >= 0 && (sweep.free[lane] < needed[lane] ||
                          (grounded && !same_storey(sight->def, sweep.height[lane], points[lane].height)))) {
         lane--;

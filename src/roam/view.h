@@ -86,6 +86,9 @@ cas_hit cas_host_probe(view *sight, cas_vec3 origin, float depth, cas_hit hit);
 
 void cas_ground_sweep(view *sight, fan *sweep);
 
+// The height of the ground below a place, or else above it. If there is none, the place's own.
+float cas_ground_near(view *sight, place where);
+
 // The height of the ground at a point that is `run` away from the origin, or the origin's if there is none in reach.
 // It may move the view there.
 float cas_ground_height(view *sight, vec2 point, float run);

@@ -31,7 +31,7 @@ static uint64_t own_rank(const thought *mind) {
     if (has_mark(self, MARK_DONE) || mind->top_speed == 0.0f) {
         nearness = mind->top_speed > 0.0f;
     }
-    uint64_t priority = (uint64_t)(self->def.priority + 1024);
+    uint64_t priority = (uint64_t)(int64_t)self->def.priority + 1024u;
     return priority << PRIORITY_SHIFT | nearness << (HAND_BITS + INDEX_BITS) | (uint64_t)mind->me->index << HAND_BITS |
            HANDS;
 }

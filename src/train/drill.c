@@ -6,11 +6,11 @@
 
 // Progress at top speed earns 1. Against that:
 #define CONTACT_COST 0.5f // For touching anything.
-#define CLOSE_COST 0.08f  // For having no room at all. It fades out at FULL_ROOM.
+#define CLOSE_COST 0.05f  // For having no room at all. It fades out at FULL_ROOM.
 #define JERK_COST 0.25f   // For changing the turn rate by the vehicle's limit at every step.
 #define TURN_COST 0.05f   // For turning at that limit.
-#define SWING_COST 0.12f  // For each swing a second from one side to the other.
-#define SLAM_COST 0.08f   // For braking as hard as it can.
+#define SWING_COST 0.15f  // For each swing a second from one side to the other.
+#define SLAM_COST 0.04f   // For braking as hard as it can.
 #define FULL_ROOM 3.0f    // In radii.
 #define SWING_SHARE 0.15f // Of the top turn rate: less than this is no swing.
 
@@ -100,12 +100,14 @@ void cas_drill_begin(drill *lesson, const cas_brain *brain, int32_t warm_up) {
 }
 
 // From its rim to the nearest thing, as it was before the last step.
-static float room_of(const cas_crowd *crowd, int32_t index) {
+static float room_of(const cas_crowd *crowd, int32_t index, float moved) {
     const agent *pupil = &crowd->agents[index];
     const body *me = &crowd->grid.bodies[crowd->grid.places[index]];
-    float moved = fabsf(pupil->motion.speed) * cas_think_period(&pupil->def);
     float room = minf(pupil->clearance + moved, FULL_ROOM * pupil->def.radius);
-    for (const body *other = crowd->grid.bodies; other < crowd->grid.bodies + crowd->grid.count; other++) {
+    const body *found[MAX_NEIGHBORS];
+    int32_t count = crowd->find_bodies(&crowd->grid, me->at, me->radius + room, 0, found);
+    for (int32_t i = 0; i < count; i++) { // A drill has fewer agents than fit.
+        const body *other = found[i];
         if (avoids(me, other)) {
             room = minf(room, v2_distance(other->at, me->at) - me->radius - other->radius);
         }
@@ -113,9 +115,10 @@ static float room_of(const cas_crowd *crowd, int32_t index) {
     return maxf(room / pupil->def.radius, 0.0f);
 }
 
-static void count_step(tally *sum, const cas_crowd *crowd, int32_t index) {
+static void count_step(tally *sum, const drill *lesson, int32_t index) {
+    const cas_crowd *crowd = lesson->crowd;
     const agent *pupil = &crowd->agents[index];
-    float room = room_of(crowd, index);
+    float room = room_of(crowd, index, fabsf(pupil->motion.speed) * lesson->step_seconds);
     float closeness = 1.0f - room / FULL_ROOM;
     float turn = pupil->motion.turn_rate / pupil->def.max_turn_rate;
     sum->room += room;
@@ -163,7 +166,7 @@ cas_trainer_score cas_drill_play(drill *lesson, const cas_brain *brain, manner t
         (void)cas_crowd_step(crowd, lesson->step_seconds);
         for (int32_t index = 0; index < lesson->pupil_count; index++) {
             if (!sums[index].arrived) {
-                count_step(&sums[index], crowd, index);
+                count_step(&sums[index], lesson, index);
                 sums[index].arrived = retire_if_done(&crowd->agents[index]);
                 driving -= sums[index].arrived;
             }

@@ -6,7 +6,7 @@
 
 #include <cas/train.h>
 
-enum { MAX_PUPILS = 24, MAX_EXTRAS = 16, MAX_CAST = MAX_PUPILS + MAX_EXTRAS };
+enum { MAX_PUPILS = 40, MAX_EXTRAS = 16, MAX_CAST = MAX_PUPILS + MAX_EXTRAS };
 
 typedef struct drill {
     cas_world *own_world; // Null if the world is a stored scene's.

@@ -7,7 +7,7 @@
 #include "train/genome.h"
 #include "train/trainer.h"
 
-#define PAIRS 6              // Of trials, in each drill.
+#define PAIRS 4              // Of trials, in each drill.
 #define SPREAD 0.01f         // How far a trial moves each weight.
 #define LEARNING_RATE 0.001f // At first. It falls in a straight line to FINAL_RATE times that.
 #define FINAL_RATE 0.1f

@@ -6,7 +6,7 @@
 #define FIELD_WIDTH 15.0f // To either side.
 #define LONERS 5          // Pupils that cross a field at once, unseen by each other.
 #define LONER_STEPS 170
-#define CROWD_STEPS 150
+#define CROWD_STEPS 360
 
 typedef enum layout { CLUTTER, POSTS, MOVERS, RING, CORRIDOR, DOOR, CROSSING } layout;
 
@@ -143,8 +143,8 @@ static void lay_movers(builder *make) {
 }
 
 static void lay_ring(builder *make) {
-    int32_t count = 6 + random_below(make->random, 19);
-    float size = between(make, 11.0f, 15.0f);
+    int32_t count = 6 + random_below(make->random, 27);
+    float size = between(make, 9.0f, 12.0f) + 0.25f * (float)count;
     for (int32_t i = 0; i < count; i++) {
         vec2 at = v2_scale(cas_direction_of(2.0f * CAS_PI * (float)i / (float)count), size);
         add_pupil(make, at, v2_scale(at, -1.0f), 0.05f);
@@ -156,14 +156,14 @@ static void add_block(builder *make, vec2 way, int32_t rows, int32_t columns) {
     const float spacing = 3.1f;
     for (int32_t i = 0; i < rows * columns; i++) {
         int32_t column = i / rows;
-        vec2 at = {-6.0f - spacing * (float)column, spacing * ((float)(i % rows) - 0.5f * (float)(rows - 1))};
+        vec2 at = {-9.0f - spacing * (float)column, spacing * ((float)(i % rows) - 0.5f * (float)(rows - 1))};
         at = v2_add(at, anywhere(make, (vec2){-0.4f, -0.4f}, (vec2){0.4f, 0.4f}));
-        add_pupil(make, v2_rotate(at, way), v2_rotate((vec2){at.x + 26.0f, at.y}, way), 0.05f);
+        add_pupil(make, v2_rotate(at, way), v2_rotate((vec2){at.x + 32.0f, at.y}, way), 0.05f);
     }
 }
 
 static void lay_blocks(builder *make, layout kind) {
-    int32_t rows = 1 + random_below(make->random, 4);
+    int32_t rows = 2 + random_below(make->random, 4);
     vec2 second = {-1.0f, 0.0f};
     if (kind == CORRIDOR) {
         add_sides(make, 1.55f * (float)rows + between(make, 0.7f, 1.8f));
@@ -171,16 +171,16 @@ static void lay_blocks(builder *make, layout kind) {
         float half = between(make, 1.5f, 3.2f);
         add_box(make, (vec2){0.0f, half + 15.0f}, (vec2){0.5f, 15.0f}, 0.0f);
         add_box(make, (vec2){0.0f, -half - 15.0f}, (vec2){0.5f, 15.0f}, 0.0f);
-        if (rows > 2) {
-            add_block(make, (vec2){1.0f, 0.0f}, rows, 3);
+        if (rows > 3) {
+            add_block(make, (vec2){1.0f, 0.0f}, rows, 2);
             return;
         }
         rows = 2;
     } else {
         second = cas_direction_of(between(make, 1.6f, 2.6f));
     }
-    add_block(make, (vec2){1.0f, 0.0f}, rows, kind == DOOR ? 2 : 3);
-    add_block(make, second, rows, kind == DOOR ? 2 : 3);
+    add_block(make, (vec2){1.0f, 0.0f}, rows, kind == DOOR ? 2 : 4);
+    add_block(make, second, rows, kind == DOOR ? 2 : 4);
 }
 
 // A vehicle of radius 1, from a stroller that stops on the spot to a racer that needs eight radii.
@@ -217,7 +217,8 @@ cas_status cas_drill_generate(drill *lesson, const cas_host *host, const cas_age
     make.def.collider_mask = CAS_ALL_BITS;
     make.def.groups = 1;
     make.def.avoid_mask = 1;
-    lesson->step_seconds = cas_think_period(&make.def);
+    // A step for each thought is enough for a loner. Among others, the guard slows agents more the longer the step is.
+    lesson->step_seconds = cas_think_period(&make.def) * (plan.kind >= RING ? 0.5f : 1.0f);
     lesson->step_count = CROWD_STEPS;
 
     cas_world_def world;

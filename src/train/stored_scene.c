@@ -51,7 +51,9 @@ static int32_t list_trips(const cas_crowd *from, trip *trips) {
         for (int32_t leg = 0; trips && leg < legs; leg++) {
             trip *next = &trips[count + leg];
             *next = (trip){self->def, self->motion.here, self->target, self->motion.heading, leg};
-            if (leg > 0) {
+            if (self->goal == CAS_GOAL_WANDER) {
+                next->goal.at = v2_step(self->errand.point.at, self->motion.heading, self->errand.distance);
+            } else if (leg > 0) {
                 next->start = next[-1].goal;
                 next->goal = self->route[self->waypoint + leg];
                 next->heading = v2_unit_or(v2_sub(next[-1].goal.at, next[-1].start.at), next->heading);

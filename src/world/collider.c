@@ -164,7 +164,7 @@ cas_status cas_world_add_colliders(cas_world *world, const cas_collider_def *def
             ids[i] = id_at(set, index);
         }
     }
-    if (count > 0 && !moves) {
+    if (count > 0) {
         cas_note_change(world, region);
     }
     return CAS_OK;
@@ -182,9 +182,7 @@ static void note_change_at(cas_world *world, int32_t index) {
 cas_status cas_collider_remove(cas_world *world, cas_collider_id id) {
     CAS_TRY(check_id(world, id));
     int32_t index = (int32_t)id.index;
-    if (!is_moving(world->set.colliders[index].velocity)) {
-        note_change_at(world, index);
-    }
+    note_change_at(world, index);
     cas_set_velocity(world, index, (cas_vec3){0});
     store_box(&world->set, index, NULL);
     cas_tree_remove(&world->set.tree, index);

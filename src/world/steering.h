@@ -49,8 +49,8 @@ bool cas_world_casts_on_any_thread(const cas_world *world);
 void cas_world_ask_host(const cas_world *world, const cas_cast_request *requests, cas_cast_reply *replies,
                         int32_t count);
 
-// Counts the changes to what stands still: a collider at rest added, removed, moved or changed, one that starts or
-// stops, a region marked by the game, a shift. It is part of a snapshot.
+// Counts the changes to what stands still: any collider added or removed, one at rest moved or changed, one that starts
+// or stops, a region marked by the game, a shift. It is part of a snapshot.
 uint32_t cas_world_revision(const cas_world *world);
 
 // Whether any change since `revision` may have touched the rectangle. The world remembers only the last few changes,

@@ -1,3 +1,5 @@
+add_test(NAME readme_quotes_first_program COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/readme.cmake)
+
 # Copies the C blocks of the integration guide into a header.
 set(page ${PROJECT_SOURCE_DIR}/docs/integration.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})

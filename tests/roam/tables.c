@@ -37,7 +37,7 @@ static float unit_time(const cas_agent_def *def) {
 }
 
 static void print_cell(char *row, size_t size, suite kind, uint32_t flags, const cas_brain *brain) {
-    int32_t agents = 0;
+    float agents = 0.0f;
     int32_t clean = 0;
     float time = 0.0f;
     for (int32_t run = 0; run < kind.runs; run++) {
@@ -52,12 +52,12 @@ static void print_cell(char *row, size_t size, suite kind, uint32_t flags, const
             clean += is_clean;
             time += is_clean ? scene->arrived_at[i] / unit_time(&def) : 0.0f;
         }
-        agents += scene->count;
+        agents += (float)scene->count;
         yard_destroy(scene);
     }
     size_t used = strlen(row);
-    (void)snprintf(row + used, size - used, clean > 0 ? " %d%% (%.2f) |" : " %d%% |", (int)(100 * clean / agents),
-                   (double)time / (clean > 0 ? clean : 1));
+    (void)snprintf(row + used, size - used, clean > 0 ? " %d%% (%.2f) |" : " %d%% |",
+                   (int)(100.0f * (float)clean / agents), (double)time / (clean > 0 ? clean : 1));
 }
 
 static void print_stages(void) {

@@ -23,7 +23,7 @@ static int set_up(void **state __attribute__((unused))) {
     id = scene->ids[yard_send(scene, &def, at(0, 0), at(0, 9))];
     yard_run(scene, 0.5f);
     memset(before, 0, sizeof before);
-    return cas_crowd_save(crowd, before, sizeof before, &size);
+    return (int)cas_crowd_save(crowd, before, sizeof before, &size);
 }
 
 static int expect_no_change(void **state __attribute__((unused))) {

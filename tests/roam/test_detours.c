@@ -73,6 +73,18 @@ TEST(a_goal_in_a_closed_room_is_reported_until_a_wall_goes) {
     }
 }
 
+TEST(a_door_that_creeps_open_is_noticed) {
+    yard *scene = yard_create(NULL, NULL);
+    cas_agent_def def = plain_agent();
+    add_room(scene, 0.0f)->velocity.x = 0.15f;
+    yard_send(scene, &def, at(0, 0), at(0, -12));
+    yard_run(scene, 3.0f);
+    assert_int_equal(scene->states[0].activity, CAS_ACTIVITY_BLOCKED);
+    assert_int_equal(yard_run_to_arrival(scene, 30.0f), 1);
+    assert_false(scene->touched[0]);
+    yard_destroy(scene);
+}
+
 TEST(an_agent_stops_beside_an_obstacle_that_covers_its_goal) {
     yard *scene = yard_create(NULL, NULL);
     cas_agent_def def = plain_agent();
@@ -239,6 +251,7 @@ int main(void) {
         cmocka_unit_test(every_vehicle_gets_round_a_dead_end),
         cmocka_unit_test(the_search_begins_before_the_agent_is_in_the_dead_end),
         cmocka_unit_test(a_goal_in_a_closed_room_is_reported_until_a_wall_goes),
+        cmocka_unit_test(a_door_that_creeps_open_is_noticed),
         cmocka_unit_test(an_agent_stops_beside_an_obstacle_that_covers_its_goal),
         cmocka_unit_test(a_wall_that_appears_across_the_way_is_noticed_from_afar),
         cmocka_unit_test(a_slot_a_tenth_wider_than_the_agent_is_found),

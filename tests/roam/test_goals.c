@@ -96,6 +96,29 @@ TEST(a_pursuer_heads_off_its_target_and_keeps_up_with_it) {
     yard_destroy(scene);
 }
 
+TEST(a_pursuer_goes_to_meet_a_target_that_comes_its_way) {
+    yard *scene = yard_with_goal(cas_goal_pursue(at(20, 0), at(-3, 0)));
+    yard_run(scene, 4.2f);
+    assert_at_least(scene->states[0].position.x, 6.0f);
+    assert_int_equal(scene->events[CAS_AGENT_EVENT_ARRIVED], 1);
+    yard_destroy(scene);
+}
+
+TEST(a_route_that_is_set_at_every_frame_is_still_followed) {
+    const cas_vec3 corners[] = {at(3, 0), at(3, 3), at(0, 3)};
+    yard *scene = yard_with_goal(cas_goal_hold());
+    while (scene->arrived_at[0] == 0.0f) {
+        assert_ok(cas_agent_set_route(scene->crowd, scene->ids[0], corners, 3, CAS_ROUTE_ARRIVE));
+        yard_step(scene, FRAME);
+        assert_at_most(scene->time, 8.0f);
+    }
+    int32_t count;
+    assert_ok(cas_crowd_step(scene->crowd, 0.0f));
+    assert_ok(cas_crowd_get_events(scene->crowd, NULL, sizeof(cas_agent_event), 0, &count));
+    assert_int_equal(count, 0); // A paused game does not hear of the arrival again.
+    yard_destroy(scene);
+}
+
 TEST(a_wanted_velocity_is_kept_round_an_obstacle) {
     yard *scene = yard_with_goal(cas_goal_velocity(at(1, 0)));
     yard_add_block(scene, (block){.center = {5, 0}, .radius = 1.0f});
@@ -193,6 +216,8 @@ int main(void) {
         cmocka_unit_test(a_goal_that_is_set_at_every_frame_changes_nothing),
         cmocka_unit_test(a_route_is_followed_in_order_once_or_for_ever),
         cmocka_unit_test(a_pursuer_heads_off_its_target_and_keeps_up_with_it),
+        cmocka_unit_test(a_pursuer_goes_to_meet_a_target_that_comes_its_way),
+        cmocka_unit_test(a_route_that_is_set_at_every_frame_is_still_followed),
         cmocka_unit_test(a_wanted_velocity_is_kept_round_an_obstacle),
         cmocka_unit_test(a_fleeing_agent_stops_at_the_distance_and_flees_again_when_the_threat_nears),
         cmocka_unit_test(a_wanderer_keeps_moving_within_its_circle),

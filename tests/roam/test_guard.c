@@ -226,6 +226,28 @@ TEST(it_takes_another_way_if_that_face_leads_into_the_next_wall) {
     assert_near(fabsf(teleport_into_wall(true).z), 1.7f, 0.21f);
 }
 
+TEST(it_does_not_leave_one_collider_by_passing_through_another) {
+    yard *scene = yard_create(NULL, NULL);
+    cas_agent_def def = plain_agent();
+    yard_add_box(scene, 0.55f, -20.0f, 0.75f, 20.0f);
+    yard_add_box(scene, -2.4f, -1.0f, -0.4f, 1.0f);
+    yard_place(scene, &def, at(0, 0), at(0, 1));
+    yard_run(scene, 5.0f);
+    assert_int_equal(scene->states[0].activity, CAS_ACTIVITY_IDLE);
+    assert_at_most(scene->states[0].position.x, 0.06f);
+    yard_destroy(scene);
+}
+
+TEST(a_car_steers_out_of_a_wall_along_its_side) {
+    yard *scene = yard_create(NULL, NULL);
+    cas_agent_def def = vehicle_def(CAS_VEHICLE_CAR);
+    yard_add_box(scene, def.radius - 0.1f, -200.0f, 5.0f, 200.0f);
+    yard_send(scene, &def, at(0, 0), at(-0.5f, 30));
+    assert_ok(cas_agent_teleport(scene->crowd, scene->ids[0], (cas_pose){at(0, 0), at(0, 1)}));
+    assert_int_equal(yard_run_to_arrival(scene, 15.0f), 1);
+    yard_destroy(scene);
+}
+
 TEST(agents_get_past_bodies_that_do_not_yield) {
     int32_t clean = 0;
     for (uint64_t seed = 0; seed < 40; seed++) {
@@ -260,6 +282,8 @@ int main(void) {
         cmocka_unit_test(agents_spawned_on_one_spot_part_and_leave_a_bystander_alone),
         cmocka_unit_test(an_agent_teleported_into_a_wall_leaves_by_the_nearest_face),
         cmocka_unit_test(it_takes_another_way_if_that_face_leads_into_the_next_wall),
+        cmocka_unit_test(it_does_not_leave_one_collider_by_passing_through_another),
+        cmocka_unit_test(a_car_steers_out_of_a_wall_along_its_side),
         cmocka_unit_test(agents_get_past_bodies_that_do_not_yield),
         cmocka_unit_test(an_idle_agent_steps_out_of_a_movers_way_and_comes_back),
     };

@@ -160,6 +160,43 @@ TEST(an_agent_steps_down_a_drop_that_it_may_take_without_catching_on_the_edge) {
     yard_destroy(scene);
 }
 
+// A hill that rises along z, through the origin.
+static void add_hill(yard *scene, float angle) {
+    cas_vec3 center = {0, -cosf(angle), sinf(angle)};
+    cas_quat tilt = {-sinf(0.5f * angle), 0, 0, cosf(0.5f * angle)};
+    assert_ok(cas_collider_add(scene->world, NULL, cas_shape_box(center, (cas_vec3){90, 1, 90}, tilt), NULL));
+}
+
+TEST(vehicles_that_meet_head_on_on_a_hill_do_not_touch) {
+    for (int32_t run = 0; run < 10; run++) {
+        yard *scene = yard_create(NULL, NULL);
+        cas_agent_def def = vehicle_def((cas_vehicle)(run % 5));
+        def.flags = CAS_AGENT_FOLLOW_GROUND | CAS_AGENT_NO_BRAIN;
+        add_hill(scene, run < 5 ? 0.18f : 0.4f);
+        yard_send(scene, &def, at(0, -25), at(0, 25));
+        yard_send(scene, &def, at(0, 25), at(0, -25));
+        float nearest = INFINITY;
+        for (int32_t step = 0; step < 400; step++) {
+            yard_step(scene, 0.05f);
+            nearest = fminf(nearest, distance_between(scene->states[0].position, scene->states[1].position));
+        }
+        assert_near(nearest / def.radius, 3.0f, 1.0f);
+        yard_destroy(scene);
+    }
+}
+
+TEST(starts_and_goals_at_the_wrong_height_are_put_on_the_ground) {
+    yard *scene = yard_create(NULL, NULL);
+    cas_agent_def def = plain_agent();
+    def.flags = CAS_AGENT_FOLLOW_GROUND;
+    add_hill(scene, 0.3f);
+    yard_send(scene, &def, at(0, -10), at(0, 12));
+    yard_send(scene, &def, at(5, 10), at(5, -12));
+    assert_int_equal(yard_run_to_arrival(scene, 14.0f), 2);
+    assert_near(scene->states[0].position.y, scene->states[0].position.z * tanf(0.3f), 0.01f);
+    yard_destroy(scene);
+}
+
 TEST(an_origin_shift_keeps_goals_routes_and_detours) {
     yard *scene = yard_create(NULL, NULL);
     cas_agent_def def = plain_agent();
@@ -189,6 +226,8 @@ int main(void) {
         cmocka_unit_test(a_goal_on_the_bridge_overhead_is_reached_by_the_ramp),
         cmocka_unit_test(slopes_and_drops_beyond_the_limits_are_walls),
         cmocka_unit_test(an_agent_steps_down_a_drop_that_it_may_take_without_catching_on_the_edge),
+        cmocka_unit_test(vehicles_that_meet_head_on_on_a_hill_do_not_touch),
+        cmocka_unit_test(starts_and_goals_at_the_wrong_height_are_put_on_the_ground),
         cmocka_unit_test(an_origin_shift_keeps_goals_routes_and_detours),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
