@@ -6,8 +6,10 @@
 #define FIRST_DEF_SIZE CAS_SIZE_THROUGH(cas_collider_def, flags)
 
 enum {
-    COLLIDER_BYTES = sizeof(collider) + sizeof(int32_t),
+    COLLIDER_BYTES = sizeof(collider) + 2 * sizeof(int32_t),
     MOVES_PER_REVIEW = 8, // In a batch, for each collider whose speed is reviewed.
+    SWEEP_MOVES = 4,      // For each node. From so many on, a batch is stored in the order of the leaves.
+    SWEEP_LEAD = 3,       // The shapes of a leaf are asked for this many nodes ahead.
     CACHED_NODES = 1024,  // A larger tree does not stay in the second-level cache, so a batch asks for its leaves
     PREFETCH_DISTANCE = 6 // this many moves ahead.
 };
@@ -48,6 +50,7 @@ cas_status cas_colliders_reserve(collider_set *set, const cas_host *host, int32_
     }
     set->colliders = colliders;
     set->tree.places = places;
+    set->deferred = places + capacity;
     set->capacity = capacity;
     return CAS_OK;
 }
@@ -156,7 +159,8 @@ cas_status cas_world_add_colliders(cas_world *world, const cas_collider_def *def
         int32_t index = cas_slots_take(&set->ids);
         set->ids.slots[index].link = TREE_NONE;
         store_box(set, index, &shapes[i]);
-        set->colliders[index] = (collider){.user_data = own.user_data, .layers = own.layers};
+        set->colliders[index] = (collider){.user_data = own.user_data};
+        set_layers(set, index, own.layers);
         if (moves) {
             cas_set_velocity(world, index, own.velocity);
         }
@@ -209,8 +213,15 @@ static bool has_shape(const collider_set *set, int32_t index, const cas_shape *s
     return old.kind == CAS_SHAPE_AABB || old.radius == shape->radius;
 }
 
-// A game that mirrors every body in every frame changes nothing by those that stand still.
-static void move_collider(cas_world *world, int32_t index, const cas_shape *shape, const cas_vec3 *velocity) {
+static void move_entry(cas_world *world, int32_t index, const cas_shape *shape) {
+    tree_entry entry = entry_of_shape(shape, index, world->axes);
+    tree_move(&world->set.tree, &entry);
+}
+
+// A game that mirrors every body in every frame changes nothing by those that stand still. Unless `deferral` is
+// zero, a collider that moves on gets that mark in place of its new entry.
+static void move_collider(cas_world *world, int32_t index, const cas_shape *shape, const cas_vec3 *velocity,
+                          int32_t deferral) {
     collider_set *set = &world->set;
     bool stood = !is_moving(set->colliders[index].velocity);
     bool stands = stood;
@@ -224,11 +235,59 @@ static void move_collider(cas_world *world, int32_t index, const cas_shape *shap
     if (stood) {
         note_change_at(world, index);
     }
-    tree_entry entry = entry_of_shape(shape, index, world->axes);
     store_box(set, index, shape);
-    tree_move(&set->tree, &entry);
+    set->deferred[index] = stands ? 0 : deferral;
+    if (!set->deferred[index]) {
+        move_entry(world, index, shape);
+    }
     if (stands) {
         note_change_at(world, index);
+    }
+}
+
+// Stores the deferred shapes that stay within the box of a leaf.
+static void sweep_leaf(cas_world *world, int32_t node, const cas_shape *shapes) {
+    collider_set *set = &world->set;
+    tree_node *leaf = &set->tree.nodes[node];
+    bounds home = bounds_of_node(&set->tree, node);
+    for (int32_t lane = 0, count = set->tree.links[node].count; lane < count; lane++) {
+        int32_t index = ref_index(leaf->ref[lane]);
+        if (set->deferred[index]) {
+            tree_entry entry = entry_of_shape(&shapes[set->deferred[index] - 1], index, world->axes);
+            bounds box = entry_bounds(&entry);
+            if (bounds_contain(&home, &box)) {
+                node_set_entry(leaf, lane, &entry);
+                set->deferred[index] = 0;
+            }
+        }
+    }
+}
+
+static void prefetch_shapes(const collider_set *set, int32_t node, const cas_shape *shapes) {
+    for (int32_t lane = 0; lane < TREE_WIDTH; lane++) {
+        const cas_shape *shape = &shapes[maxi(set->deferred[ref_index(set->tree.nodes[node].ref[lane])] - 1, 0)];
+        prefetch(&shape->kind);
+        prefetch(&shape->radius);
+    }
+}
+
+// An entry is spread over eight cache lines. Going leaf by leaf fetches them once, and not once for each collider.
+static void store_deferred(cas_world *world, const cas_collider_id *ids, const cas_shape *shapes, int32_t count) {
+    collider_set *set = &world->set;
+    for (int32_t node = 0; node < set->tree.node_capacity; node++) {
+        prefetch_node(&set->tree.nodes[mini(node + 2 * SWEEP_LEAD, set->tree.node_capacity - 1)]);
+        if (node + SWEEP_LEAD < set->tree.node_capacity && set->tree.links[node + SWEEP_LEAD].height == 0) {
+            prefetch_shapes(set, node + SWEEP_LEAD, shapes);
+        }
+        if (set->tree.links[node].height == 0) {
+            sweep_leaf(world, node, shapes);
+        }
+    }
+    for (int32_t i = 0; i < count; i++) {
+        if (set->deferred[ids[i].index] == i + 1) {
+            set->deferred[ids[i].index] = 0;
+            move_entry(world, (int32_t)ids[i].index, &shapes[i]);
+        }
     }
 }
 
@@ -249,12 +308,16 @@ cas_status cas_world_move_colliders(cas_world *world, const cas_collider_id *ids
     CAS_TRY(cas_boxes_reserve(&world->set.boxes, &world->host, mini(new_boxes, world->set.ids.live)));
 
     const box_tree *tree = &world->set.tree;
-    bool prefetches = tree->node_capacity > CACHED_NODES;
+    bool sweeps = mini(count, world->speeds.moving) / SWEEP_MOVES >= tree->node_capacity;
+    bool prefetches = !sweeps && tree->node_capacity > CACHED_NODES;
     for (int32_t i = 0; i < count; i++) {
         if (prefetches && i + PREFETCH_DISTANCE < count) {
             prefetch_node(&tree->nodes[(uint32_t)tree->places[ids[i + PREFETCH_DISTANCE].index] / TREE_WIDTH]);
         }
-        move_collider(world, (int32_t)ids[i].index, &shapes[i], velocities ? &velocities[i] : NULL);
+        move_collider(world, (int32_t)ids[i].index, &shapes[i], velocities ? &velocities[i] : NULL, sweeps ? i + 1 : 0);
+    }
+    if (sweeps) {
+        store_deferred(world, ids, shapes, count);
     }
     cas_review_speeds(world, count > 0 ? 1 + count / MOVES_PER_REVIEW : 0);
     return CAS_OK;
@@ -290,7 +353,7 @@ cas_status cas_collider_set_def(cas_world *world, cas_collider_id id, const cas_
         note_change_at(world, index);
     }
     cas_review_speeds(world, 1);
-    stored->layers = own.layers;
+    set_layers(&world->set, index, own.layers);
     stored->user_data = own.user_data;
     return CAS_OK;
 }

@@ -120,7 +120,7 @@ static inline bool gather(const collider_set *set, const cas_fan *fan, const que
 
     int32_t opened = 0;
     uint32_t waiting[TREE_STACK_SIZE];
-    leaf_search search = start_search(tree, &box, waiting);
+    node_search search = start_search(tree, &box, waiting);
     for (int32_t leaf = next_leaf(&search, tree, area); leaf != TREE_NONE; leaf = next_leaf(&search, tree, area)) {
         if (++opened > MAX_LEAVES) {
             return false;

@@ -5,7 +5,7 @@
 #include "base/dispatch.h"
 #include "world/state.h"
 
-enum { SEARCH_BATCH = 64, FAN_SHARE = 16 };
+enum { SEARCH_BATCH = 64, PAIR_BATCH = 256, FAN_SHARE = 16 };
 
 // Receives the places of at most SEARCH_BATCH items.
 typedef void places_fn(void *context, const int32_t *places, int32_t count);
@@ -14,8 +14,11 @@ typedef void places_fn(void *context, const int32_t *places, int32_t count);
 typedef void cas_search_box_fn(const box_tree *tree, const bounds *box, places_fn *visit, void *context);
 CAS_DECLARE_KERNEL(cas_search_box);
 
-// Visits each two items whose bounds touch, as two places in a row.
-typedef void cas_search_pairs_fn(const box_tree *tree, places_fn *visit, void *context);
+// Receives the places of at most PAIR_BATCH pairs of items.
+typedef void pairs_fn(void *context, const int32_t *firsts, const int32_t *seconds, int32_t count);
+
+// Visits each two items whose bounds touch.
+typedef void cas_search_pairs_fn(const box_tree *tree, pairs_fn *visit, void *context);
 CAS_DECLARE_KERNEL(cas_search_pairs);
 
 // Finds the nearest hit of a ray from read_ray(), or with `any` whichever comes to hand first.

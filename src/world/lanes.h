@@ -20,12 +20,17 @@ static inline lanes_box lanes_box_set(const bounds *box) {
     return (lanes_box){lanes3_set(bounds_low(box)), lanes3_set(bounds_high(box))};
 }
 
+// As entry_bounds().
+static inline lanes_box lanes_box_widen(lanes_box core, vf radius) {
+    vf margin = vf_mul(radius, vf_set(1.0f + TREE_SLACK));
+    lanes3 widening = {margin, margin, margin};
+    return (lanes_box){lanes3_sub(core.low, widening), lanes3_add(core.high, widening)};
+}
+
 // The bounds of a node's entries. Only leaves have radii.
 static inline lanes_box load_bounds(const tree_node *node, int32_t first, bool is_leaf) {
     lanes_box core = {LOAD_LANES3(node->low, first), LOAD_LANES3(node->high, first)};
-    vf radius = culling_radius(node, first);
-    lanes3 widening = {radius, radius, radius};
-    return is_leaf ? (lanes_box){lanes3_sub(core.low, widening), lanes3_add(core.high, widening)} : core;
+    return is_leaf ? lanes_box_widen(core, vf_load(node->radius + first)) : core;
 }
 
 // On each axis, how far two boxes are apart. It is negative where they overlap.
@@ -36,8 +41,10 @@ static inline lanes3 gaps_between(lanes_box a, lanes_box b) {
 }
 
 static inline uint32_t boxes_touch(lanes_box a, lanes_box b) {
-    lanes3 gap = gaps_between(a, b);
-    return vmask_bits(vf_less_equal(vf_max(vf_max(gap.x, gap.y), gap.z), vf_set(0.0f)));
+    vmask x = vmask_and(vf_less_equal(a.low.x, b.high.x), vf_less_equal(b.low.x, a.high.x));
+    vmask y = vmask_and(vf_less_equal(a.low.y, b.high.y), vf_less_equal(b.low.y, a.high.y));
+    vmask z = vmask_and(vf_less_equal(a.low.z, b.high.z), vf_less_equal(b.low.z, a.high.z));
+    return vmask_bits(vmask_and(vmask_and(x, y), z));
 }
 
 static inline uint32_t lanes_touching(const tree_node *node, bool is_leaf, lanes_box box) {
@@ -63,24 +70,24 @@ static inline uint32_t plain_lanes(const tree_node *leaf, int32_t first, float c
     return vmask_bits(kinds_up_to(leaf, first, CAS_SHAPE_SPHERE)) & ~rounded_aabbs;
 }
 
-// The leaves whose boxes touch a box, one by one.
-typedef struct leaf_search {
+// The nodes whose boxes touch a box, one by one.
+typedef struct node_search {
     uint32_t *top;
     uint32_t *bottom;
-} leaf_search;
+} node_search;
 
-static inline leaf_search start_search(const box_tree *tree, const bounds *box, uint32_t waiting[TREE_STACK_SIZE]) {
+static inline node_search start_search(const box_tree *tree, const bounds *box, uint32_t waiting[TREE_STACK_SIZE]) {
     waiting[0] = tree->root;
     waiting[1] = TREE_GIANTS;
-    return (leaf_search){waiting + (bounds_touch(&tree->giants_extent, box) ? 2 : 1), waiting};
+    return (node_search){waiting + (bounds_touch(&tree->giants_extent, box) ? 2 : 1), waiting};
 }
 
-// Returns TREE_NONE after the last.
-static inline int32_t next_leaf(leaf_search *search, const box_tree *tree, lanes_box box) {
+// The next node that is no higher than `height`, or TREE_NONE after the last.
+static inline int32_t next_node(node_search *search, const box_tree *tree, lanes_box box, uint32_t height) {
     while (search->top != search->bottom) {
         uint32_t ref = *--search->top;
-        if (ref_tag(ref) == 0) {
-            return (int32_t)ref;
+        if (ref_tag(ref) <= height) {
+            return ref_index(ref);
         }
         const tree_node *node = &tree->nodes[ref_index(ref)];
         for (uint32_t lanes = lanes_touching(node, false, box); lanes; lanes &= lanes - 1) {
@@ -88,6 +95,10 @@ static inline int32_t next_leaf(leaf_search *search, const box_tree *tree, lanes
         }
     }
     return TREE_NONE;
+}
+
+static inline int32_t next_leaf(node_search *search, const box_tree *tree, lanes_box box) {
+    return next_node(search, tree, box, 0);
 }
 
 // What culling adds to every box for a cast: its radius, and room for the rounding here and in the exact tests. That

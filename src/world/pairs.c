@@ -24,30 +24,31 @@ static bool key_precedes(const void *a, const void *b) {
     return key_at(a, 0) < key_at(b, 0);
 }
 
-static bool entries_touch(const collider_set *set, const tree_entry *first, const tree_entry *second) {
-    if (ref_kind(first->ref) == CAS_SHAPE_SPHERE && ref_kind(second->ref) == CAS_SHAPE_SPHERE) {
-        return spheres_touch(bounds_low(&first->core), first->radius, bounds_low(&second->core), second->radius);
-    }
-    // In order of index, so that rounding does not depend on which was found first.
-    bool in_order = ref_index(first->ref) < ref_index(second->ref);
-    cas_shape lower = shape_of_entry(set, in_order ? first : second);
-    cas_shape higher = shape_of_entry(set, in_order ? second : first);
+// In order of index, so that rounding does not depend on which was found first.
+static bool colliders_touch(const collider_set *set, int32_t first, int32_t second) {
+    cas_shape lower = shape_at(set, first);
+    cas_shape higher = shape_at(set, second);
     return cas_shapes_touch(&lower, &higher);
 }
 
-static void test_pairs(void *context, const int32_t *places, int32_t count) {
+static void test_pairs(void *context, const int32_t *firsts, const int32_t *seconds, int32_t count) {
     pair_search *search = context;
     const collider_set *set = search->set;
-    uint64_t keys[SEARCH_BATCH / 2];
+    // Looking up layers is a cache miss for each collider, and needless if the mask picks them all.
+    bool sees_all = !(set->layers_used & ~(uint64_t)search->mask);
+    uint64_t keys[PAIR_BATCH];
     int32_t found = 0;
-    for (int32_t i = 0; i < count; i += 2) {
-        tree_entry one = tree_entry_at(&set->tree, places[i]);
-        tree_entry other = tree_entry_at(&set->tree, places[i + 1]);
+    for (int32_t i = 0; i < count; i++) {
+        tree_entry one = tree_entry_at(&set->tree, firsts[i]);
+        tree_entry other = tree_entry_at(&set->tree, seconds[i]);
         int32_t first = mini(ref_index(one.ref), ref_index(other.ref));
         int32_t second = maxi(ref_index(one.ref), ref_index(other.ref));
-        if ((set->colliders[first].layers & search->mask) && (set->colliders[second].layers & search->mask)) {
+        if (sees_all ||
+            ((set->colliders[first].layers & search->mask) && (set->colliders[second].layers & search->mask))) {
             keys[found] = (uint64_t)first << search->index_bits | (uint64_t)second;
-            found += entries_touch(set, &one, &other);
+            found += ref_kind(one.ref) == CAS_SHAPE_SPHERE && ref_kind(other.ref) == CAS_SHAPE_SPHERE
+                         ? spheres_touch(bounds_low(&one.core), one.radius, bounds_low(&other.core), other.radius)
+                         : colliders_touch(set, first, second);
         }
     }
     cas_shortlist_offer(&search->keys, keys, found);

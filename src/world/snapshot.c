@@ -55,6 +55,7 @@ static cas_status read_collider(restoration *next, byte_reader *reader, int32_t 
         return CAS_ERROR_CORRUPT;
     }
     set->colliders[index] = saved.options;
+    set_layers(set, index, saved.options.layers);
     set->ids.slots[index].link = TREE_NONE;
     if (saved.shape.kind == CAS_SHAPE_BOX) {
         CAS_TRY(cas_boxes_reserve(&set->boxes, &next->world.host, 1));

@@ -9,6 +9,9 @@
 // A power of two, so that the ring stays in step when the revision wraps.
 enum { REMEMBERED_CHANGES = 64 };
 
+// A layer that no mask picks.
+#define NO_LAYER ((uint64_t)1 << 32)
+
 // Everything about a collider but its shape.
 typedef struct collider {
     uint64_t user_data;
@@ -19,7 +22,9 @@ typedef struct collider {
 // The colliders. A slot's link is the index of its rotated box, or TREE_NONE.
 typedef struct collider_set {
     slot_table ids;
-    collider *colliders; // One block with the tree's `places`.
+    collider *colliders;  // One block with the tree's `places` and with `deferred`.
+    int32_t *deferred;    // Within a batch of moves, one more than the position of a shape that has yet to be stored.
+    uint64_t layers_used; // By any collider so far, with NO_LAYER for one that had none.
     int32_t capacity;
     box_pool boxes;
     box_tree tree;
@@ -58,6 +63,11 @@ struct cas_world {
 
 static inline bool is_moving(cas_vec3 velocity) {
     return velocity.x != 0.0f || velocity.y != 0.0f || velocity.z != 0.0f;
+}
+
+static inline void set_layers(collider_set *set, int32_t index, uint32_t layers) {
+    set->colliders[index].layers = layers;
+    set->layers_used |= layers ? layers : NO_LAYER;
 }
 
 static inline cas_collider_id id_at(const collider_set *set, int32_t index) {

@@ -150,14 +150,18 @@ static inline void node_set_entry(tree_node *node, int32_t lane, const tree_entr
     node->ref[lane] = entry->ref;
 }
 
-static inline void prefetch_node(const tree_node *node) {
+static inline void prefetch(const void *address) {
 #ifdef __GNUC__
-    for (size_t offset = 0; offset < sizeof *node; offset += CACHE_LINE) {
-        __builtin_prefetch((const char *)node + offset);
-    }
+    __builtin_prefetch(address);
 #else
-    (void)node;
+    (void)address;
 #endif
+}
+
+static inline void prefetch_node(const tree_node *node) {
+    for (size_t offset = 0; offset < sizeof *node; offset += CACHE_LINE) {
+        prefetch((const char *)node + offset);
+    }
 }
 
 static inline tree_entry tree_entry_at(const box_tree *tree, int32_t place) {

@@ -236,6 +236,49 @@ TEST(pairs_of_a_moving_crowd_of_spheres_equal_brute_force) {
     destroy_model(scene);
 }
 
+TEST(the_last_move_counts_when_a_large_batch_names_colliders_twice) {
+    enum { COUNT = 500 };
+    static cas_collider_id ids[2 * COUNT];
+    static cas_shape shapes[2 * COUNT];
+    static cas_vec3 velocities[2 * COUNT];
+    model *scene = make_model(NULL, 8, 20.0f);
+    model_add(scene, COUNT);
+    for (int32_t frame = 0; frame < 6; frame++) {
+        for (int32_t i = 0; i < 2 * COUNT; i++) {
+            float step = random_below(&scene->random, 4) ? 0.05f : 5.0f;
+            shapes[i] = translated(scene->shapes[i % COUNT], random_point(&scene->random, -step, step));
+            velocities[i] = vec(random_below(&scene->random, 8) ? 1.0f : 0.0f, 0, 0);
+            ids[i] = scene->ids[i % COUNT];
+            scene->shapes[i % COUNT] = shapes[i];
+        }
+        assert_ok(cas_world_move_colliders(scene->world, ids, shapes, velocities, 2 * COUNT));
+        check_queries(scene);
+    }
+    destroy_model(scene);
+}
+
+TEST(a_collider_without_layers_is_in_no_pair_even_after_a_restore) {
+    cas_world *world = make_world(NULL, 0);
+    add(world, cas_shape_sphere(vec(0, 0, 0), 1));
+    cas_collider_id id = add(world, cas_shape_sphere(vec(1, 0, 0), 1));
+    int32_t count;
+    assert_ok(cas_world_find_pairs(world, CAS_ALL_BITS, NULL, 0, &count));
+    assert_int_equal(count, 1);
+
+    cas_collider_def def = collider_def(0, 0, vec(0, 0, 0));
+    assert_ok(cas_collider_set_def(world, id, &def));
+    assert_ok(cas_world_find_pairs(world, CAS_ALL_BITS, NULL, 0, &count));
+    assert_int_equal(count, 0);
+
+    char saved[4096];
+    size_t size;
+    assert_ok(cas_world_save(world, saved, sizeof saved, &size));
+    assert_ok(cas_world_restore(world, saved, size, NULL));
+    assert_ok(cas_world_find_pairs(world, CAS_ALL_BITS, NULL, 0, &count));
+    assert_int_equal(count, 0);
+    cas_world_destroy(world);
+}
+
 TEST(a_batch_gives_the_same_bits_on_any_number_of_threads) {
     enum { RAYS = 3000 };
     static cas_ray rays[RAYS];
@@ -263,6 +306,8 @@ int main(void) {
         cmocka_unit_test(queries_equal_brute_force_on_every_instruction_set),
         cmocka_unit_test(casts_far_from_the_origin_equal_brute_force),
         cmocka_unit_test(pairs_of_a_moving_crowd_of_spheres_equal_brute_force),
+        cmocka_unit_test(the_last_move_counts_when_a_large_batch_names_colliders_twice),
+        cmocka_unit_test(a_collider_without_layers_is_in_no_pair_even_after_a_restore),
         cmocka_unit_test(a_batch_gives_the_same_bits_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
