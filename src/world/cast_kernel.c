@@ -43,6 +43,15 @@ static inline bool is_nearer(const ray_search *search, float distance, int32_t i
     return distance < search->distance || (distance <= search->distance && index < search->index);
 }
 
+// In a large world the id and the user data are far from any cache, so they are asked for as soon as a hit is known.
+static inline void keep_hit(ray_search *search, float distance, int32_t index, int32_t plain_place) {
+    prefetch(&search->set->ids.slots[index]);
+    prefetch(&search->set->colliders[index]);
+    search->distance = distance;
+    search->index = index;
+    search->plain_place = plain_place;
+}
+
 static inline void test_one_by_one(ray_search *search, const tree_node *leaf, uint32_t lanes) {
     for (; lanes; lanes &= lanes - 1) {
         tree_entry entry = node_entry(leaf, lowest_lane(lanes));
@@ -53,9 +62,7 @@ static inline void test_one_by_one(ray_search *search, const tree_node *leaf, ui
             cas_cast_at_shape(&shape, search->ray, search->filter->flags, &hit) &&
             is_nearer(search, hit.distance, index)) {
             *search->hit = hit;
-            search->distance = hit.distance;
-            search->index = index;
-            search->plain_place = TREE_NONE;
+            keep_hit(search, hit.distance, index, TREE_NONE);
         }
     }
 }
@@ -90,9 +97,7 @@ static inline void test_leaf(ray_search *search, int32_t node) {
         int32_t lane = lowest_lane(hits);
         int32_t index = ref_index(leaf->ref[lane]);
         if (is_nearer(search, enters[lane], index) && filter_sees(search->filter, search->set, index)) {
-            search->distance = enters[lane];
-            search->index = index;
-            search->plain_place = node * TREE_WIDTH + lane;
+            keep_hit(search, enters[lane], index, node * TREE_WIDTH + lane);
         }
     }
     test_one_by_one(search, leaf, others);
@@ -194,9 +199,9 @@ void CAS_KERNEL(cas_search_ray)(const collider_set *set, const cas_ray *ray, con
         *hit = (cas_world_hit){.hit.distance = ray->max_distance};
         return;
     }
-    hit->collider = id_at(set, search.index);
-    hit->user_data = set->colliders[search.index].user_data;
     if (search.plain_place != TREE_NONE) {
         hit->hit = describe_plain_hit(&search);
     }
+    hit->collider = id_at(set, search.index);
+    hit->user_data = set->colliders[search.index].user_data;
 }
