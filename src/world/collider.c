@@ -9,7 +9,7 @@ enum {
     COLLIDER_BYTES = sizeof(collider) + 2 * sizeof(int32_t),
     MOVES_PER_REVIEW = 8, // In a batch, for each collider whose speed is reviewed.
     SWEEP_MOVES = 4,      // For each node. From so many on, a batch is stored in the order of the leaves.
-    SWEEP_LEAD = 3,       // The shapes of a leaf are asked for this many nodes ahead.
+    SWEEP_LEAD = 4,       // The shapes of a leaf are asked for this many nodes ahead.
     CACHED_NODES = 1024,  // A larger tree does not stay in the second-level cache, so a batch asks for its leaves
     PREFETCH_DISTANCE = 6 // this many moves ahead.
 };
@@ -263,26 +263,26 @@ static void sweep_leaf(cas_world *world, int32_t node, const cas_shape *shapes) 
     }
 }
 
-static void prefetch_shapes(const collider_set *set, int32_t node, const cas_shape *shapes) {
-    for (int32_t lane = 0; lane < TREE_WIDTH; lane++) {
-        const cas_shape *shape = &shapes[maxi(set->deferred[ref_index(set->tree.nodes[node].ref[lane])] - 1, 0)];
-        prefetch(&shape->kind);
-        prefetch(&shape->radius);
-    }
-}
-
 // An entry is spread over eight cache lines. Going leaf by leaf fetches them once, and not once for each collider.
-static void store_deferred(cas_world *world, const cas_collider_id *ids, const cas_shape *shapes, int32_t count) {
+static void sweep_leaves(cas_world *world, const cas_collider_id *ids, const cas_shape *shapes, int32_t count) {
     collider_set *set = &world->set;
-    for (int32_t node = 0; node < set->tree.node_capacity; node++) {
-        prefetch_node(&set->tree.nodes[mini(node + 2 * SWEEP_LEAD, set->tree.node_capacity - 1)]);
-        if (node + SWEEP_LEAD < set->tree.node_capacity && set->tree.links[node + SWEEP_LEAD].height == 0) {
-            prefetch_shapes(set, node + SWEEP_LEAD, shapes);
+    for (int32_t node = 0, last = set->tree.node_capacity - 1; node <= last; node++) {
+        prefetch_node(&set->tree.nodes[mini(node + 2 * SWEEP_LEAD, last)]);
+        int32_t next = mini(node + SWEEP_LEAD, last);
+        if (set->tree.links[next].height == 0) {
+            prefetch_node(&set->tree.nodes[maxi(set->tree.links[next].parent, 0) / TREE_WIDTH]);
+            for (int32_t lane = 0; lane < TREE_WIDTH; lane++) {
+                const cas_shape *shape =
+                    &shapes[maxi(set->deferred[ref_index(set->tree.nodes[next].ref[lane])] - 1, 0)];
+                prefetch(&shape->kind);
+                prefetch(&shape->radius);
+            }
         }
         if (set->tree.links[node].height == 0) {
             sweep_leaf(world, node, shapes);
         }
     }
+    // Those that leave their leaves come last, because they rearrange the tree.
     for (int32_t i = 0; i < count; i++) {
         if (set->deferred[ids[i].index] == i + 1) {
             set->deferred[ids[i].index] = 0;
@@ -304,6 +304,7 @@ cas_status cas_world_move_colliders(cas_world *world, const cas_collider_id *ids
         CAS_TRY(check_shape(&shapes[i]));
         CAS_TRY(velocities ? check_point(velocities[i]) : CAS_OK);
         new_boxes += shapes[i].kind == CAS_SHAPE_BOX && world->set.ids.slots[ids[i].index].link == TREE_NONE;
+        prefetch(&world->set.colliders[ids[i].index]);
     }
     CAS_TRY(cas_boxes_reserve(&world->set.boxes, &world->host, mini(new_boxes, world->set.ids.live)));
 
@@ -317,7 +318,7 @@ cas_status cas_world_move_colliders(cas_world *world, const cas_collider_id *ids
         move_collider(world, (int32_t)ids[i].index, &shapes[i], velocities ? &velocities[i] : NULL, sweeps ? i + 1 : 0);
     }
     if (sweeps) {
-        store_deferred(world, ids, shapes, count);
+        sweep_leaves(world, ids, shapes, count);
     }
     cas_review_speeds(world, count > 0 ? 1 + count / MOVES_PER_REVIEW : 0);
     return CAS_OK;

@@ -20,17 +20,12 @@ static inline lanes_box lanes_box_set(const bounds *box) {
     return (lanes_box){lanes3_set(bounds_low(box)), lanes3_set(bounds_high(box))};
 }
 
-// As entry_bounds().
-static inline lanes_box lanes_box_widen(lanes_box core, vf radius) {
-    vf margin = vf_mul(radius, vf_set(1.0f + TREE_SLACK));
-    lanes3 widening = {margin, margin, margin};
-    return (lanes_box){lanes3_sub(core.low, widening), lanes3_add(core.high, widening)};
-}
-
 // The bounds of a node's entries. Only leaves have radii.
 static inline lanes_box load_bounds(const tree_node *node, int32_t first, bool is_leaf) {
     lanes_box core = {LOAD_LANES3(node->low, first), LOAD_LANES3(node->high, first)};
-    return is_leaf ? lanes_box_widen(core, vf_load(node->radius + first)) : core;
+    vf radius = culling_radius(node, first);
+    lanes3 widening = {radius, radius, radius};
+    return is_leaf ? (lanes_box){lanes3_sub(core.low, widening), lanes3_add(core.high, widening)} : core;
 }
 
 // On each axis, how far two boxes are apart. It is negative where they overlap.

@@ -50,14 +50,15 @@ static inline uint32_t lanes_below(int32_t lane) {
     return (1u << lane) - 1;
 }
 
-static inline uint32_t partners_of(const tree_entry *entry, const tree_node *host, bool is_leaf) {
-    lanes_box core = lanes_box_set(&entry->core);
-    return lanes_touching(host, is_leaf, is_leaf ? lanes_box_widen(core, vf_set(entry->radius)) : core);
-}
-
 static inline void meet_leaves(pair_finder *finder, int32_t guest, int32_t host) {
     bounds box = bounds_of_node(finder->tree, guest);
     enqueue(&finder->leaf_to_items, guest, host, lanes_touching(&finder->tree->nodes[host], true, lanes_box_set(&box)));
+}
+
+static inline void meet_item(pair_finder *finder, int32_t place, int32_t host) {
+    tree_entry item = tree_entry_at(finder->tree, place);
+    bounds box = entry_bounds(&item);
+    enqueue(&finder->item_to_items, place, host, lanes_touching(&finder->tree->nodes[host], true, lanes_box_set(&box)));
 }
 
 // Makes passes until every queue is shorter than `length`.
@@ -70,9 +71,7 @@ static void work_off(pair_finder *restrict finder, size_t length) {
             finder->visit(finder->context, guests, places, take_lanes(&finder->item_to_items, guests, places));
         } else if (finder->leaf_to_items.count >= length) {
             for (int32_t i = 0, count = take_lanes(&finder->leaf_to_items, guests, places); i < count; i++) {
-                tree_entry item = tree_entry_at(tree, places[i]);
-                enqueue(&finder->item_to_items, places[i], guests[i],
-                        partners_of(&item, &tree->nodes[guests[i]], true));
+                meet_item(finder, places[i], guests[i]);
             }
         } else if (finder->leaf_to_leaves.count >= length) {
             for (int32_t i = 0, count = take_lanes(&finder->leaf_to_leaves, guests, places); i < count; i++) {
@@ -86,11 +85,16 @@ static void work_off(pair_finder *restrict finder, size_t length) {
 
 // A leaf's own items are all near, so they go straight to the last queue.
 static void meet_own_items(pair_finder *restrict finder, int32_t leaf) {
-    const tree_node *node = &finder->tree->nodes[leaf];
+    tree_node widened;
+    for (int32_t first = 0; first < TREE_WIDTH; first += VF_WIDTH) {
+        lanes_box items = load_bounds(&finder->tree->nodes[leaf], first, true);
+        STORE_LANES3(widened.low, first, items.low);
+        STORE_LANES3(widened.high, first, items.high);
+    }
     for (int32_t lane = 1, count = finder->tree->links[leaf].count; lane < count; lane++) {
-        tree_entry item = node_entry(node, lane);
+        bounds box = node_bounds(&widened, lane);
         enqueue(&finder->item_to_items, leaf * TREE_WIDTH + lane, leaf,
-                partners_of(&item, node, true) & lanes_below(lane));
+                lanes_touching(&widened, false, lanes_box_set(&box)) & lanes_below(lane));
     }
     work_off(finder, PASS_LENGTH);
 }
@@ -112,7 +116,7 @@ static void meet_twigs(pair_finder *finder, int32_t home) {
             uint32_t unmet = twig == home ? lanes_below(lane) : UINT32_MAX;
             prefetch_node(&tree->nodes[leaf.ref]);
             enqueue(&finder->leaf_to_leaves, (int32_t)leaf.ref, home,
-                    partners_of(&leaf, &tree->nodes[home], false) & unmet);
+                    lanes_touching(&tree->nodes[home], false, lanes_box_set(&leaf.core)) & unmet);
         }
         work_off(finder, PASS_LENGTH);
     }

@@ -62,7 +62,7 @@ struct cas_world {
 };
 
 static inline bool is_moving(cas_vec3 velocity) {
-    return velocity.x != 0.0f || velocity.y != 0.0f || velocity.z != 0.0f;
+    return v3_magnitudes(velocity) != 0.0f;
 }
 
 static inline void set_layers(collider_set *set, int32_t index, uint32_t layers) {

@@ -134,11 +134,13 @@ static inline float twice_center(const tree_entry *entry, int32_t axis) {
     return entry->core.low[axis] + entry->core.high[axis];
 }
 
+static inline bounds node_bounds(const tree_node *node, int32_t lane) {
+    return (bounds){{node->low[0][lane], node->low[1][lane], node->low[2][lane]},
+                    {node->high[0][lane], node->high[1][lane], node->high[2][lane]}};
+}
+
 static inline tree_entry node_entry(const tree_node *node, int32_t lane) {
-    return (tree_entry){{{node->low[0][lane], node->low[1][lane], node->low[2][lane]},
-                         {node->high[0][lane], node->high[1][lane], node->high[2][lane]}},
-                        node->radius[lane],
-                        node->ref[lane]};
+    return (tree_entry){node_bounds(node, lane), node->radius[lane], node->ref[lane]};
 }
 
 static inline void node_set_entry(tree_node *node, int32_t lane, const tree_entry *entry) {
@@ -150,6 +152,7 @@ static inline void node_set_entry(tree_node *node, int32_t lane, const tree_entr
     node->ref[lane] = entry->ref;
 }
 
+// Call it from a function that does something else too: GCC drops calls to one that only prefetches, unless it is tiny.
 static inline void prefetch(const void *address) {
 #ifdef __GNUC__
     __builtin_prefetch(address);
