@@ -61,7 +61,10 @@ static inline bool read_directions(const cas_fan *fan, fan_share *share) {
         vmask in_range = vmask_and(vf_less_equal(vf_set(SHORTEST_DIRECTION_SQUARED), squared),
                                    vf_less_equal(squared, vf_set(LONGEST_DIRECTION_SQUARED)));
         vmask is_unit = vf_less_equal(vf_abs(vf_sub(squared, vf_set(1.0f))), vf_set(UNIT_TOLERANCE));
-        direction = lanes3_select(is_unit, direction, lanes3_scale(direction, vf_div(vf_set(1.0f), vf_sqrt(squared))));
+        if (vmask_bits(is_unit) != (1u << VF_WIDTH) - 1) {
+            vf scale = vf_div(vf_set(1.0f), vf_sqrt(squared));
+            direction = lanes3_select(is_unit, direction, lanes3_scale(direction, scale));
+        }
         direction = (lanes3){flush_lanes(direction.x), flush_lanes(direction.y), flush_lanes(direction.z)};
         STORE_LANES3(share->direction, first, direction);
         usual |= vmask_bits(in_range) << first;
@@ -202,9 +205,9 @@ static inline void sweep_plain(const cas_fan *fan, const candidates *found, fan_
 
 static inline void write_hits(const collider_set *set, const cas_fan *fan, const fan_share *share,
                               cas_world_hit *hits) {
-    const cas_world_hit miss = {.hit.distance = fan->max_distance};
+    memset(hits, 0, (size_t)fan->count * sizeof *hits);
     for (int32_t i = 0; i < fan->count; i++) {
-        hits[i] = miss;
+        hits[i].hit.distance = fan->max_distance;
     }
     for (uint32_t rays = share->hit_rays & ((1u << fan->count) - 1); rays; rays &= rays - 1) {
         int32_t i = lowest_lane(rays);

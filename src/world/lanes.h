@@ -36,10 +36,8 @@ static inline lanes3 gaps_between(lanes_box a, lanes_box b) {
 }
 
 static inline uint32_t boxes_touch(lanes_box a, lanes_box b) {
-    vmask x = vmask_and(vf_less_equal(a.low.x, b.high.x), vf_less_equal(b.low.x, a.high.x));
-    vmask y = vmask_and(vf_less_equal(a.low.y, b.high.y), vf_less_equal(b.low.y, a.high.y));
-    vmask z = vmask_and(vf_less_equal(a.low.z, b.high.z), vf_less_equal(b.low.z, a.high.z));
-    return vmask_bits(vmask_and(vmask_and(x, y), z));
+    lanes3 gap = gaps_between(a, b);
+    return vmask_bits(vf_less_equal(vf_max(vf_max(gap.x, gap.y), gap.z), vf_set(0.0f)));
 }
 
 static inline uint32_t lanes_touching(const tree_node *node, bool is_leaf, lanes_box box) {
@@ -69,19 +67,21 @@ static inline uint32_t plain_lanes(const tree_node *leaf, int32_t first, float c
 typedef struct node_search {
     uint32_t *top;
     uint32_t *bottom;
+    const uint32_t *leaves; // Of the twig at hand,
+    uint32_t lanes;         // and those of them that are still to come.
 } node_search;
 
 static inline node_search start_search(const box_tree *tree, const bounds *box, uint32_t waiting[TREE_STACK_SIZE]) {
     waiting[0] = tree->root;
     waiting[1] = TREE_GIANTS;
-    return (node_search){waiting + (bounds_touch(&tree->giants_extent, box) ? 2 : 1), waiting};
+    return (node_search){waiting + (bounds_touch(&tree->giants_extent, box) ? 2 : 1), waiting, NULL, 0};
 }
 
-// The next node that is no higher than `height`, or TREE_NONE after the last.
-static inline int32_t next_node(node_search *search, const box_tree *tree, lanes_box box, uint32_t height) {
+// The next twig, which is a node just above the leaves, or a leaf that has none above it. TREE_NONE after the last.
+static inline int32_t next_twig(node_search *search, const box_tree *tree, lanes_box box) {
     while (search->top != search->bottom) {
         uint32_t ref = *--search->top;
-        if (ref_tag(ref) <= height) {
+        if (ref_tag(ref) <= 1) {
             return ref_index(ref);
         }
         const tree_node *node = &tree->nodes[ref_index(ref)];
@@ -93,7 +93,17 @@ static inline int32_t next_node(node_search *search, const box_tree *tree, lanes
 }
 
 static inline int32_t next_leaf(node_search *search, const box_tree *tree, lanes_box box) {
-    return next_node(search, tree, box, 0);
+    while (!search->lanes) {
+        int32_t node = next_twig(search, tree, box);
+        if (node == TREE_NONE || tree->links[node].height == 0) {
+            return node;
+        }
+        search->leaves = tree->nodes[node].ref;
+        search->lanes = lanes_touching(&tree->nodes[node], false, box);
+    }
+    int32_t lane = lowest_lane(search->lanes);
+    search->lanes &= search->lanes - 1;
+    return (int32_t)search->leaves[lane];
 }
 
 // What culling adds to every box for a cast: its radius, and room for the rounding here and in the exact tests. That

@@ -99,15 +99,14 @@ static void meet_own_items(pair_finder *restrict finder, int32_t leaf) {
     work_off(finder, PASS_LENGTH);
 }
 
-// A twig is a node just above the leaves. This finds the leaves of one that touch its own or those of later twigs.
+// Finds the pairs within a twig, and between it and later twigs.
 static void meet_twigs(pair_finder *finder, int32_t home) {
     const box_tree *tree = finder->tree;
     bounds box = bounds_of_node(tree, home);
     lanes_box area = lanes_box_set(&box);
     uint32_t waiting[TREE_STACK_SIZE];
     node_search search = start_search(tree, &box, waiting);
-    for (int32_t twig = next_node(&search, tree, area, 1); twig != TREE_NONE;
-         twig = next_node(&search, tree, area, 1)) {
+    for (int32_t twig = next_twig(&search, tree, area); twig != TREE_NONE; twig = next_twig(&search, tree, area)) {
         // That leaves out the giants too, whose leaf is the first node.
         uint32_t near = twig >= home ? lanes_touching(&tree->nodes[twig], false, area) : 0;
         for (; near; near &= near - 1) {
