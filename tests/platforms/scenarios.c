@@ -193,8 +193,7 @@ static uint64_t hash_best_brain(const cas_trainer *trainer) {
     return hash_brain(brain);
 }
 
-// One generation, on a crowd or else on generated scenes. A trainer keeps its first weights unless it finds better, so
-// seeds are tried until one does.
+// One generation. A trainer keeps its first weights unless it finds better, so seeds are tried until one does.
 static uint64_t train(const cas_host *host, const cas_crowd *crowd) {
     enum { MAX_SEEDS = 10 };
     cas_trainer_def def;
@@ -207,7 +206,7 @@ static uint64_t train(const cas_host *host, const cas_crowd *crowd) {
         cas_trainer *trainer;
         int32_t remaining;
         OK(cas_trainer_create(&def, &trainer, NULL));
-        OK(crowd ? cas_trainer_add_scene(trainer, crowd, NULL) : CAS_OK);
+        OK(cas_trainer_add_scene(trainer, crowd, NULL));
         uint64_t untrained = hash_best_brain(trainer);
         OK(cas_trainer_step(trainer, &remaining, NULL));
         uint64_t trained = hash_best_brain(trainer);
@@ -231,8 +230,17 @@ static uint64_t play_own_scene(const cas_host *host) {
     return hash;
 }
 
+// The default brain's score depends on every detail of the scenes that the trainer generates.
 static uint64_t play_generated_scenes(const cas_host *host) {
-    return train(host, NULL);
+    cas_trainer_def def;
+    OK(cas_trainer_def_init(&def, sizeof def));
+    def.host = host;
+    cas_trainer *trainer;
+    cas_trainer_score score;
+    OK(cas_trainer_create(&def, &trainer, NULL));
+    OK(cas_trainer_evaluate(trainer, NULL, &score, sizeof score));
+    cas_trainer_destroy(trainer);
+    return mix(EMPTY_HASH, &score, sizeof score);
 }
 
 const scenario scenarios[] = {
@@ -241,6 +249,6 @@ const scenario scenarios[] = {
     {"crowd", play_crowd, .uses_threads = true},
     {"training-on-a-table", play_table, .uses_threads = false},
     {"training-on-a-scene", play_own_scene, .uses_threads = true},
-    {"training-on-generated-scenes", play_generated_scenes, .slow = true},
+    {"generated-scenes", play_generated_scenes, .slow = true},
     {.name = NULL},
 };
