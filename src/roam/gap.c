@@ -4,17 +4,17 @@
 
 // What else makes a direction good, where reaching the aim counts 1.
 #define OPENNESS 0.25f // That it is long.
-#define TURNING 0.1f   // That it needs no turn, for each radian.
+#define TURNING 0.12f  // That it needs no turn, for each radian.
 #define RETREAT 0.5f   // That it does not lead away.
 #define SIDE 0.02f     // That it is on the right. It is enough that everyone prefers the same side.
 #define A_STEP 0.5f    // In radii. Late in a stall, any direction with this much room is as good as reaching the aim.
 
 // Agents bear right of those who come the other way. Streams then form in corridors, and roundabouts at crossings.
-#define VEER 0.3f          // Radians for each one that comes head-on, or less for a smaller one,
-#define FIRST_IGNORED 0.5f // but for this many,
-#define MOST_COUNTED 4.0f  // and up to this many.
-#define CROSSING 0.3f      // What one counts who crosses at a right angle.
-#define HALF_WIDTH 4.0f    // One who is this many radii to the side counts half.
+#define VEER 0.42f         // Radians for each one that comes head-on, or less for a smaller one,
+#define FIRST_IGNORED 0.7f // but for this many,
+#define MOST_COUNTED 3.6f  // and up to this many.
+#define CROSSING 0.4f      // What one counts who crosses at a right angle.
+#define HALF_WIDTH 4.5f    // One who is this many radii to the side counts half.
 
 static float count_oncoming(const thought *mind) {
     const body *me = mind->me;

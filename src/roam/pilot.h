@@ -8,7 +8,7 @@
 #define FULL_TURN_ANGLE 0.5f
 
 // But it takes at least as long to come round as to drive this many radii, or a nimble one would twitch.
-#define TURN_LAG 0.8f
+#define TURN_LAG 0.9f
 
 #define PATIENCE_SECONDS 2.0f
 

@@ -2,7 +2,7 @@
 #include "mlp/brain.h"
 #include "roam/pilot.h"
 
-#define PERSONAL_SPACE 0.25f // In radii: other agents look this much larger than they are.
+#define PERSONAL_SPACE 0.18f // In radii: other agents look this much larger than they are.
 #define HEADWAY 1.5f         // In radii: what the agent drives at top speed before it would begin to brake for the gap.
 #define STALL_SCALE 2.0f     // The seconds of stall that read as 1.
 

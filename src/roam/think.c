@@ -10,7 +10,7 @@
 #define CALM_PERIODS 2.0f  // An agent thinks this much less often
 #define CALM_DISTANCE 0.7f // while its way is free for this share of its range,
 #define CALM_COSINE 0.98f  // and it is this near to its course.
-#define STALL_SPEED 0.4f   // Progress below this share of the wanted speed is a stall.
+#define STALL_SPEED 0.3f   // Progress below this share of the wanted speed is a stall.
 
 #define TRUST_SECONDS 1.0f // After so many seconds of stall, the agent takes the gap whatever its brain says.
 #define STALL_CYCLE \

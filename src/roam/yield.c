@@ -7,10 +7,10 @@
 
 #define PUSH_SECONDS 0.8f  // Of stall, before an agent pushes its equals.
 #define YIELD_SECONDS 0.2f // That an agent keeps out of the way after the last push.
-#define PUSH_LENGTH 0.6f   // How far ahead of a pusher its way reaches, in its radii,
+#define PUSH_LENGTH 0.5f   // How far ahead of a pusher its way reaches, in its radii,
 #define PUSH_LEAD 1.5f     // and in seconds at its speed, for those of a lower priority.
 #define ELBOW_ROOM 0.15f   // Beside that way, in radii.
-#define STEP_LENGTH 1.0f   // Of a step aside, in radii.
+#define STEP_LENGTH 1.3f   // Of a step aside, in radii.
 #define LEAST_HELP 0.1f // In radii: an agent whose best step is worth less is cornered, and the pusher must go round.
 #define CLEARLY_LEAVING \
     0.05f            // A step along something in touch leads this much away, since its heading will be a little off.
