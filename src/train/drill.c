@@ -20,6 +20,7 @@ typedef struct tally {
     float turning;
     float jerk;
     float slams;
+    float haste;
     float swings;
     float last_turn;
     float side;
@@ -123,6 +124,8 @@ static void count_step(tally *sum, const drill *lesson, int32_t index) {
     float turn = pupil->motion.turn_rate / pupil->def.max_turn_rate;
     sum->room += room;
     sum->closeness += closeness * closeness * closeness;
+    float pace = pupil->motion.speed / maxf(pupil->def.max_speed, MIN_OPTION);
+    sum->haste += pace * pace;
     sum->turning += fabsf(turn);
     sum->jerk += fabsf(turn - sum->last_turn);
     sum->slams += pupil->motion.brake * pupil->motion.brake;
@@ -143,8 +146,10 @@ static void add_score(cas_trainer_score *score, const drill *lesson, int32_t ind
     float pace = clampf(gained / (maxf(pupil->def.max_speed, MIN_OPTION) * seconds), -1.0f, 1.0f);
     float roughness = (JERK_COST * sum->jerk + TURN_COST * sum->turning + SLAM_COST * sum->slams) / steps +
                       SWING_COST * sum->swings / seconds;
+    // A pace below 1 makes haste cost something too, and the best speed is then pace / (1 - pace) of the top one.
+    float effort = 0.5f * maxf(1.0f - taste.pace, 0.0f) * sum->haste / steps;
     float share = 1.0f / (float)lesson->pupil_count;
-    score->reward += share * (taste.pace * pace - taste.clearance * CLOSE_COST * sum->closeness / steps -
+    score->reward += share * (taste.pace * pace - effort - taste.clearance * CLOSE_COST * sum->closeness / steps -
                               taste.smoothness * roughness - (sum->touched ? CONTACT_COST : 0.0f));
     score->arrived += sum->arrived && !sum->touched ? share : 0.0f;
     score->pace += share * pace;

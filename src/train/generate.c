@@ -22,7 +22,7 @@ static const recipe recipes[DRILL_KINDS] = {
     {POSTS, CAS_AGENT_NO_DETOUR, false},
     {CORRIDOR, 0, false},
     {POSTS, CAS_AGENT_NO_GUARD, false},
-    {MOVERS, 0, false},
+    {MOVERS, CAS_AGENT_NO_GUARD, false},
     {CLUTTER, 0, true},
     {CROSSING, 0, false},
     {POSTS, 0, false},
