@@ -9,3 +9,4 @@ endforeach()
 
 add_executable(roam_tables tables.c)
 target_link_libraries(roam_tables PRIVATE roam_yard cas_warnings)
+add_test(NAME roam_tables COMMAND roam_tables --check ${PROJECT_SOURCE_DIR}/docs)
