@@ -34,7 +34,7 @@ def manual_command(word: str) -> list[str]:
 
 
 def worst_error(report: str) -> float:
-    return float(re.findall(r"worst error (\S+)", report)[-1])
+    return float(re.findall(r"Result +worst error (\S+)", report)[-1])
 
 
 def scene(**keys: object) -> str:
