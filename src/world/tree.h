@@ -152,7 +152,7 @@ static inline void node_set_entry(tree_node *node, int32_t lane, const tree_entr
     node->ref[lane] = entry->ref;
 }
 
-// Call it from a function that does something else too: GCC drops calls to one that only prefetches, unless it is tiny.
+// Beware that GCC drops the calls to a function that only prefetches, unless it inlines that function.
 static inline void prefetch(const void *address) {
 #ifdef __GNUC__
     __builtin_prefetch(address);

@@ -257,6 +257,19 @@ TEST(the_last_move_counts_when_a_large_batch_names_colliders_twice) {
     destroy_model(scene);
 }
 
+TEST(every_two_colliders_of_a_heap_are_a_pair) {
+    enum { COUNT = 700 };
+    cas_world *world = make_world(NULL, 0);
+    uint64_t random = 9;
+    for (int32_t i = 0; i < COUNT; i++) {
+        add(world, cas_shape_sphere(random_point(&random, -0.5f, 0.5f), 1));
+    }
+    int32_t count;
+    assert_ok(cas_world_find_pairs(world, CAS_ALL_BITS, NULL, 0, &count));
+    assert_int_equal(count, COUNT * (COUNT - 1) / 2);
+    cas_world_destroy(world);
+}
+
 TEST(a_collider_without_layers_is_in_no_pair_even_after_a_restore) {
     cas_world *world = make_world(NULL, 0);
     add(world, cas_shape_sphere(vec(0, 0, 0), 1));
@@ -307,6 +320,7 @@ int main(void) {
         cmocka_unit_test(casts_far_from_the_origin_equal_brute_force),
         cmocka_unit_test(pairs_of_a_moving_crowd_of_spheres_equal_brute_force),
         cmocka_unit_test(the_last_move_counts_when_a_large_batch_names_colliders_twice),
+        cmocka_unit_test(every_two_colliders_of_a_heap_are_a_pair),
         cmocka_unit_test(a_collider_without_layers_is_in_no_pair_even_after_a_restore),
         cmocka_unit_test(a_batch_gives_the_same_bits_on_any_number_of_threads),
     };
