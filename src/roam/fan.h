@@ -18,6 +18,11 @@ enum {
 // could let the disc creep in.
 #define MIN_LEAVING 0.01f
 
+// A game that moves the body may be off by some degrees, so from within its margin the agent must leave more steeply.
+// Plans leave more steeply still, so that the guard does not refuse a heading that has not quite come round.
+#define HOST_LEAVING 0.2f
+#define HOST_PLANNED_LEAVING 0.3f
+
 // A march feels for ledges once a radius, and the corner of one can reach half a radius in between. So plans keep that
 // much farther from ledges than the guard does, which then never refuses what was planned.
 #define PLANNING_TOE 0.8f

@@ -7,9 +7,6 @@
 // needs to know what another will choose.
 #include "roam/pilot.h"
 
-// A game that moves the body may be off by some degrees, so from within its margin the agent must leave more steeply.
-#define HOST_LEAVING 0.2f
-
 // Agents that are this many radii into each other have nothing left to keep apart, and must be free to part.
 #define TANGLED 0.1f
 

@@ -28,6 +28,7 @@ static void sense_traffic(thought *mind, float range, float pace) {
     for (int32_t lane = 0; lane < traffic->count; lane++) {
         fan_set(traffic, lane, fan_direction(&mind->walls, lane), range);
     }
+    plan_leaving(&mind->self->def, traffic);
     float skin = skin_at(&mind->self->def, me->at);
     uint64_t rank = insisting_rank(mind->self);
     footprint shapes[MAX_NEIGHBORS];

@@ -104,6 +104,10 @@ static void steer(thought *mind) {
         float lean = steering.left - steering.right;
         turn = rays ? FULL_TURN_ANGLE * clampf(ROUTE_GAIN * clampf(aim_bearing, -1.0f, 1.0f) + lean, -1.0f, 1.0f)
                     : CAS_PI * lean;
+        // A brain may let a few degrees pass, which the way to a place corrects and a bare direction never does.
+        if (!has_destination(self) && !rays && free_in(mind, brain->sensor_count) >= mind->range) {
+            turn = CAS_PI * extras[INPUT_GAP_BEARING];
+        }
         if (fabsf(rays ? lean : turn - aim_bearing) > DODGING_ANGLE && self->activity == CAS_ACTIVITY_CRUISING) {
             bool crowded = mind->traffic.free[brain->sensor_count] < mind->walls.free[brain->sensor_count];
             cas_cause traffic = mind->neighbor_count > 0 ? CAS_CAUSE_CHARACTER : CAS_CAUSE_MOVER;

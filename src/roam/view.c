@@ -67,6 +67,7 @@ static void sweep_standing(void *context, const footprint *shapes, int32_t count
 }
 
 void cas_view_sweep_band(view *sight, fan *sweep, band heights) {
+    plan_leaving(sight->def, sweep);
     vec2 low = {0.0f, 0.0f};
     vec2 high = low;
     for (int32_t lane = 0; lane < sweep->count; lane++) {
@@ -85,6 +86,7 @@ void cas_view_sweep_band(view *sight, fan *sweep, band heights) {
 }
 
 void cas_view_sweep(view *sight, fan *sweep) {
+    plan_leaving(sight->def, sweep);
     if (sight->def->flags & CAS_AGENT_FOLLOW_GROUND) {
         cas_ground_sweep(sight, sweep);
     } else if (sight->hosted || sight->count > VIEW_CAPACITY) {

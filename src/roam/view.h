@@ -36,6 +36,13 @@ static inline bool stands(const cas_agent_def *def, vec2 velocity) {
     return v2_dot(velocity, velocity) <= creep * creep;
 }
 
+// Makes a sweep that is not the guard's own at least as strict as that.
+static inline void plan_leaving(const cas_agent_def *def, fan *sweep) {
+    if ((def->flags & CAS_AGENT_HOST_MOVES) && sweep->leaving < HOST_LEAVING) {
+        sweep->leaving = HOST_PLANNED_LEAVING;
+    }
+}
+
 // As rise over run.
 static inline float steepest_slope(const cas_agent_def *def) {
     vec2 direction = cas_direction_of(def->max_slope);

@@ -147,6 +147,26 @@ TEST(a_margin_covers_a_game_that_moves_bodies_late_and_inexactly) {
     assert_at_least(stampede(CAS_AGENT_HOST_MOVES, 8), 0.0f);
 }
 
+TEST(an_agent_that_the_game_moves_gets_away_from_within_its_margin_of_a_wall) {
+    for (int32_t run = 0; run < 10; run++) {
+        yard *scene = yard_create(NULL, NULL);
+        cas_agent_def def = vehicle_def(CAS_VEHICLE_WALKER);
+        def.flags = CAS_AGENT_HOST_MOVES;
+        def.margin = 0.1f;
+        yard_add_box(scene, -0.3f, -4.0f, 0.3f, 4.0f);
+        yard_send(scene, &def, at(-0.8f, 0.6f * (float)run - 3.3f), at(12, 7));
+        cas_vec3 late = at(0, 0);
+        uint64_t random = 1;
+        while (scene->arrived_at[0] == 0.0f) {
+            yard_step(scene, FRAME);
+            move_sloppily(scene, &late, &random);
+            assert_at_most(scene->time, 30.0f);
+        }
+        assert_clean(scene);
+        yard_destroy(scene);
+    }
+}
+
 TEST(a_step_of_five_seconds_does_not_tunnel) {
     yard *scene = yard_create(NULL, NULL);
     cas_agent_def def = plain_agent();
@@ -277,6 +297,7 @@ int main(void) {
         cmocka_unit_test(hostile_brains_in_random_vehicles_touch_nothing_at_changing_steps),
         cmocka_unit_test(the_same_brains_crash_without_the_guard),
         cmocka_unit_test(a_margin_covers_a_game_that_moves_bodies_late_and_inexactly),
+        cmocka_unit_test(an_agent_that_the_game_moves_gets_away_from_within_its_margin_of_a_wall),
         cmocka_unit_test(a_step_of_five_seconds_does_not_tunnel),
         cmocka_unit_test(a_collider_dropped_inside_the_stopping_space_raises_an_event_and_the_agent_recovers),
         cmocka_unit_test(agents_spawned_on_one_spot_part_and_leave_a_bystander_alone),
