@@ -21,20 +21,3 @@ vec2 cas_direction_of(float angle) {
         return (vec2){sine, -cosine};
     }
 }
-
-float cas_angle_of(vec2 direction) {
-    float x = fabsf(direction.x);
-    float y = fabsf(direction.y);
-    if (maxf(x, y) < CAS_TINY) {
-        return 0.0f;
-    }
-
-    // The arctangent on [0, 1]: Abramowitz and Stegun, Handbook of Mathematical Functions, 4.4.47.
-    float t = flush_tiny(minf(x, y) / maxf(x, y));
-    float tt = t * t;
-    float angle = t * (0.9998660f + tt * (-0.3302995f + tt * (0.1801410f + tt * (-0.0851330f + tt * 0.0208351f))));
-
-    angle = y > x ? 0.5f * CAS_PI - angle : angle;
-    angle = direction.x < 0.0f ? CAS_PI - angle : angle;
-    return direction.y < 0.0f ? -angle : angle;
-}

@@ -59,22 +59,20 @@ static approach nearest_approach(segment own, segment other) {
                         {own.end, nearest_on(other, own.end)},
                         {nearest_on(own, other.start), other.start},
                         {nearest_on(own, other.end), other.end}};
-    approach best = pairs[0];
+    size_t best = 0;
     float least = FLT_MAX;
     for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
         vec2 offset = v2_sub(pairs[i].other, pairs[i].own);
-        if (v2_dot(offset, offset) < least) {
-            least = v2_dot(offset, offset);
-            best = pairs[i];
-        }
+        best = v2_dot(offset, offset) < least ? i : best;
+        least = minf(v2_dot(offset, offset), least);
     }
-    return best;
+    return pairs[best];
 }
 
 static bool overlaps_along(segment own, segment other, float distance) {
     // Rounding can make segments on one line straddle each other, however far apart they are.
-    return distance < minf(v2_distance(own.start, own.end), v2_distance(other.start, other.end)) &&
-           fabsf(v2_cross(v2_sub(own.end, own.start), v2_sub(other.end, other.start))) > distance * distance &&
+    return fabsf(v2_cross(v2_sub(own.end, own.start), v2_sub(other.end, other.start))) > distance * distance &&
+           distance < minf(v2_distance(own.start, own.end), v2_distance(other.start, other.end)) &&
            straddles(own, other) && straddles(other, own);
 }
 
@@ -164,7 +162,8 @@ static bool cannot_stop(guard *check, vec2 direction, float claim) {
     return room_among_obstacles(check, direction, claim, radius) < claim;
 }
 
-static command nearest_safe(guard *check, command wanted, float seconds) {
+static void make_safe(guard *check, command *order, float seconds) {
+    const command wanted = *order;
     const cas_agent_def *def = &check->self->def;
     const motion *now = &check->self->motion;
     float sign = wanted.speed < 0.0f ? -1.0f : 1.0f;
@@ -178,16 +177,19 @@ static command nearest_safe(guard *check, command wanted, float seconds) {
         vec2 direction = v2_scale(heading, sign);
         float room = room_among_obstacles(check, direction, room_among_agents(check, direction, claim), radius);
         if (room >= claim) {
-            return (command){turn, wanted.speed, heading};
+            order->turn = turn;
+            order->heading = heading;
+            return;
         }
         float speed = flush_tiny(minf(safe_speed(def, room, seconds), fastest));
         if (speed >= slowest && fabsf(turn) * def->min_turn_radius <= speed * seconds) {
-            return (command){turn, sign * speed, heading};
+            *order = (command){turn, sign * speed, heading};
+            return;
         }
     }
     claim = slowest * seconds + stopping_distance(def, slowest);
     check->unsafe = check->unsafe || cannot_stop(check, v2_scale(now->heading, sign), claim);
-    return (command){0.0f, sign * slowest, now->heading};
+    *order = (command){0.0f, sign * slowest, now->heading};
 }
 
 void cas_guard(const cas_crowd *crowd, agent *self, const body *me, command *order, float seconds) {
@@ -200,7 +202,7 @@ void cas_guard(const cas_crowd *crowd, agent *self, const body *me, command *ord
                    .unsafe = self->activity == CAS_ACTIVITY_OVERLAPPING};
     float wanted = fabsf(order->speed);
     if (wanted > 0.0f && !has_flag(self, CAS_AGENT_NO_GUARD)) {
-        *order = nearest_safe(&check, *order, seconds);
+        make_safe(&check, order, seconds);
     }
     set_mark(self, MARK_HALTED, fabsf(order->speed) < minf(0.5f * wanted, HALTED_SPEED * self->def.max_speed));
     set_mark(self, MARK_UNSAFE, check.unsafe);

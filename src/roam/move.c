@@ -16,7 +16,7 @@ static float turn_towards(const cas_agent_def *def, vec2 local, float rate, floa
     return flush_tiny(clampf(cas_angle_of(local) * minf(turn_gain(def, rate) * seconds, 1.0f), -most, most));
 }
 
-command cas_drive(const agent *self, float seconds) {
+void cas_drive(const agent *self, float seconds, command *order) {
     const cas_agent_def *def = &self->def;
     float rate = top_turn_rate(self);
     vec2 local = v2_unrotate(self->wish.course, self->motion.heading);
@@ -35,7 +35,9 @@ command cas_drive(const agent *self, float seconds) {
         float most = speed * seconds / def->min_turn_radius;
         turn = flush_tiny(clampf(turn, -most, most));
     }
-    return (command){turn, sign * flush_tiny(speed), turned(self->motion.heading, turn)};
+    order->turn = turn;
+    order->speed = sign * flush_tiny(speed);
+    order->heading = turned(self->motion.heading, turn);
 }
 
 static float turn_to_face(agent *self, float seconds) {

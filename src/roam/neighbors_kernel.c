@@ -12,7 +12,7 @@ typedef struct finder {
 
 static inline void scan(finder *find, int32_t first, int32_t end) {
     const neighbor_grid *grid = find->grid;
-    for (; first < end; first += VF_WIDTH) {
+    do { // An empty run is scanned too, which is quicker than a branch that cannot be predicted.
         vf x = vf_sub(vf_load(grid->x + first), vf_set(find->center.x));
         vf y = vf_sub(vf_load(grid->y + first), vf_set(find->center.y));
         vf reach = vf_add(vf_load(grid->reaches + first), vf_set(find->reach));
@@ -23,7 +23,8 @@ static inline void scan(finder *find, int32_t first, int32_t end) {
             }
             find->next++;
         }
-    }
+        first += VF_WIDTH;
+    } while (first < end);
 }
 
 int32_t CAS_KERNEL(cas_grid_find)(const neighbor_grid *grid, vec2 center, float reach, int32_t skip,

@@ -175,7 +175,7 @@ void cas_shunt(thought *mind);
 // move.c
 
 // The turn and speed that carry out the wish, within the vehicle's limits.
-command cas_drive(const agent *self, float seconds);
+void cas_drive(const agent *self, float seconds, command *order);
 
 void cas_move(const cas_crowd *crowd, agent *self, const command *order, float seconds);
 

@@ -3,7 +3,7 @@
 
 #define MAX_STEP_SECONDS 3600.0f
 #define CACHE_LINE 64
-#define BATCH 8 // In agents.
+#define BATCH 16 // In agents.
 
 typedef struct step_job {
     cas_crowd *crowd;
@@ -79,7 +79,7 @@ static void step_batch(const step_job *job, const body *bodies, int32_t count) {
         think_if_due(job, agents[i], &bodies[i]);
     }
     for (int32_t i = 0; i < count; i++) {
-        orders[i] = cas_drive(agents[i], job->seconds);
+        cas_drive(agents[i], job->seconds, &orders[i]);
     }
     for (int32_t i = 0; i < count; i++) {
         cas_guard(crowd, agents[i], &bodies[i], &orders[i], job->seconds);
