@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 
+#include <stddef.h>
 #include <string.h>
 
 enum { PACKET = 16 };
@@ -64,30 +65,46 @@ static void intersect_one(const embree_shape *shape, uint32_t index, struct RTCR
     }
 }
 
+// A packet of any width is a row of that width for each field, in the order of a single ray's fields.
+#define ROW(type, field) ((type *)packet + offsetof(struct RTCRayHit, field) / sizeof(type) * width)
+
 // A lane that Embree has switched off either misses or finds a true hit, so all are tested.
-static inline void intersect_packet(embree_shape shape, bool is_sphere, uint32_t index, struct RTCRayHit16 *packet) {
+static inline __attribute__((always_inline)) void intersect_packet(embree_shape shape, bool is_sphere, uint32_t index,
+                                                                   void *packet, size_t width) {
 #pragma omp simd
-    for (int32_t i = 0; i < PACKET; i++) {
-        cas_vec3 origin = {packet->ray.org_x[i], packet->ray.org_y[i], packet->ray.org_z[i]};
-        cas_vec3 direction = {packet->ray.dir_x[i], packet->ray.dir_y[i], packet->ray.dir_z[i]};
+    for (size_t i = 0; i < width; i++) {
+        cas_vec3 origin = {ROW(float, ray.org_x)[i], ROW(float, ray.org_y)[i], ROW(float, ray.org_z)[i]};
+        cas_vec3 direction = {ROW(float, ray.dir_x)[i], ROW(float, ray.dir_y)[i], ROW(float, ray.dir_z)[i]};
         crossing found = is_sphere ? cross_sphere(&shape, origin, direction) : cross_box(&shape, origin, direction);
-        bool nearer = found.distance < packet->ray.tfar[i];
-        packet->ray.tfar[i] = nearer ? found.distance : packet->ray.tfar[i];
-        packet->hit.Ng_x[i] = nearer ? found.normal.x : packet->hit.Ng_x[i];
-        packet->hit.Ng_y[i] = nearer ? found.normal.y : packet->hit.Ng_y[i];
-        packet->hit.Ng_z[i] = nearer ? found.normal.z : packet->hit.Ng_z[i];
-        packet->hit.primID[i] = nearer ? index : packet->hit.primID[i];
+        bool nearer = found.distance < ROW(float, ray.tfar)[i];
+        ROW(float, ray.tfar)[i] = nearer ? found.distance : ROW(float, ray.tfar)[i];
+        ROW(float, hit.Ng_x)[i] = nearer ? found.normal.x : ROW(float, hit.Ng_x)[i];
+        ROW(float, hit.Ng_y)[i] = nearer ? found.normal.y : ROW(float, hit.Ng_y)[i];
+        ROW(float, hit.Ng_z)[i] = nearer ? found.normal.z : ROW(float, hit.Ng_z)[i];
+        ROW(uint32_t, hit.primID)[i] = nearer ? index : ROW(uint32_t, hit.primID)[i];
     }
 }
 
+static inline __attribute__((always_inline)) void intersect_shape(const struct RTCIntersectFunctionNArguments *call,
+                                                                  const embree_shape *shape, size_t width) {
+    if (shape->radius > 0.0f) {
+        intersect_packet(*shape, true, call->primID, call->rayhit, width);
+    } else {
+        intersect_packet(*shape, false, call->primID, call->rayhit, width);
+    }
+}
+
+// Embree splits a packet that is wider than the processor's vectors. Each width gets code of its own.
 static void intersect(const struct RTCIntersectFunctionNArguments *call) {
     const embree_shape *shape = (const embree_shape *)call->geometryUserPtr + call->primID;
     if (call->N == 1) {
         intersect_one(shape, call->primID, (struct RTCRayHit *)call->rayhit);
-    } else if (shape->radius > 0.0f) {
-        intersect_packet(*shape, true, call->primID, (struct RTCRayHit16 *)call->rayhit);
+    } else if (call->N == PACKET) {
+        intersect_shape(call, shape, PACKET);
+    } else if (call->N == PACKET / 2) {
+        intersect_shape(call, shape, PACKET / 2);
     } else {
-        intersect_packet(*shape, false, call->primID, (struct RTCRayHit16 *)call->rayhit);
+        intersect_shape(call, shape, call->N);
     }
 }
 
