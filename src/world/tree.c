@@ -40,7 +40,7 @@ cas_status cas_tree_reserve(box_tree *tree, const cas_host *host, int32_t capaci
     if (!block) {
         return CAS_ERROR_MEMORY;
     }
-    tree_node *nodes = (void *)(block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE));
+    tree_node *nodes = align_to_line(block);
     tree_link *links = (void *)(nodes + capacity);
     if (tree->block) {
         memcpy(nodes, tree->nodes, (size_t)tree->node_capacity * sizeof *nodes);

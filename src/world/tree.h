@@ -12,6 +12,7 @@
 #ifndef CAS_WORLD_TREE_H
 #define CAS_WORLD_TREE_H
 
+#include "base/cache.h"
 #include "base/host.h"
 
 enum {
@@ -21,8 +22,7 @@ enum {
     TREE_STACK_SIZE = TREE_WIDTH * TREE_MAX_HEIGHT, // and so the nodes that a search can have waiting.
     TREE_TAG_SHIFT = 24,
     TREE_NONE = -1,
-    TREE_GIANTS = 0, // The index of the leaf that stands apart, and so also its ref.
-    CACHE_LINE = 64
+    TREE_GIANTS = 0 // The index of the leaf that stands apart, and so also its ref.
 };
 
 // Culling allows this share of the lengths involved for rounding: 32 times the error of one operation.
@@ -152,19 +152,8 @@ static inline void node_set_entry(tree_node *node, int32_t lane, const tree_entr
     node->ref[lane] = entry->ref;
 }
 
-// Beware that GCC drops the calls to a function that only prefetches, unless it inlines that function.
-static inline void prefetch(const void *address) {
-#ifdef __GNUC__
-    __builtin_prefetch(address);
-#else
-    (void)address;
-#endif
-}
-
 static inline void prefetch_node(const tree_node *node) {
-    for (size_t offset = 0; offset < sizeof *node; offset += CACHE_LINE) {
-        prefetch((const char *)node + offset);
-    }
+    prefetch_bytes(node, sizeof *node);
 }
 
 static inline tree_entry tree_entry_at(const box_tree *tree, int32_t place) {
