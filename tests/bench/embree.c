@@ -82,6 +82,7 @@ static inline __attribute__((always_inline)) void intersect_packet(embree_shape 
         ROW(float, hit.Ng_y)[i] = nearer ? found.normal.y : ROW(float, hit.Ng_y)[i];
         ROW(float, hit.Ng_z)[i] = nearer ? found.normal.z : ROW(float, hit.Ng_z)[i];
         ROW(uint32_t, hit.primID)[i] = nearer ? index : ROW(uint32_t, hit.primID)[i];
+        ROW(uint32_t, hit.geomID)[i] = nearer ? 0 : ROW(uint32_t, hit.geomID)[i];
     }
 }
 
