@@ -43,6 +43,8 @@ set(kernel_objects)
 foreach(set IN LISTS instruction_sets)
     cas_add_objects(cas_kernels_${set})
     target_compile_definitions(cas_kernels_${set} PRIVATE CAS_KERNEL_${set})
+    # In code that is vectors already, GCC packs the scalars around them too, which only costs time.
+    target_compile_options(cas_kernels_${set} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
     list(APPEND kernel_objects $<TARGET_OBJECTS:cas_kernels_${set}>)
 endforeach()
 if(CAS_FOR_X86_64)

@@ -15,8 +15,9 @@
 #if defined(__x86_64__) || defined(_M_X64)
 #define CAS_X86_64 1
 #define CAS_DECLARE_KERNEL(name) name##_fn name##_scalar, name##_sse2, name##_avx2, name##_avx512
-#define CAS_PICK_KERNEL(name, simd) \
-    ((name##_fn *const[]){name##_scalar, name##_sse2, name##_avx2, name##_avx512}[(simd)-CAS_SIMD_SCALAR])
+#define CAS_PICK_KERNEL(name, simd)                                                    \
+    ((simd) >= CAS_SIMD_AVX2 ? ((simd) == CAS_SIMD_AVX2 ? name##_avx2 : name##_avx512) \
+                             : ((simd) == CAS_SIMD_SSE2 ? name##_sse2 : name##_scalar))
 #elif defined(__aarch64__) || defined(_M_ARM64)
 #define CAS_ARM64 1
 #define CAS_DECLARE_KERNEL(name) name##_fn name##_scalar, name##_neon

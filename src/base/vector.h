@@ -5,16 +5,19 @@
 //
 //     vf_set, vf_load, vf_store              memory needs no alignment
 //     vf_add, vf_sub, vf_mul, vf_div, vf_sqrt, vf_abs
+//     vf_truncate                            towards zero, for values that fit an int32_t
 //     vf_min(a, b), vf_max(a, b)             a < b ? a : b, and a > b ? a : b, so b if either is NaN
 //     vf_less, vf_less_equal                 false for NaN
 //     vf_select(mask, a, b)                  mask ? a : b
 //     vmask_and, vmask_or, vmask_bits        bit i is lane i
+//     vf_load_quads, vf_store_quads          four fields of a struct in each lane, from structs `stride` bytes apart
 //
 // A kernel that has only eight items at a time defines VF_AT_MOST_8 before it includes this file.
 #ifndef CAS_BASE_VECTOR_H
 #define CAS_BASE_VECTOR_H
 
 #include "base/dispatch.h"
+#include "base/inlining.h"
 #include "base/maths.h"
 
 // The widest `vf`. Arrays that kernels read are padded to a multiple of it.
@@ -50,9 +53,35 @@ static inline int32_t lowest_lane(uint32_t lanes) {
     _BitScanForward(&lane, lanes);
     return (int32_t)lane;
 }
+
+static inline int32_t lowest_bit(uint64_t bits) {
+    return (uint32_t)bits ? lowest_lane((uint32_t)bits) : 32 + lowest_lane((uint32_t)(bits >> 32));
+}
 #else
 static inline int32_t lowest_lane(uint32_t lanes) {
     return __builtin_ctz(lanes);
+}
+
+static inline int32_t lowest_bit(uint64_t bits) {
+    return __builtin_ctzll(bits);
+}
+#endif
+
+#if VF_WIDTH > 1
+// A vector is blocks of four floats. Each instruction set moves every fourth struct to or from those blocks, and
+// transposes four vectors block by block.
+static inline vf_quad vf_load_quads(const void *first, size_t stride) {
+    const char *bytes = first;
+    return transpose_quads(
+        (vf_quad){{load_fourths(bytes, stride), load_fourths(bytes + stride, stride),
+                   load_fourths(bytes + 2 * stride, stride), load_fourths(bytes + 3 * stride, stride)}});
+}
+
+static inline void vf_store_quads(void *first, size_t stride, vf_quad quad) {
+    vf_quad rows = transpose_quads(quad);
+    for (size_t i = 0; i < 4; i++) {
+        store_fourths((char *)first + i * stride, stride, rows.at[i]);
+    }
 }
 #endif
 

@@ -10,6 +10,10 @@
 typedef __m256 vf;
 typedef __m256 vmask;
 
+typedef struct vf_quad {
+    vf at[4];
+} vf_quad;
+
 static inline vf vf_set(float value) {
     return _mm256_set1_ps(value);
 }
@@ -46,6 +50,10 @@ static inline vf vf_abs(vf a) {
     return _mm256_andnot_ps(_mm256_set1_ps(-0.0f), a);
 }
 
+static inline vf vf_truncate(vf a) {
+    return _mm256_cvtepi32_ps(_mm256_cvttps_epi32(a));
+}
+
 static inline vf vf_min(vf a, vf b) {
     return _mm256_min_ps(a, b);
 }
@@ -63,7 +71,14 @@ static inline vmask vf_less_equal(vf a, vf b) {
 }
 
 static inline vf vf_select(vmask mask, vf a, vf b) {
+#if defined(__GNUC__) && !defined(__clang__)
+    // GCC 12 compares the mask with zero once more before the intrinsic's instruction.
+    vf chosen;
+    __asm__("vblendvps {%3, %2, %1, %0|%0, %1, %2, %3}" : "=x"(chosen) : "x"(b), "xm"(a), "x"(mask));
+    return chosen;
+#else
     return _mm256_blendv_ps(b, a, mask);
+#endif
 }
 
 static inline vmask vmask_and(vmask a, vmask b) {
@@ -76,6 +91,26 @@ static inline vmask vmask_or(vmask a, vmask b) {
 
 static inline uint32_t vmask_bits(vmask mask) {
     return (uint32_t)_mm256_movemask_ps(mask);
+}
+
+static inline vf load_fourths(const char *first, size_t stride) {
+    vf low = _mm256_castps128_ps256(_mm_loadu_ps((const void *)first));
+    return _mm256_insertf128_ps(low, _mm_loadu_ps((const void *)(first + 4 * stride)), 1);
+}
+
+static inline void store_fourths(char *first, size_t stride, vf a) {
+    _mm_storeu_ps((void *)first, _mm256_castps256_ps128(a));
+    _mm_storeu_ps((void *)(first + 4 * stride), _mm256_extractf128_ps(a, 1));
+}
+
+static inline vf_quad transpose_quads(vf_quad rows) {
+    vf first_low = _mm256_unpacklo_ps(rows.at[0], rows.at[1]);
+    vf first_high = _mm256_unpackhi_ps(rows.at[0], rows.at[1]);
+    vf second_low = _mm256_unpacklo_ps(rows.at[2], rows.at[3]);
+    vf second_high = _mm256_unpackhi_ps(rows.at[2], rows.at[3]);
+    return (vf_quad){{_mm256_shuffle_ps(first_low, second_low, 0x44), _mm256_shuffle_ps(first_low, second_low, 0xee),
+                      _mm256_shuffle_ps(first_high, second_high, 0x44),
+                      _mm256_shuffle_ps(first_high, second_high, 0xee)}};
 }
 
 #endif

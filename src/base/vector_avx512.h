@@ -10,6 +10,10 @@
 typedef __m512 vf;
 typedef __mmask16 vmask;
 
+typedef struct vf_quad {
+    vf at[4];
+} vf_quad;
+
 static inline vf vf_set(float value) {
     return _mm512_set1_ps(value);
 }
@@ -46,6 +50,10 @@ static inline vf vf_abs(vf a) {
     return _mm512_abs_ps(a);
 }
 
+static inline vf vf_truncate(vf a) {
+    return _mm512_cvtepi32_ps(_mm512_cvttps_epi32(a));
+}
+
 static inline vf vf_min(vf a, vf b) {
     return _mm512_min_ps(a, b);
 }
@@ -76,6 +84,30 @@ static inline vmask vmask_or(vmask a, vmask b) {
 
 static inline uint32_t vmask_bits(vmask mask) {
     return mask;
+}
+
+static inline vf load_fourths(const char *first, size_t stride) {
+    vf a = _mm512_broadcast_f32x4(_mm_loadu_ps((const void *)first));
+    a = _mm512_insertf32x4(a, _mm_loadu_ps((const void *)(first + 4 * stride)), 1);
+    a = _mm512_insertf32x4(a, _mm_loadu_ps((const void *)(first + 8 * stride)), 2);
+    return _mm512_insertf32x4(a, _mm_loadu_ps((const void *)(first + 12 * stride)), 3);
+}
+
+static inline void store_fourths(char *first, size_t stride, vf a) {
+    _mm_storeu_ps((void *)first, _mm512_castps512_ps128(a));
+    _mm_storeu_ps((void *)(first + 4 * stride), _mm512_extractf32x4_ps(a, 1));
+    _mm_storeu_ps((void *)(first + 8 * stride), _mm512_extractf32x4_ps(a, 2));
+    _mm_storeu_ps((void *)(first + 12 * stride), _mm512_extractf32x4_ps(a, 3));
+}
+
+static inline vf_quad transpose_quads(vf_quad rows) {
+    vf first_low = _mm512_unpacklo_ps(rows.at[0], rows.at[1]);
+    vf first_high = _mm512_unpackhi_ps(rows.at[0], rows.at[1]);
+    vf second_low = _mm512_unpacklo_ps(rows.at[2], rows.at[3]);
+    vf second_high = _mm512_unpackhi_ps(rows.at[2], rows.at[3]);
+    return (vf_quad){{_mm512_shuffle_ps(first_low, second_low, 0x44), _mm512_shuffle_ps(first_low, second_low, 0xee),
+                      _mm512_shuffle_ps(first_high, second_high, 0x44),
+                      _mm512_shuffle_ps(first_high, second_high, 0xee)}};
 }
 
 #endif

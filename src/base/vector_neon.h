@@ -3,12 +3,17 @@
 #define CAS_BASE_VECTOR_NEON_H
 
 #include <arm_neon.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define VF_WIDTH 4
 
 typedef float32x4_t vf;
 typedef uint32x4_t vmask;
+
+typedef struct vf_quad {
+    vf at[4];
+} vf_quad;
 
 static inline vf vf_set(float value) {
     return vdupq_n_f32(value);
@@ -46,6 +51,10 @@ static inline vf vf_abs(vf a) {
     return vabsq_f32(a);
 }
 
+static inline vf vf_truncate(vf a) {
+    return vcvtq_f32_s32(vcvtq_s32_f32(a));
+}
+
 static inline vf vf_min(vf a, vf b) {
     return vbslq_f32(vcltq_f32(a, b), a, b);
 }
@@ -76,6 +85,25 @@ static inline vmask vmask_or(vmask a, vmask b) {
 
 static inline uint32_t vmask_bits(vmask mask) {
     return vaddvq_u32(vandq_u32(mask, vld1q_u32((const uint32_t[]){1, 2, 4, 8})));
+}
+
+static inline vf load_fourths(const char *first, size_t stride) {
+    (void)stride;
+    return vreinterpretq_f32_u8(vld1q_u8((const uint8_t *)first));
+}
+
+static inline void store_fourths(char *first, size_t stride, vf a) {
+    (void)stride;
+    vst1q_u8((uint8_t *)first, vreinterpretq_u8_f32(a));
+}
+
+static inline vf_quad transpose_quads(vf_quad rows) {
+    vf even_low = vzip1q_f32(rows.at[0], rows.at[2]);
+    vf even_high = vzip2q_f32(rows.at[0], rows.at[2]);
+    vf odd_low = vzip1q_f32(rows.at[1], rows.at[3]);
+    vf odd_high = vzip2q_f32(rows.at[1], rows.at[3]);
+    return (vf_quad){{vzip1q_f32(even_low, odd_low), vzip2q_f32(even_low, odd_low), vzip1q_f32(even_high, odd_high),
+                      vzip2q_f32(even_high, odd_high)}};
 }
 
 #endif

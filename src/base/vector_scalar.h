@@ -4,11 +4,16 @@
 
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 #define VF_WIDTH 1
 
 typedef float vf;
 typedef uint32_t vmask;
+
+typedef struct vf_quad {
+    vf at[4];
+} vf_quad;
 
 static inline vf vf_set(float value) {
     return value;
@@ -46,6 +51,10 @@ static inline vf vf_abs(vf a) {
     return fabsf(a);
 }
 
+static inline vf vf_truncate(vf a) {
+    return (float)(int32_t)a;
+}
+
 static inline vf vf_min(vf a, vf b) {
     return a < b ? a : b;
 }
@@ -76,6 +85,18 @@ static inline vmask vmask_or(vmask a, vmask b) {
 
 static inline uint32_t vmask_bits(vmask mask) {
     return mask;
+}
+
+static inline vf_quad vf_load_quads(const void *first, size_t stride) {
+    (void)stride;
+    vf_quad quad;
+    memcpy(&quad, first, sizeof quad);
+    return quad;
+}
+
+static inline void vf_store_quads(void *first, size_t stride, vf_quad quad) {
+    (void)stride;
+    memcpy(first, &quad, sizeof quad);
 }
 
 #endif
