@@ -28,6 +28,9 @@ static inline lanes3 lanes3_set(cas_vec3 a) {
 #define LOAD_LANES3(rows, first) \
     ((lanes3){vf_load((rows)[0] + (first)), vf_load((rows)[1] + (first)), vf_load((rows)[2] + (first))})
 
+// One column in every lane.
+#define SPREAD_LANES3(rows, at) lanes3_set((cas_vec3){(rows)[0][at], (rows)[1][at], (rows)[2][at]})
+
 #define STORE_LANES3(rows, first, points)                                                  \
     (vf_store((rows)[0] + (first), (points).x), vf_store((rows)[1] + (first), (points).y), \
      vf_store((rows)[2] + (first), (points).z))
@@ -38,6 +41,14 @@ static inline lanes3 lanes3_add(lanes3 a, lanes3 b) {
 
 static inline lanes3 lanes3_sub(lanes3 a, lanes3 b) {
     return (lanes3){vf_sub(a.x, b.x), vf_sub(a.y, b.y), vf_sub(a.z, b.z)};
+}
+
+static inline lanes3 lanes3_min(lanes3 a, lanes3 b) {
+    return (lanes3){vf_min(a.x, b.x), vf_min(a.y, b.y), vf_min(a.z, b.z)};
+}
+
+static inline lanes3 lanes3_max(lanes3 a, lanes3 b) {
+    return (lanes3){vf_max(a.x, b.x), vf_max(a.y, b.y), vf_max(a.z, b.z)};
 }
 
 static inline vf lanes3_dot(lanes3 a, lanes3 b) {

@@ -9,12 +9,7 @@ static cas_status cast_one(const cas_world *world, const cas_ray *ray, const cas
     if (!world || !ray || !hit) {
         return CAS_ERROR_NULL;
     }
-    cas_ray unit;
-    query_filter own;
-    CAS_TRY(read_ray(ray, &unit));
-    CAS_TRY(read_filter(&world->set, filter, &own));
-    CAS_PICK_KERNEL(cas_search_ray, world->host.simd)(&world->set, &unit, &own, any, hit);
-    return CAS_OK;
+    return CAS_PICK_KERNEL(cas_search_ray, world->host.simd)(&world->set, ray, filter, any, hit);
 }
 
 cas_status cas_world_cast(const cas_world *world, const cas_ray *ray, const cas_filter *filter, cas_world_hit *hit) {

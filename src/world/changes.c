@@ -6,6 +6,11 @@ void cas_note_change(cas_world *world, bounds region) {
         axes_ground(world->axes, bounds_low(&region)), axes_ground(world->axes, bounds_high(&region))};
 }
 
+void cas_note_change_at(cas_world *world, int32_t index) {
+    box_entry entry = entry_at(&world->set, index);
+    cas_note_change(world, entry_bounds(&entry));
+}
+
 cas_status cas_world_mark_changed(cas_world *world, cas_vec3 low, cas_vec3 high) {
     if (!world) {
         return CAS_ERROR_NULL;

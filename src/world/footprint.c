@@ -171,7 +171,7 @@ static bool cut_box(const cas_shape *box, int32_t axes, const footprint_query *b
 }
 
 // Returns false if nothing of the collider is in the band.
-static bool cut_collider(const cas_world *world, const tree_entry *entry, const footprint_query *band, footprint *cut) {
+static bool cut_collider(const cas_world *world, const box_entry *entry, const footprint_query *band, footprint *cut) {
     int32_t axes = world->axes;
     float low = axes_height(axes, bounds_low(&entry->core));
     float high = axes_height(axes, bounds_high(&entry->core));
@@ -201,7 +201,7 @@ static void cut_batch(void *context, const int32_t *places, int32_t count) {
     footprint cuts[SEARCH_BATCH];
     int32_t kept = 0;
     for (int32_t i = 0; i < count; i++) {
-        tree_entry entry = tree_entry_at(&world->set.tree, places[i]);
+        box_entry entry = entry_in_place(&world->set.phase, places[i]);
         const collider *body = &world->set.colliders[ref_index(entry.ref)];
         if ((body->layers & search->query->mask) && cut_collider(world, &entry, search->query, &cuts[kept])) {
             cuts[kept].velocity = axes_ground(world->axes, body->velocity);
@@ -218,6 +218,6 @@ void cas_world_visit_footprints(const cas_world *world, const footprint_query *q
     footprint_search search = {world, query, visit, context};
     // No query may reach as far as the boxes of vacant lanes.
     bounds box = bounds_between(axes_point(world->axes, query->low, query->bottom),
-                                axes_point(world->axes, query->high, minf(query->top, TREE_FARTHEST)));
-    CAS_PICK_KERNEL(cas_search_box, world->host.simd)(&world->set.tree, &box, cut_batch, &search);
+                                axes_point(world->axes, query->high, minf(query->top, FARTHEST_SHAPE)));
+    CAS_PICK_KERNEL(cas_search_box, world->host.simd)(&world->set.phase, &box, cut_batch, &search);
 }

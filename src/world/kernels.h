@@ -1,4 +1,4 @@
-// The searches of the tree that run on the vector layer.
+// The searches of the broadphase that run on the vector layer.
 #ifndef CAS_WORLD_KERNELS_H
 #define CAS_WORLD_KERNELS_H
 
@@ -11,19 +11,34 @@ enum { SEARCH_BATCH = 64, PAIR_BATCH = 256, FAN_SHARE = 16 };
 typedef void places_fn(void *context, const int32_t *places, int32_t count);
 
 // Visits each item whose bounds touch a box.
-typedef void cas_search_box_fn(const box_tree *tree, const bounds *box, places_fn *visit, void *context);
+typedef void cas_search_box_fn(const broadphase *phase, const bounds *box, places_fn *visit, void *context);
 CAS_DECLARE_KERNEL(cas_search_box);
 
-// Receives the places of at most PAIR_BATCH pairs of items.
-typedef void pairs_fn(void *context, const int32_t *firsts, const int32_t *seconds, int32_t count);
+typedef struct entry_pair {
+    box_entry first;
+    box_entry second;
+} entry_pair;
 
-// Visits each two items whose bounds touch.
-typedef void cas_search_pairs_fn(const box_tree *tree, pairs_fn *visit, void *context);
-CAS_DECLARE_KERNEL(cas_search_pairs);
+// Receives at most PAIR_BATCH pairs.
+typedef void pairs_fn(void *context, const entry_pair *pairs, int32_t count);
 
-// Finds the nearest hit of a ray from read_ray(), or with `any` whichever comes to hand first.
-typedef void cas_search_ray_fn(const collider_set *set, const cas_ray *ray, const query_filter *filter, bool any,
-                               cas_world_hit *hit);
+// Between them, these two visit each two items whose bounds touch: those that are both in the tree, and the rest.
+typedef void cas_search_tree_pairs_fn(const box_tree *tree, pairs_fn *visit, void *context);
+CAS_DECLARE_KERNEL(cas_search_tree_pairs);
+typedef void cas_search_grid_pairs_fn(const broadphase *phase, pairs_fn *visit, void *context);
+CAS_DECLARE_KERNEL(cas_search_grid_pairs);
+
+// What culling adds to every box for a cast: its radius, and room for the rounding here and in the exact tests. That
+// grows with the distance from the world's origin and along the ray, and no hit is beyond the far corner of the world.
+static inline float cast_margin(const broadphase *phase, cas_vec3 origin, float max_distance, float radius) {
+    float out = v3_magnitudes(origin) + radius;
+    float farthest = maxf(phase->grid.farthest, phase->tree.farthest);
+    return CULLING_SLACK * (out + minf(max_distance, out + farthest)) + (radius + CAS_TINY);
+}
+
+// Checks a ray and a filter, and finds the nearest hit, or with `any` whichever comes to hand first.
+typedef cas_status cas_search_ray_fn(const collider_set *set, const cas_ray *ray, const cas_filter *filter, bool any,
+                                     cas_world_hit *hit);
 CAS_DECLARE_KERNEL(cas_search_ray);
 
 // Casts a fan of 1 to FAN_SHARE rays, of which all but the directions is checked. Returns false, and writes nothing, if

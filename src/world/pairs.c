@@ -7,12 +7,29 @@
 
 #include <string.h>
 
+enum { FIRST_SHIFT = 32 };
+
 typedef struct pair_search {
     const collider_set *set;
     uint32_t mask;
-    int32_t index_bits;
     shortlist keys;
 } pair_search;
+
+static inline uint64_t make_key(int32_t one, int32_t other) {
+    return (uint64_t)(uint32_t)mini(one, other) << FIRST_SHIFT | (uint32_t)maxi(one, other);
+}
+
+static inline int32_t first_of(uint64_t key) {
+    return (int32_t)(key >> FIRST_SHIFT);
+}
+
+static inline int32_t second_of(uint64_t key) {
+    return (int32_t)(uint32_t)key;
+}
+
+static void set_key(void *keys, int32_t index, uint64_t key) {
+    memcpy((char *)keys + (size_t)index * sizeof key, &key, sizeof key);
+}
 
 static uint64_t key_at(const void *keys, int32_t index) {
     uint64_t key;
@@ -31,47 +48,72 @@ static bool colliders_touch(const collider_set *set, int32_t first, int32_t seco
     return cas_shapes_touch(&lower, &higher);
 }
 
-static void test_pairs(void *context, const int32_t *firsts, const int32_t *seconds, int32_t count) {
+static void test_pairs(void *context, const entry_pair *pairs, int32_t count) {
     pair_search *search = context;
     const collider_set *set = search->set;
     // Looking up layers is a cache miss for each collider, and needless if the mask picks them all.
     bool sees_all = !(set->layers_used & ~(uint64_t)search->mask);
     uint64_t keys[PAIR_BATCH];
-    int32_t found = 0;
-    for (int32_t i = 0; i < count; i++) {
-        tree_entry one = tree_entry_at(&set->tree, firsts[i]);
-        tree_entry other = tree_entry_at(&set->tree, seconds[i]);
-        int32_t first = mini(ref_index(one.ref), ref_index(other.ref));
-        int32_t second = maxi(ref_index(one.ref), ref_index(other.ref));
-        if (sees_all ||
-            ((set->colliders[first].layers & search->mask) && (set->colliders[second].layers & search->mask))) {
-            keys[found] = (uint64_t)first << search->index_bits | (uint64_t)second;
-            found += ref_kind(one.ref) == CAS_SHAPE_SPHERE && ref_kind(other.ref) == CAS_SHAPE_SPHERE
-                         ? spheres_touch(bounds_low(&one.core), one.radius, bounds_low(&other.core), other.radius)
-                         : colliders_touch(set, first, second);
+    size_t found = 0;
+    for (const entry_pair *pair = pairs; pair != pairs + count; pair++) {
+        const box_entry *one = &pair->first;
+        const box_entry *other = &pair->second;
+        uint64_t key = make_key(ref_index(one->ref), ref_index(other->ref));
+        if (sees_all || ((set->colliders[first_of(key)].layers & search->mask) &&
+                         (set->colliders[second_of(key)].layers & search->mask))) {
+            keys[found] = key;
+            found += ref_tag(one->ref) == CAS_SHAPE_SPHERE && ref_tag(other->ref) == CAS_SHAPE_SPHERE
+                         ? spheres_touch(bounds_low(&one->core), one->radius, bounds_low(&other->core), other->radius)
+                         : colliders_touch(set, first_of(key), second_of(key));
         }
     }
-    cas_shortlist_offer(&search->keys, keys, found);
+    cas_shortlist_offer(&search->keys, keys, (int32_t)found);
+}
+
+// An insertion sort that gives up after about as many steps as there are keys.
+static bool finish_sort(void *keys, int32_t count) {
+    int32_t steps_left = count;
+    for (int32_t i = 1; i < count && steps_left > 0; i++) {
+        uint64_t key = key_at(keys, i);
+        int32_t at = i;
+        for (; at > 0 && key < key_at(keys, at - 1); at--) {
+            set_key(keys, at, key_at(keys, at - 1));
+        }
+        set_key(keys, at, key);
+        steps_left -= i - at;
+    }
+    return steps_left > 0;
+}
+
+// Most colliders are in few pairs, and then little is left to do after sorting by the first index.
+static void sort_pairs(void *keys, int32_t count, int32_t index_count) {
+    void *spare = (char *)keys + (size_t)count * sizeof(uint64_t);
+    int32_t index_bits = 1;
+    while (index_count >> index_bits) {
+        index_bits++;
+    }
+    cas_sort_keys(keys, spare, count, FIRST_SHIFT, index_bits);
+    if (!finish_sort(keys, count)) {
+        cas_sort_keys(keys, spare, count, 0, index_bits);
+        cas_sort_keys(keys, spare, count, FIRST_SHIFT, index_bits);
+    }
 }
 
 cas_status cas_world_find_pairs(cas_world *world, uint32_t mask, cas_pair *pairs, int32_t capacity, int32_t *count) {
     CAS_TRY(world && count ? check_array(pairs, capacity) : CAS_ERROR_NULL);
     const collider_set *set = &world->set;
-    pair_search search = {set, mask, 1, {pairs, sizeof(uint64_t), key_precedes, capacity, 0}};
-    while (set->ids.count >> search.index_bits) {
-        search.index_bits++;
-    }
-    CAS_PICK_KERNEL(cas_search_pairs, world->host.simd)(&set->tree, test_pairs, &search);
+    pair_search search = {set, mask, {pairs, sizeof(uint64_t), key_precedes, capacity, 0}};
+    CAS_PICK_KERNEL(cas_search_grid_pairs, world->host.simd)(&set->phase, test_pairs, &search);
+    CAS_PICK_KERNEL(cas_search_tree_pairs, world->host.simd)(&set->phase.tree, test_pairs, &search);
 
     int32_t kept = shortlist_count(&search.keys);
     if (kept > 1) {
-        cas_sort_keys(pairs, (char *)pairs + (size_t)kept * sizeof(uint64_t), kept, 0, 2 * search.index_bits);
+        sort_pairs(pairs, kept, set->ids.count);
     }
     // From the back, so that no pair lands on a key that is still needed.
     for (int32_t i = kept - 1; i >= 0; i--) {
         uint64_t key = key_at(pairs, i);
-        pairs[i] = (cas_pair){id_at(set, (int32_t)(key >> search.index_bits)),
-                              id_at(set, (int32_t)(key & ((1u << search.index_bits) - 1)))};
+        pairs[i] = (cas_pair){id_at(set, first_of(key)), id_at(set, second_of(key))};
     }
     *count = search.keys.offered < INT32_MAX ? (int32_t)search.keys.offered : INT32_MAX;
     return CAS_OK;

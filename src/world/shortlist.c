@@ -1,5 +1,7 @@
 #include "world/shortlist.h"
 
+#include "base/cache.h"
+
 #include <string.h>
 
 // A digit's counters fit in the first-level cache.
@@ -68,6 +70,7 @@ static void sort_by_digit(const char *from, char *to, size_t count, int32_t shif
     for (size_t i = 0; i < count; i++) {
         memcpy(&key, from + i * sizeof key, sizeof key);
         starts[(key >> shift) & mask]++;
+        prefetch(to + i * sizeof key); // The writes come in no order, and would each wait for memory.
     }
     for (uint32_t digit = 0, total = 0; digit <= mask; digit++) {
         total += starts[digit];

@@ -1,4 +1,4 @@
-// Snapshots. They hold the colliders and not the tree, on which no result depends, so a restore builds it anew.
+// Snapshots. They hold the colliders and not the broadphase, on which no result depends, so a restore builds it anew.
 //
 //     axes, the change log, the watch on speeds, the slots, and then each collider with its shape in order of index
 #include "world/state.h"
@@ -13,7 +13,7 @@ _Static_assert(sizeof(saved_collider) == 72, "padding would put stray bytes in a
 // What a restore has read so far.
 typedef struct restoration {
     cas_world world;
-    tree_entry *entries;
+    box_entry *entries;
     int32_t entry_count;
 } restoration;
 
@@ -47,7 +47,7 @@ cas_status cas_world_save(const cas_world *world, void *buffer, size_t capacity,
     return cas_parcel_save(snapshot_kind(), write_world, world, buffer, capacity, size);
 }
 
-static cas_status read_collider(restoration *next, byte_reader *reader, int32_t index, tree_entry *entry) {
+static cas_status read_collider(restoration *next, byte_reader *reader, int32_t index, box_entry *entry) {
     collider_set *set = &next->world.set;
     saved_collider saved;
     cas_read_bytes(reader, &saved, sizeof saved);
@@ -83,7 +83,7 @@ static cas_status read_colliders(restoration *next, byte_reader *reader) {
             CAS_TRY(read_collider(next, reader, index, &next->entries[read++]));
         }
     }
-    return cas_tree_build(&set->tree, host, next->entries, next->entry_count);
+    return cas_broadphase_build(&set->phase, host, next->entries, next->entry_count);
 }
 
 static bool changes_make_sense(const change_log *changes) {

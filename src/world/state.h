@@ -3,6 +3,7 @@
 #define CAS_WORLD_STATE_H
 
 #include "base/slots.h"
+#include "world/broadphase.h"
 #include "world/steering.h"
 #include "world/volume.h"
 
@@ -22,12 +23,11 @@ typedef struct collider {
 // The colliders. A slot's link is the index of its rotated box, or TREE_NONE.
 typedef struct collider_set {
     slot_table ids;
-    collider *colliders;  // One block with the tree's `places` and with `deferred`.
-    int32_t *deferred;    // Within a batch of moves, one more than the position of a shape that has yet to be stored.
+    collider *colliders;  // One block with the tree's `places`.
     uint64_t layers_used; // By any collider so far, with NO_LAYER for one that had none.
     int32_t capacity;
     box_pool boxes;
-    box_tree tree;
+    broadphase phase;
 } collider_set;
 
 typedef struct ground_rectangle {
@@ -62,7 +62,7 @@ struct cas_world {
 };
 
 static inline bool is_moving(cas_vec3 velocity) {
-    return v3_magnitudes(velocity) != 0.0f;
+    return (bits_of_float(velocity.x) | bits_of_float(velocity.y) | bits_of_float(velocity.z)) << 1 != 0;
 }
 
 static inline void set_layers(collider_set *set, int32_t index, uint32_t layers) {
@@ -74,12 +74,12 @@ static inline cas_collider_id id_at(const collider_set *set, int32_t index) {
     return (cas_collider_id){(uint32_t)index, set->ids.slots[index].generation};
 }
 
-static inline tree_entry entry_at(const collider_set *set, int32_t index) {
-    return tree_entry_at(&set->tree, set->tree.places[index]);
+static inline box_entry entry_at(const collider_set *set, int32_t index) {
+    return entry_in_place(&set->phase, set->phase.tree.places[index]);
 }
 
 // For the tests of geometry/shape.h: a sphere's unused `b` is not zero.
-static inline cas_shape shape_of_entry(const collider_set *set, const tree_entry *entry) {
+static inline cas_shape shape_of_entry(const collider_set *set, const box_entry *entry) {
     if (ref_kind(entry->ref) != CAS_SHAPE_BOX) {
         return shape_of_plain_entry(entry);
     }
@@ -89,7 +89,7 @@ static inline cas_shape shape_of_entry(const collider_set *set, const tree_entry
 
 // The shape as the public constructors make it.
 static inline cas_shape shape_at(const collider_set *set, int32_t index) {
-    tree_entry entry = entry_at(set, index);
+    box_entry entry = entry_at(set, index);
     cas_shape shape = shape_of_entry(set, &entry);
     return shape.kind == CAS_SHAPE_SPHERE ? cas_shape_sphere(shape.a, shape.radius) : shape;
 }
@@ -116,13 +116,33 @@ static inline bool filter_sees(const query_filter *filter, const collider_set *s
     return filter->sees_all || ((set->colliders[index].layers & filter->mask) && index != filter->ignored);
 }
 
+static inline cas_status check_id(const cas_world *world, cas_collider_id id) {
+    if (!world) {
+        return CAS_ERROR_NULL;
+    }
+    return slot_matches(&world->set.ids, id.index, id.generation) ? CAS_OK : CAS_ERROR_ID;
+}
+
+// Keeps the pool of rotated boxes in step with a collider's new shape, which is null for none. There must be room.
+static inline void store_box(collider_set *set, int32_t index, const cas_shape *shape) {
+    int32_t *link = &set->ids.slots[index].link;
+    if (*link != TREE_NONE) {
+        cas_boxes_remove(&set->boxes, *link);
+    }
+    *link = shape && shape->kind == CAS_SHAPE_BOX ? cas_boxes_add(&set->boxes, shape) : TREE_NONE;
+}
+
 // Makes room for `capacity` colliders, apart from their boxes and nodes.
 cas_status cas_colliders_reserve(collider_set *set, const cas_host *host, int32_t capacity);
 
 void cas_colliders_destroy(collider_set *set, const cas_host *host);
 
-// Records a change to what stands still.
+// Builds the broadphase anew. On failure it stays as it was.
+cas_status cas_colliders_rebuild(collider_set *set, const cas_host *host);
+
+// Records a change to what stands still, in a region or where a collider is.
 void cas_note_change(cas_world *world, bounds region);
+void cas_note_change_at(cas_world *world, int32_t index);
 
 // Sets a collider's velocity, and keeps the watch on speeds.
 void cas_set_velocity(cas_world *world, int32_t index, cas_vec3 velocity);

@@ -58,7 +58,7 @@ cas_status cas_tree_reserve(box_tree *tree, const cas_host *host, int32_t capaci
 }
 
 // Writes an entry, and tells the item or child where it now is.
-static void put(box_tree *tree, int32_t node, int32_t lane, const tree_entry *entry) {
+static void put(box_tree *tree, int32_t node, int32_t lane, const box_entry *entry) {
     node_set_entry(&tree->nodes[node], lane, entry);
     if (tree->links[node].height == 0) {
         tree->places[ref_index(entry->ref)] = node * TREE_WIDTH + lane;
@@ -67,8 +67,8 @@ static void put(box_tree *tree, int32_t node, int32_t lane, const tree_entry *en
     }
 }
 
-static void fill(box_tree *tree, int32_t node, const tree_entry *entries, int32_t count) {
-    const tree_entry vacant = {.core = bounds_empty()};
+static void fill(box_tree *tree, int32_t node, const box_entry *entries, int32_t count) {
+    const box_entry vacant = {.core = bounds_empty()};
     for (int32_t lane = 0; lane < TREE_WIDTH; lane++) {
         node_set_entry(&tree->nodes[node], lane, &vacant);
     }
@@ -79,7 +79,7 @@ static void fill(box_tree *tree, int32_t node, const tree_entry *entries, int32_
 }
 
 // Appends a node's entries to `entries`, and returns the new count.
-static int32_t collect(const box_tree *tree, int32_t node, tree_entry *entries, int32_t count) {
+static int32_t collect(const box_tree *tree, int32_t node, box_entry *entries, int32_t count) {
     for (int32_t lane = 0; lane < tree->links[node].count; lane++) {
         entries[count++] = node_entry(&tree->nodes[node], lane);
     }
@@ -92,7 +92,7 @@ static inline void span_on_axis(const tree_node *node, int32_t axis, float *low,
     float highs[4] = {-FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX};
     for (int32_t first = 0; first < TREE_WIDTH; first += 4) {
         for (int32_t i = 0; i < 4; i++) {
-            float radius = node->radius[first + i] * (1.0f + TREE_SLACK);
+            float radius = node->radius[first + i] * (1.0f + CULLING_SLACK);
             lows[i] = minf(lows[i], node->low[axis][first + i] - radius);
             highs[i] = maxf(highs[i], node->high[axis][first + i] + radius);
         }
@@ -102,32 +102,29 @@ static inline void span_on_axis(const tree_node *node, int32_t axis, float *low,
 }
 
 // The entry that stands for a node in its parent.
-static tree_entry summarise(const box_tree *tree, int32_t node) {
+static box_entry summarise(const box_tree *tree, int32_t node) {
     bounds box;
     for (int32_t axis = 0; axis < 3; axis++) {
         span_on_axis(&tree->nodes[node], axis, &box.low[axis], &box.high[axis]);
     }
-    return (tree_entry){.core = box, .ref = make_ref(node, (uint32_t)tree->links[node].height)};
+    return (box_entry){.core = box, .ref = make_ref(node, (uint32_t)tree->links[node].height)};
 }
 
-tree_entry cas_tree_add_node(box_tree *tree, int32_t height, const tree_entry *entries, int32_t count) {
+box_entry cas_tree_add_node(box_tree *tree, int32_t height, const box_entry *entries, int32_t count) {
     int32_t node = take_node(tree, height);
     fill(tree, node, entries, count);
     return summarise(tree, node);
 }
 
-void cas_tree_set_top(box_tree *tree, const tree_entry *top) {
+void cas_tree_set_top(box_tree *tree, const box_entry *top) {
     if (top->ref == TREE_GIANTS) {
         tree->giants_extent = top->core;
     } else {
         tree->root = top->ref;
         tree->extent = top->core;
     }
-    bounds all = bounds_join(tree->extent, tree->giants_extent);
-    tree->farthest = 0.0f;
-    for (int32_t axis = 0; axis < 3; axis++) {
-        tree->farthest += maxf(maxf(-all.low[axis], all.high[axis]), 0.0f);
-    }
+    tree->all = bounds_join(tree->extent, tree->giants_extent);
+    tree->farthest = bounds_farthest(&tree->all);
 }
 
 // A side moves out only when an item has crossed it. Otherwise it would keep ahead of items that drift apart, and
@@ -145,7 +142,7 @@ static bounds with_margin(bounds tight, const bounds *old, float margin) {
 
 // Brings the box of a node up to date in its parent. Returns whether it changed.
 static bool refit_node(box_tree *tree, int32_t node, float margin) {
-    tree_entry entry = summarise(tree, node);
+    box_entry entry = summarise(tree, node);
     bounds old = bounds_of_node(tree, node);
     if (margin > 0.0f && tree->links[node].height == 0) {
         entry.core = with_margin(entry.core, &old, margin);
@@ -176,7 +173,7 @@ void cas_tree_refit(box_tree *tree) {
 }
 
 // Sorts entries along the axis on which their centres spread the most.
-static void sort_lengthwise(tree_entry *entries, int32_t count) {
+static void sort_lengthwise(box_entry *entries, int32_t count) {
     int32_t axis = 0;
     float widest = 0.0f;
     for (int32_t candidate = 0; candidate < 3; candidate++) {
@@ -192,7 +189,7 @@ static void sort_lengthwise(tree_entry *entries, int32_t count) {
         }
     }
     for (int32_t i = 1; i < count; i++) {
-        tree_entry entry = entries[i];
+        box_entry entry = entries[i];
         int32_t at = i;
         for (; at > 0 && twice_center(&entries[at - 1], axis) > twice_center(&entry, axis); at--) {
             entries[at] = entries[at - 1];
@@ -202,7 +199,7 @@ static void sort_lengthwise(tree_entry *entries, int32_t count) {
 }
 
 // Shares out more entries than one node holds between two nodes.
-static void divide(box_tree *tree, int32_t first, int32_t second, tree_entry *entries, int32_t count) {
+static void divide(box_tree *tree, int32_t first, int32_t second, box_entry *entries, int32_t count) {
     sort_lengthwise(entries, count);
     int32_t cut = count / 2;
     fill(tree, first, entries, cut);
@@ -214,15 +211,15 @@ static bool can_split(const box_tree *tree) {
     return tree->free_count >= (int32_t)ref_tag(tree->root) + 2;
 }
 
-static void attach(box_tree *tree, int32_t node, tree_entry entry, float margin) {
+static void attach(box_tree *tree, int32_t node, box_entry entry, float margin) {
     while (tree->links[node].count == TREE_WIDTH) {
-        tree_entry entries[MAX_SHARED] = {entry};
+        box_entry entries[MAX_SHARED] = {entry};
         int32_t height = tree->links[node].height;
         int32_t sibling = take_node(tree, height);
         divide(tree, node, sibling, entries, collect(tree, node, entries, 1));
         entry = summarise(tree, sibling);
         if (tree->links[node].parent == TREE_NONE) {
-            tree_entry old_root = summarise(tree, node);
+            box_entry old_root = summarise(tree, node);
             tree->root = cas_tree_add_node(tree, height + 1, &old_root, 1).ref;
         }
         refit_upward(tree, node, margin);
@@ -234,11 +231,11 @@ static void attach(box_tree *tree, int32_t node, tree_entry entry, float margin)
 
 // Closes the gap with the node's last entry.
 static void drop_lane(box_tree *tree, int32_t place) {
-    const tree_entry vacant = {.core = bounds_empty()};
+    const box_entry vacant = {.core = bounds_empty()};
     int32_t node = place / TREE_WIDTH;
     int32_t last = --tree->links[node].count;
     if (last != place % TREE_WIDTH) {
-        tree_entry moved = node_entry(&tree->nodes[node], last);
+        box_entry moved = node_entry(&tree->nodes[node], last);
         put(tree, node, place % TREE_WIDTH, &moved);
     }
     node_set_entry(&tree->nodes[node], last, &vacant);
@@ -251,7 +248,7 @@ static void detach(box_tree *tree, int32_t place, float margin) {
     while (tree->links[node].count < TREE_MIN_FILL && tree->links[node].parent != TREE_NONE) {
         int32_t parent = tree->links[node].parent / TREE_WIDTH;
         int32_t sibling = cas_best_sibling(tree, node);
-        tree_entry entries[MAX_SHARED];
+        box_entry entries[MAX_SHARED];
         int32_t count = collect(tree, sibling, entries, collect(tree, node, entries, 0));
         if (count > TREE_WIDTH) {
             divide(tree, node, sibling, entries, count);
@@ -285,7 +282,7 @@ void cas_tree_set_giants_apart(box_tree *tree) {
     }
 }
 
-cas_status cas_tree_insert(box_tree *tree, const cas_host *host, const tree_entry *entry) {
+cas_status cas_tree_insert(box_tree *tree, const cas_host *host, const box_entry *entry) {
     int32_t leaf = cas_best_home(tree, entry_bounds(entry), 0, false);
     if (tree->links[leaf].count == TREE_WIDTH && !can_split(tree)) {
         int32_t needed = tree->node_capacity + (int32_t)ref_tag(tree->root) + 2;
@@ -311,7 +308,7 @@ static void regroup_next_node(box_tree *tree) {
     // The old parent competes with the box that it would have without this node.
     int32_t place = tree->links[node].parent;
     int32_t parent = place / TREE_WIDTH;
-    tree_entry entry = tree_entry_at(tree, place);
+    box_entry entry = tree_entry_at(tree, place);
     drop_lane(tree, place);
     refit_node(tree, parent, 0.0f);
     int32_t home = cas_best_home(tree, entry.core, height + 1, true);
@@ -324,7 +321,7 @@ static void regroup_next_node(box_tree *tree) {
 }
 
 void cas_tree_rehome(box_tree *tree, int32_t place) {
-    tree_entry entry = tree_entry_at(tree, place);
+    box_entry entry = tree_entry_at(tree, place);
     bool is_giant = place / TREE_WIDTH == TREE_GIANTS;
     int32_t leaf = is_giant ? TREE_GIANTS : cas_best_home(tree, entry_bounds(&entry), 0, !can_split(tree));
     if (leaf == place / TREE_WIDTH || leaf == TREE_NONE) {

@@ -24,10 +24,10 @@ typedef struct curve {
     uint64_t spread[3][2][256];
 } curve;
 
-static void plan_curve(curve *plan, const tree_entry *entries, const uint64_t *keys, int32_t count) {
+static void plan_curve(curve *plan, const box_entry *entries, const uint64_t *keys, int32_t count) {
     bounds all = bounds_empty();
     for (int32_t i = 0; i < count; i++) {
-        const tree_entry *entry = &entries[ref_index((uint32_t)keys[i])];
+        const box_entry *entry = &entries[ref_index((uint32_t)keys[i])];
         cas_vec3 point = {twice_center(entry, 0), twice_center(entry, 1), twice_center(entry, 2)};
         all = bounds_join(all, bounds_between(point, point));
     }
@@ -59,7 +59,7 @@ static void plan_curve(curve *plan, const tree_entry *entries, const uint64_t *k
 }
 
 // Gives keys new codes and sorts them. The curve spans all but `outliers` at each end.
-static void sort_along_curve(const tree_entry *entries, uint64_t *keys, uint64_t *spare, int32_t count,
+static void sort_along_curve(const box_entry *entries, uint64_t *keys, uint64_t *spare, int32_t count,
                              int32_t outliers) {
     curve plan;
     plan_curve(&plan, entries, keys + outliers, count - 2 * outliers);
@@ -107,7 +107,7 @@ typedef struct waiting_run {
 
 // Cuts `count` keys into runs, and returns how many. It writes the length of each, and its path as a key for the next
 // level. For the leaves there are `entries`, and `paths` is apart from `keys` and as long.
-static int32_t cut_into_runs(const tree_entry *entries, uint64_t *keys, int32_t count, uint8_t *lengths,
+static int32_t cut_into_runs(const box_entry *entries, uint64_t *keys, int32_t count, uint8_t *lengths,
                              uint64_t *paths) {
     waiting_run waiting[MAX_WAITING] = {{count, 0, 0}};
     int32_t run_count = 0;
@@ -132,7 +132,7 @@ static int32_t cut_into_runs(const tree_entry *entries, uint64_t *keys, int32_t 
 }
 
 // Sorts the keys and cuts every level, from the leaves to the root. Returns the number of nodes.
-static int32_t plan_nodes(const tree_entry *entries, int32_t count, uint64_t *keys, uint64_t *spare, uint8_t *lengths) {
+static int32_t plan_nodes(const box_entry *entries, int32_t count, uint64_t *keys, uint64_t *spare, uint8_t *lengths) {
     for (int32_t i = 0; i < count; i++) {
         keys[i] = (uint64_t)i;
     }
@@ -145,13 +145,13 @@ static int32_t plan_nodes(const tree_entry *entries, int32_t count, uint64_t *ke
 }
 
 // `summaries` has room for an entry for each leaf.
-static void make_nodes(box_tree *tree, const tree_entry *entries, int32_t count, const uint64_t *keys,
-                       const uint8_t *lengths, tree_entry *summaries) {
+static void make_nodes(box_tree *tree, const box_entry *entries, int32_t count, const uint64_t *keys,
+                       const uint8_t *lengths, box_entry *summaries) {
     int32_t height = 0;
     do {
         int32_t made = 0;
         for (int32_t first = 0; first < count; first += *lengths++) {
-            tree_entry run[TREE_WIDTH];
+            box_entry run[TREE_WIDTH];
             for (int32_t i = 0; i < *lengths; i++) {
                 run[i] = height == 0 ? entries[ref_index((uint32_t)keys[first + i])] : summaries[first + i];
             }
@@ -170,14 +170,14 @@ static cas_status start_tree(box_tree *tree, const cas_host *host, int32_t node_
     return CAS_OK;
 }
 
-static cas_status build_root_alone(box_tree *tree, const cas_host *host, const tree_entry *entries, int32_t count) {
+static cas_status build_root_alone(box_tree *tree, const cas_host *host, const box_entry *entries, int32_t count) {
     CAS_TRY(start_tree(tree, host, 1));
-    tree_entry root = cas_tree_add_node(tree, 0, entries, count);
+    box_entry root = cas_tree_add_node(tree, 0, entries, count);
     cas_tree_set_top(tree, &root);
     return CAS_OK;
 }
 
-static cas_status build_levels(box_tree *tree, const cas_host *host, const tree_entry *entries, int32_t count) {
+static cas_status build_levels(box_tree *tree, const cas_host *host, const box_entry *entries, int32_t count) {
     // After the sort, the second half of the keys is free. The nodes' keys and then their summaries fit there, as a
     // summary is as large as four keys and there is at most one leaf for five entries.
     size_t scratch_size = (size_t)count * (2 * sizeof(uint64_t) + 1);
@@ -196,7 +196,7 @@ static cas_status build_levels(box_tree *tree, const cas_host *host, const tree_
     return status;
 }
 
-cas_status cas_tree_build(box_tree *tree, const cas_host *host, const tree_entry *entries, int32_t count) {
+cas_status cas_tree_build(box_tree *tree, const cas_host *host, const box_entry *entries, int32_t count) {
     box_tree built = {.places = tree->places};
     CAS_TRY((count <= TREE_WIDTH ? build_root_alone : build_levels)(&built, host, entries, count));
     cas_tree_destroy(tree, host);

@@ -95,22 +95,18 @@ int32_t cas_best_home(const box_tree *tree, bounds box, int32_t height, bool vac
     return best;
 }
 
-static float girth(bounds box) {
-    return (box.high[0] - box.low[0]) + (box.high[1] - box.low[1]) + (box.high[2] - box.low[2]);
-}
-
 // It follows the largest entry down, and seldom gets far. A tree of one leaf has nothing for a giant to stretch.
 int32_t cas_find_giant(const box_tree *tree) {
     int32_t place = TREE_NONE;
     uint32_t ref = tree->root;
     for (int32_t height = (int32_t)ref_tag(ref); height >= 0 && ref_tag(tree->root) > 0; height--) {
         int32_t node = ref_index(ref);
-        float largest = GIANT_SHARE * girth(tree->extent);
+        float largest = GIANT_SHARE * bounds_girth(tree->extent);
         place = TREE_NONE;
         for (int32_t lane = 0; lane < tree->links[node].count; lane++) {
-            tree_entry entry = node_entry(&tree->nodes[node], lane);
-            if (girth(entry_bounds(&entry)) > largest) {
-                largest = girth(entry_bounds(&entry));
+            box_entry entry = node_entry(&tree->nodes[node], lane);
+            if (bounds_girth(entry_bounds(&entry)) > largest) {
+                largest = bounds_girth(entry_bounds(&entry));
                 place = node * TREE_WIDTH + lane;
                 ref = entry.ref;
             }

@@ -14,17 +14,17 @@ dvec3 cas_box_reach(const solid *body, int32_t up) {
         dvec3 direction = {{0.0}};
         direction.at[axis] = 1.0;
         reach.at[axis] =
-            core_reach(body, direction) + (double)TREE_SLACK * total + (axis == up ? 0.0 : 2.0 * tilt * girth);
+            core_reach(body, direction) + (double)CULLING_SLACK * total + (axis == up ? 0.0 : 2.0 * tilt * girth);
     }
     return reach;
 }
 
-tree_entry cas_entry_of_box(const cas_shape *box, int32_t index, int32_t axes) {
+box_entry cas_entry_of_box(const cas_shape *box, int32_t index, int32_t axes) {
     solid body = cas_solid_of(box);
     dvec3 reach = cas_box_reach(&body, (int32_t)axes_height(axes, (cas_vec3){0.0f, 1.0f, 2.0f}));
     bounds core =
         bounds_between(d3_round(d3_step(body.center, reach, -1.0)), d3_round(d3_step(body.center, reach, 1.0)));
-    return (tree_entry){core, 0.0f, make_ref(index, CAS_SHAPE_BOX)};
+    return (box_entry){core, 0.0f, make_ref(index, CAS_SHAPE_BOX)};
 }
 
 cas_status cas_boxes_reserve(box_pool *pool, const cas_host *host, int32_t count) {

@@ -1,13 +1,14 @@
 // How a collider's shape is stored.
 //
-// An AABB, a sphere and a capsule are each a box and a radius, so their entry in the tree is the shape itself, and a
+// An AABB, a sphere and a capsule are each a box and a radius, so their entry is the shape itself, and a
 // query needs nothing else. A capsule runs along a diagonal of its box, and the entry's tag says which. Only a rotated
 // box needs more room: its entry holds its bounds, and the box lies in a pool.
 #ifndef CAS_WORLD_VOLUME_H
 #define CAS_WORLD_VOLUME_H
 
+#include "base/host.h"
 #include "geometry/solid.h"
-#include "world/tree.h"
+#include "world/entry.h"
 
 // A tag is the shape's kind, and then a bit for each axis along which a capsule runs downward.
 enum { TAG_KIND_MASK = 7, TAG_FIRST_FLIP = 8 };
@@ -38,20 +39,16 @@ static inline int32_t ref_kind(uint32_t ref) {
 // Half the size of a rotated box's bounds, where `up` is the index of the vertical axis.
 dvec3 cas_box_reach(const solid *body, int32_t up);
 
-tree_entry cas_entry_of_box(const cas_shape *box, int32_t index, int32_t axes);
+box_entry cas_entry_of_box(const cas_shape *box, int32_t index, int32_t axes);
 
-// The entry for a checked shape, as the item `index`.
-static inline tree_entry entry_of_shape(const cas_shape *shape, int32_t index, int32_t axes) {
+static inline box_entry entry_of_plain_shape(const cas_shape *shape, int32_t index) {
     uint32_t tag = (uint32_t)shape->kind;
     if (shape->kind == CAS_SHAPE_SPHERE) {
-        return (tree_entry){bounds_between(shape->a, shape->a), shape->radius, make_ref(index, tag)};
-    }
-    if (shape->kind == CAS_SHAPE_BOX) {
-        return cas_entry_of_box(shape, index, axes);
+        return (box_entry){bounds_between(shape->a, shape->a), shape->radius, make_ref(index, tag)};
     }
     bounds core = bounds_between(shape->a, shape->b);
     if (shape->kind == CAS_SHAPE_AABB) {
-        return (tree_entry){core, 0.0f, make_ref(index, tag)};
+        return (box_entry){core, 0.0f, make_ref(index, tag)};
     }
     for (int32_t axis = 0; axis < 3; axis++) {
         float start = core.low[axis];
@@ -61,11 +58,16 @@ static inline tree_entry entry_of_shape(const cas_shape *shape, int32_t index, i
             tag |= (uint32_t)TAG_FIRST_FLIP << axis;
         }
     }
-    return (tree_entry){core, shape->radius, make_ref(index, tag)};
+    return (box_entry){core, shape->radius, make_ref(index, tag)};
+}
+
+// The entry for a checked shape, as the item `index`.
+static inline box_entry entry_of_shape(const cas_shape *shape, int32_t index, int32_t axes) {
+    return shape->kind == CAS_SHAPE_BOX ? cas_entry_of_box(shape, index, axes) : entry_of_plain_shape(shape, index);
 }
 
 // The shape of an entry that is not a rotated box.
-static inline cas_shape shape_of_plain_entry(const tree_entry *entry) {
+static inline cas_shape shape_of_plain_entry(const box_entry *entry) {
     cas_shape shape = {
         ref_kind(entry->ref), bounds_low(&entry->core), bounds_high(&entry->core), {.w = 1.0f}, entry->radius};
     if (shape.kind == CAS_SHAPE_CAPSULE) {

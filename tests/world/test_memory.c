@@ -1,5 +1,7 @@
 #include "world/worlds.h"
 
+#include "world/state.h"
+
 static int32_t count_overlaps(const cas_world *world, cas_shape shape) {
     int32_t count;
     assert_ok(cas_world_find_overlaps(world, &shape, NULL, NULL, 0, &count));
@@ -32,11 +34,12 @@ TEST(churn_leaves_no_ghosts_and_takes_no_more_memory) {
     assert_int_equal(memory.bytes, 0);
 }
 
-TEST(moves_removals_and_queries_allocate_nothing) {
+TEST(in_the_tree_moves_removals_and_queries_allocate_nothing) {
     test_memory memory = {0};
     cas_host host = test_counting_host(&memory);
-    model *scene = make_model(&host, 1, 30.0f);
+    model *scene = make_model(&host, 1, 10.0f);
     model_add(scene, 1000);
+    assert_int_equal(scene->world->set.phase.grid.live, 0);
     int64_t allocations = memory.allocations;
     for (int32_t frame = 0; frame < 30; frame++) {
         for (int32_t i = 0; i < scene->end; i++) {
@@ -112,6 +115,10 @@ static cas_status turn_into_boxes(cas_world *world, const change *input) {
     return cas_world_move_colliders(world, input->ids, input->shapes, NULL, BATCH);
 }
 
+static cas_status move_a_few(cas_world *world, const change *input) {
+    return cas_world_move_colliders(world, input->ids, input->shapes, NULL, BATCH / 5);
+}
+
 static cas_status restore(cas_world *world, const change *input) {
     return cas_world_restore(world, input->saved.bytes, input->saved.size, NULL);
 }
@@ -121,8 +128,9 @@ static bool fail_allocation(change_fn *apply, int64_t number) {
     static change input;
     test_memory memory = {0};
     cas_host host = test_counting_host(&memory);
-    model *scene = make_model(&host, 3, 20.0f);
+    model *scene = make_model(&host, 3, 50.0f);
     model_add(scene, BATCH);
+    assert_at_least(scene->world->set.phase.grid.live, BATCH / 2);
     for (int32_t i = 0; i < BATCH; i++) {
         input.shapes[i] = cas_shape_box(random_point(&scene->random, -5, 5), vec(1, 1, 1), (cas_quat){1, 2, 3, 4});
         input.ids[i] = scene->ids[i];
@@ -131,7 +139,9 @@ static bool fail_allocation(change_fn *apply, int64_t number) {
 
     memory.fail_at = memory.allocations + number;
     cas_status status = apply(scene->world, &input);
-    assert_int_equal(status, memory.allocations >= memory.fail_at ? CAS_ERROR_MEMORY : CAS_OK);
+    // A large move does without the new layout that would follow it.
+    bool failed = memory.allocations >= memory.fail_at;
+    assert_true(status == (failed ? CAS_ERROR_MEMORY : CAS_OK) || (apply == turn_into_boxes && status == CAS_OK));
     expect_all_found(scene->world);
     if (status == CAS_OK) {
         test_free(input.saved.bytes);
@@ -145,11 +155,11 @@ static bool fail_allocation(change_fn *apply, int64_t number) {
     }
     destroy_model(scene);
     assert_int_equal(memory.bytes, 0);
-    return status != CAS_OK;
+    return failed;
 }
 
 TEST(every_change_survives_each_allocation_failing) {
-    change_fn *changes[] = {add_one, add_a_few, add_many, turn_into_boxes, restore};
+    change_fn *changes[] = {add_one, add_a_few, add_many, turn_into_boxes, move_a_few, restore};
     for (int32_t i = 0; i < COUNT_OF(changes); i++) {
         int64_t failures = 0;
         while (fail_allocation(changes[i], failures + 1)) {
@@ -162,7 +172,7 @@ TEST(every_change_survives_each_allocation_failing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(churn_leaves_no_ghosts_and_takes_no_more_memory),
-        cmocka_unit_test(moves_removals_and_queries_allocate_nothing),
+        cmocka_unit_test(in_the_tree_moves_removals_and_queries_allocate_nothing),
         cmocka_unit_test(a_world_with_a_capacity_takes_that_many_colliders_without_allocating),
         cmocka_unit_test(creating_survives_each_allocation_failing),
         cmocka_unit_test(every_change_survives_each_allocation_failing),

@@ -1,4 +1,4 @@
-// The broadphase stays balanced and tight, whatever happens to it. No result shows that, so these tests look inside.
+// The tree stays balanced and tight, whatever happens to it. No result shows that, so these tests look inside.
 #include "world/worlds.h"
 
 #include "world/state.h"
@@ -17,6 +17,19 @@ static void scatter(uint64_t *random) {
     }
 }
 
+// The shapes would go to the grid, so this builds the tree from them all instead.
+static cas_world *load_tree(void) {
+    static box_entry entries[COUNT];
+    cas_world *world = make_world(NULL, 0);
+    assert_ok(cas_world_add_colliders(world, NULL, shapes, COUNT, ids));
+    for (int32_t i = 0; i < COUNT; i++) {
+        entries[i] = entry_at(&world->set, i);
+    }
+    cas_box_grid_destroy(&world->set.phase.grid, &world->host);
+    assert_ok(cas_tree_build(&world->set.phase.tree, &world->host, entries, COUNT));
+    return world;
+}
+
 // How many nodes of a height lie over the average spot of the level, leaving out any that reaches underground.
 static float coverage(const box_tree *tree, int32_t height) {
     float area = 0;
@@ -31,9 +44,9 @@ static float coverage(const box_tree *tree, int32_t height) {
 }
 
 static void expect_tight(const cas_world *world) {
-    assert_in_range(ref_tag(world->set.tree.root), 2, 3);
-    assert_near(coverage(&world->set.tree, 0), 1.25, 0.55);
-    assert_near(coverage(&world->set.tree, 1), 1.35, 0.65);
+    assert_in_range(ref_tag(world->set.phase.tree.root), 2, 3);
+    assert_near(coverage(&world->set.phase.tree, 0), 1.25, 0.55);
+    assert_near(coverage(&world->set.phase.tree, 1), 1.35, 0.65);
 }
 
 TEST(colliders_that_come_one_by_one_onto_a_huge_floor_make_a_tight_tree) {
@@ -45,8 +58,8 @@ TEST(colliders_that_come_one_by_one_onto_a_huge_floor_make_a_tight_tree) {
         add(world, shapes[i]);
     }
     expect_tight(world);
-    assert_int_equal(world->set.tree.links[TREE_GIANTS].count, 1);
-    assert_at_most(world->set.tree.extent.high[0], HALF_SIDE + 1);
+    assert_int_equal(world->set.phase.tree.links[TREE_GIANTS].count, 1);
+    assert_at_most(world->set.phase.tree.extent.high[0], HALF_SIDE + 1);
     cas_world_destroy(world);
 }
 
@@ -57,9 +70,8 @@ TEST(more_floors_than_can_stand_apart_are_still_found_moved_and_removed) {
     for (int32_t i = 0; i < FLOORS; i++) {
         shapes[i] = cas_shape_aabb(vec(-1e3f, (float)(-2 - i), -1e3f), vec(1e3f, (float)(-1 - i), 1e3f));
     }
-    cas_world *world = make_world(NULL, 0);
-    assert_ok(cas_world_add_colliders(world, NULL, shapes, COUNT, ids));
-    assert_int_equal(world->set.tree.links[TREE_GIANTS].count, TREE_WIDTH);
+    cas_world *world = load_tree();
+    assert_int_equal(world->set.phase.tree.links[TREE_GIANTS].count, TREE_WIDTH);
     for (int32_t i = 0; i < FLOORS; i++) {
         assert_near(cast(world, vec(500, 0, 0), vec(0, -1, 0)).hit.distance, 1 + i, 0);
         assert_ok(cas_collider_move(world, ids[i], translated(shapes[i], vec(0, 100, 0)), vec(0, 0, 0)));
@@ -74,8 +86,7 @@ TEST(a_collider_that_is_parked_far_away_does_not_spoil_a_build) {
     uint64_t random = 4;
     scatter(&random);
     shapes[COUNT / 2].a = vec(1e8f, -1e8f, 1e8f);
-    cas_world *world = make_world(NULL, 0);
-    assert_ok(cas_world_add_colliders(world, NULL, shapes, COUNT, NULL));
+    cas_world *world = load_tree();
     expect_all_found(world);
     expect_tight(world);
     cas_world_destroy(world);
@@ -85,8 +96,7 @@ TEST(the_tree_stays_tight_while_everything_wanders_and_after_everything_teleport
     static cas_vec3 velocities[COUNT];
     uint64_t random = 2;
     scatter(&random);
-    cas_world *world = make_world(NULL, 0);
-    assert_ok(cas_world_add_colliders(world, NULL, shapes, COUNT, ids));
+    cas_world *world = load_tree();
     expect_tight(world);
     for (int32_t i = 0; i < COUNT; i++) {
         velocities[i] = random_point(&random, -1, 1);
@@ -112,9 +122,8 @@ TEST(the_tree_stays_tight_while_everything_wanders_and_after_everything_teleport
 TEST(one_edit_touches_only_a_few_nodes) {
     uint64_t random = 3;
     scatter(&random);
-    cas_world *world = make_world(NULL, 0);
-    assert_ok(cas_world_add_colliders(world, NULL, shapes, COUNT, ids));
-    const box_tree *tree = &world->set.tree;
+    cas_world *world = load_tree();
+    const box_tree *tree = &world->set.phase.tree;
     int32_t node_count = tree->node_capacity;
     tree_node *before = test_malloc((size_t)node_count * sizeof *before);
     for (int32_t i = 0; i < 500; i++) {

@@ -45,6 +45,9 @@ typedef struct model {
     cas_world *world;
     uint64_t random;
     float spread;
+    bool flat;    // Things are in a thin layer across the axis `up`,
+    bool snapped; // and are AABBs and spheres at whole numbers, so that many just touch or are equally far.
+    int32_t up;
     int32_t end;
     cas_collider_id ids[MOST_COLLIDERS];
     cas_shape shapes[MOST_COLLIDERS];
@@ -70,8 +73,33 @@ static inline cas_collider_def random_def(uint64_t *random) {
     return collider_def(layers, random_next(random), velocity);
 }
 
+static inline cas_shape translated(cas_shape shape, cas_vec3 offset) {
+    shape.a = v3_add(shape.a, offset);
+    if (shape.kind == CAS_SHAPE_AABB || shape.kind == CAS_SHAPE_CAPSULE) {
+        shape.b = v3_add(shape.b, offset);
+    }
+    return shape;
+}
+
+static inline cas_vec3 model_point(const model *scene, cas_vec3 point) {
+    float parts[] = {point.x, point.y, point.z};
+    parts[scene->up] *= scene->flat ? 2.0f / scene->spread : 1.0f;
+    return scene->snapped ? vec(roundf(parts[0]), roundf(parts[1]), roundf(parts[2]))
+                          : vec(parts[0], parts[1], parts[2]);
+}
+
+static inline cas_shape model_shape_of_size(model *scene, float size) {
+    cas_vec3 center = model_point(scene, random_point(&scene->random, -scene->spread, scene->spread));
+    if (!scene->snapped) {
+        return translated(random_shape(&scene->random, 0.0f, size), center);
+    }
+    float half = roundf(random_between(&scene->random, 0.0f, size));
+    cas_shape cube = cas_shape_aabb(vec(-half, -half, -half), vec(half, half, half));
+    return random_below(&scene->random, 2) ? translated(cube, center) : cas_shape_sphere(center, half);
+}
+
 static inline cas_shape model_shape(model *scene) {
-    return random_shape(&scene->random, scene->spread, random_below(&scene->random, 100) ? 2.0f : scene->spread);
+    return model_shape_of_size(scene, random_below(&scene->random, 100) ? 2.0f : scene->spread);
 }
 
 static inline void model_add(model *scene, int32_t count) {
@@ -91,14 +119,6 @@ static inline void model_add(model *scene, int32_t count) {
         scene->end = maxi(scene->end, (int32_t)index + 1);
     }
     test_free(shapes);
-}
-
-static inline cas_shape translated(cas_shape shape, cas_vec3 offset) {
-    shape.a = v3_add(shape.a, offset);
-    if (shape.kind == CAS_SHAPE_AABB || shape.kind == CAS_SHAPE_CAPSULE) {
-        shape.b = v3_add(shape.b, offset);
-    }
-    return shape;
 }
 
 // Each edit fills a gap, or removes, teleports, nudges or redefines a collider. `removals` in ten are removals.

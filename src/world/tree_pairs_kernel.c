@@ -1,9 +1,9 @@
-// Searches for items whose bounds touch each other.
+// Searches for the tree's items whose bounds touch each other.
 //
 // How many lanes pass a test is all but random, so a loop over them would mispredict its end each time. Instead each
 // test leaves its lanes in a queue, and a pass over that queue takes one lane from every entry, with no branch. Three
 // queues narrow the search down: from pairs of leaves, to an item and a leaf, to pairs of items.
-#include "world/lanes.h"
+#include "world/tree_lanes.h"
 
 // A queue gets a pass once it is this long. No pass hands on more entries than it has, so the last of the three queues
 // stays within PAIR_BATCH.
@@ -56,9 +56,18 @@ static inline void meet_leaves(pair_finder *finder, int32_t guest, int32_t host)
 }
 
 static inline void meet_item(pair_finder *finder, int32_t place, int32_t host) {
-    tree_entry item = tree_entry_at(finder->tree, place);
+    box_entry item = tree_entry_at(finder->tree, place);
     bounds box = entry_bounds(&item);
     enqueue(&finder->item_to_items, place, host, lanes_touching(&finder->tree->nodes[host], true, lanes_box_set(&box)));
+}
+
+static void hand_over(const pair_finder *finder, const int32_t *firsts, const int32_t *seconds, int32_t count) {
+    entry_pair pairs[PAIR_BATCH];
+    for (int32_t i = 0; i < count; i++) {
+        pairs[i].first = tree_entry_at(finder->tree, firsts[i]);
+        pairs[i].second = tree_entry_at(finder->tree, seconds[i]);
+    }
+    finder->visit(finder->context, pairs, count);
 }
 
 // Makes passes until every queue is shorter than `length`.
@@ -68,7 +77,7 @@ static void work_off(pair_finder *restrict finder, size_t length) {
     int32_t places[PAIR_BATCH];
     for (;;) {
         if (finder->item_to_items.count >= length) {
-            finder->visit(finder->context, guests, places, take_lanes(&finder->item_to_items, guests, places));
+            hand_over(finder, guests, places, take_lanes(&finder->item_to_items, guests, places));
         } else if (finder->leaf_to_items.count >= length) {
             for (int32_t i = 0, count = take_lanes(&finder->leaf_to_items, guests, places); i < count; i++) {
                 meet_item(finder, places[i], guests[i]);
@@ -87,7 +96,7 @@ static void work_off(pair_finder *restrict finder, size_t length) {
 static void meet_own_items(pair_finder *restrict finder, int32_t leaf) {
     tree_node widened;
     for (int32_t first = 0; first < TREE_WIDTH; first += VF_WIDTH) {
-        lanes_box items = load_bounds(&finder->tree->nodes[leaf], first, true);
+        lanes_box items = lanes_bounds(load_lanes(&finder->tree->nodes[leaf], first));
         STORE_LANES3(widened.low, first, items.low);
         STORE_LANES3(widened.high, first, items.high);
     }
@@ -111,7 +120,7 @@ static void meet_twigs(pair_finder *finder, int32_t home) {
         uint32_t near = twig >= home ? lanes_touching(&tree->nodes[twig], false, area) : 0;
         for (; near; near &= near - 1) {
             int32_t lane = lowest_lane(near);
-            tree_entry leaf = node_entry(&tree->nodes[twig], lane);
+            box_entry leaf = node_entry(&tree->nodes[twig], lane);
             uint32_t unmet = twig == home ? lanes_below(lane) : UINT32_MAX;
             prefetch_node(&tree->nodes[leaf.ref]);
             enqueue(&finder->leaf_to_leaves, (int32_t)leaf.ref, home,
@@ -139,7 +148,7 @@ static void meet_giants(pair_finder *finder) {
     }
 }
 
-void CAS_KERNEL(cas_search_pairs)(const box_tree *tree, pairs_fn *visit, void *context) {
+void CAS_KERNEL(cas_search_tree_pairs)(const box_tree *tree, pairs_fn *visit, void *context) {
     pair_finder finder = {.tree = tree, .visit = visit, .context = context};
     if (ref_tag(tree->root) == 0) {
         meet_own_items(&finder, ref_index(tree->root));

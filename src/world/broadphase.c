@@ -1,0 +1,100 @@
+#include "world/broadphase.h"
+
+#include <cas/world.h>
+
+// The plans that are tried in turn, and the greatest burden that each may have. Clustered entries get the finer grid,
+// and if that too is overburdened the tree is the quicker. One that was finer still would take a collider over 100
+// bytes.
+static const struct {
+    int32_t fineness;
+    float most_burden;
+} plans[] = {{1, 16.0f}, {2, 64.0f}};
+
+_Static_assert(2 * 2 * CAS_MAX_COLLIDERS <= 1 << FLT_MANT_DIG, "kernels number the cells in floats");
+
+// A grid no longer suits its entries when its burden or its extent is this many times what it was at first.
+#define OUTGROWN 2.0f
+
+// How many entries are looked at in a search for a point, where the entries are.
+static float burden_of(const box_grid *grid) {
+    return grid->crowding * (1.0f + grid->columns.widest * grid->columns.scale) *
+           (1.0f + grid->rows.widest * grid->rows.scale);
+}
+
+static cas_status make_grid(box_grid *grid, const cas_host *host, box_entry *entries, int32_t count) {
+    for (size_t i = 0; i < sizeof plans / sizeof *plans; i++) {
+        CAS_TRY(cas_box_grid_make(grid, host, entries, count, plans[i].fineness));
+        cas_box_grid_sort(grid, host->simd);
+        if (burden_of(grid) <= plans[i].most_burden) {
+            break;
+        }
+        cas_box_grid_destroy(grid, host);
+    }
+    return CAS_OK;
+}
+
+// The tree's build is the last step that can fail, and until then no item's place may change.
+cas_status cas_broadphase_build(broadphase *phase, const cas_host *host, box_entry *entries, int32_t count) {
+    box_grid grid;
+    CAS_TRY(make_grid(&grid, host, entries, count));
+    cas_status status = cas_tree_build(&phase->tree, host, entries, count - grid.live);
+    cas_box_grid_destroy(status == CAS_OK ? &phase->grid : &grid, host);
+    CAS_TRY(status);
+    cas_box_grid_write_places(&grid, phase->tree.places);
+    phase->grid = grid;
+    phase->planned_burden = burden_of(&grid);
+    phase->planned_girth = bounds_girth(grid.extent);
+    phase->latecomers = 0;
+    return CAS_OK;
+}
+
+void cas_broadphase_destroy(broadphase *phase, const cas_host *host) {
+    cas_box_grid_destroy(&phase->grid, host);
+    cas_tree_destroy(&phase->tree, host);
+}
+
+cas_status cas_broadphase_insert(broadphase *phase, const cas_host *host, const box_entry *entry) {
+    CAS_TRY(cas_tree_insert(&phase->tree, host, entry));
+    phase->latecomers = mini(phase->latecomers + 1, GRID_PLACE);
+    return CAS_OK;
+}
+
+static void vacate(box_grid *grid, const cas_host *host, int32_t place) {
+    box_entry *entry = &grid->entries[place - GRID_PLACE];
+    *entry = vacant_entry(entry_bounds(entry));
+    if (--grid->live == 0) {
+        cas_box_grid_destroy(grid, host);
+    }
+}
+
+void cas_broadphase_remove(broadphase *phase, const cas_host *host, int32_t item) {
+    int32_t place = phase->tree.places[item];
+    if (is_in_grid(place)) {
+        vacate(&phase->grid, host, place);
+    } else {
+        cas_tree_remove(&phase->tree, item);
+    }
+}
+
+cas_status cas_broadphase_loosen(broadphase *phase, const cas_host *host, int32_t item) {
+    int32_t place = phase->tree.places[item];
+    CAS_TRY(cas_broadphase_insert(phase, host, &phase->grid.entries[place - GRID_PLACE]));
+    vacate(&phase->grid, host, place);
+    return CAS_OK;
+}
+
+bool cas_broadphase_sort(broadphase *phase, const cas_host *host) {
+    box_grid *grid = &phase->grid;
+    cas_box_grid_sort(grid, host->simd);
+    cas_box_grid_write_places(grid, phase->tree.places);
+    return burden_of(grid) <= OUTGROWN * phase->planned_burden &&
+           bounds_girth(grid->extent) <= OUTGROWN * phase->planned_girth;
+}
+
+void cas_broadphase_shift(broadphase *phase, const cas_host *host, cas_vec3 offset) {
+    const float along[] = {offset.x, offset.y, offset.z};
+    phase->grid.columns.low += along[phase->grid.columns.axis];
+    phase->grid.rows.low += along[phase->grid.rows.axis];
+    cas_broadphase_sort(phase, host);
+    cas_tree_refit(&phase->tree);
+}

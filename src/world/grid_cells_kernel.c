@@ -1,0 +1,46 @@
+// The first pass of the grid's sort: the cell of each entry, and the measures of them all.
+#include "world/grid_lanes.h"
+
+static inline vf coordinate_on(lanes3 points, int32_t axis) {
+    return axis == 0 ? points.x : (axis == 1 ? points.y : points.z);
+}
+
+static inline vf cells_at(const box_grid *grid, lanes3 points) {
+    return vf_mul_add(lines_at(&grid->rows, coordinate_on(points, grid->rows.axis)), vf_set((float)grid->columns.count),
+                      lines_at(&grid->columns, coordinate_on(points, grid->columns.axis)));
+}
+
+static bounds join_lanes(lanes_box boxes) {
+    float low[3][VF_WIDTH];
+    float high[3][VF_WIDTH];
+    STORE_LANES3(low, 0, boxes.low);
+    STORE_LANES3(high, 0, boxes.high);
+    bounds all = bounds_empty();
+    for (int32_t i = 0; i < VF_WIDTH; i++) {
+        all = bounds_join(all, (bounds){{low[0][i], low[1][i], low[2][i]}, {high[0][i], high[1][i], high[2][i]}});
+    }
+    return all;
+}
+
+// A vacant entry's old corner may stay in the extent, which does no harm.
+void CAS_KERNEL(cas_find_cells)(box_grid *grid) {
+    const box_grid shape = *grid;
+    const bounds empty = bounds_empty();
+    lanes_box extent = lanes_box_set(&empty);
+    lanes3 widest = lanes3_set((cas_vec3){0.0f, 0.0f, 0.0f});
+    vf past_last = vf_set((float)(shape.columns.count * shape.rows.count));
+    for (int32_t first = 0; first < shape.count; first += VF_WIDTH) {
+        lanes_box boxes = lanes_bounds(load_entries(shape.entries + first));
+        extent = (lanes_box){lanes3_min(extent.low, boxes.low), lanes3_max(extent.high, boxes.high)};
+        widest = lanes3_max(widest, lanes3_sub(boxes.high, boxes.low));
+        float cells[VF_WIDTH];
+        vf_store(cells, vf_select(vf_less(boxes.high.x, boxes.low.x), past_last, cells_at(&shape, boxes.low)));
+        for (int32_t lane = 0; lane < VF_WIDTH; lane++) {
+            shape.spare[first + lane] = (int32_t)cells[lane];
+        }
+    }
+    grid->extent = join_lanes(extent);
+    bounds sizes = join_lanes((lanes_box){widest, widest});
+    grid->columns.widest = sizes.high[shape.columns.axis] * (1.0f + CULLING_SLACK);
+    grid->rows.widest = sizes.high[shape.rows.axis] * (1.0f + CULLING_SLACK);
+}

@@ -1,0 +1,33 @@
+// The grid's entries in lanes, for kernel files.
+#ifndef CAS_WORLD_GRID_LANES_H
+#define CAS_WORLD_GRID_LANES_H
+
+#include "world/lanes.h"
+
+_Static_assert(sizeof(box_entry) == 8 * sizeof(float), "an entry is loaded as two quads");
+
+// A vector may run on past the entries that are wanted, into others or the padding.
+static inline lanes_entries load_entries(const box_entry *entries) {
+    vf_quad front = vf_load_quads(entries, sizeof *entries);
+    vf_quad back = vf_load_quads((const char *)entries + sizeof *entries / 2, sizeof *entries);
+    return (lanes_entries){
+        {{front.at[0], front.at[1], front.at[2]}, {front.at[3], back.at[0], back.at[1]}}, back.at[2], back.at[3]};
+}
+
+// The lanes of a vector that are among the next `count` entries.
+static inline uint32_t first_lanes(int32_t count) {
+    return (1u << mini(count, VF_WIDTH)) - 1;
+}
+
+// The lanes whose bounds touch a box, of the vector at the start of a run.
+static inline uint32_t run_touching(const box_grid *grid, entry_run run, lanes_box box) {
+    return boxes_touch(lanes_bounds(load_entries(grid->entries + run.first)), box) & first_lanes(run.end - run.first);
+}
+
+// As line_at(). A float holds the number of every line and cell exactly.
+static inline vf lines_at(const grid_lines *lines, vf coordinates) {
+    vf scaled = vf_mul(vf_sub(coordinates, vf_set(lines->low)), vf_set(lines->scale));
+    return vf_truncate(vf_clamp(scaled, vf_set(0.0f), vf_set(lines->last)));
+}
+
+#endif
