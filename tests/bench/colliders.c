@@ -13,21 +13,27 @@ enum { LEVEL_SIZE = 100000, EDITS = 10000, LOOKS = 65536, MOST_BYTES = 100 };
 #define SPARSE_AREA 100.0f
 #define LOOK_WIDTH 5.0f
 
-static void report_memory(const char *row, bool one_by_one, bool rotated, double most) {
+typedef enum memory_case { AT_ONCE, ONE_BY_ONE, CLUSTERED, ROTATED, MOVED_APART } memory_case;
+
+static void report_memory(const char *row, memory_case which, double most) {
     if (!bench_wanted(row)) {
         return;
     }
-    bench_level level = bench_make_level(LEVEL_SIZE, LEVEL_AREA);
-    for (int32_t i = 0; rotated && i < level.count; i++) {
+    bench_level level = which == CLUSTERED ? bench_make_town(LEVEL_SIZE) : bench_make_level(LEVEL_SIZE, LEVEL_AREA);
+    for (int32_t i = 0; which == ROTATED && i < level.count; i++) {
         level.shapes[i] =
             cas_shape_box(level.shapes[i].a, (cas_vec3){1.0f, 1.5f, 0.5f}, (cas_quat){0.0f, 0.3f, 0.0f, 1.0f});
     }
     int64_t bytes = 0;
     cas_host host = bench_counting_host(&bytes);
-    bench_level at_once = {level.shapes, one_by_one ? 0 : level.count, level.side};
-    cas_world *world = bench_make_world(&at_once, &host);
-    for (int32_t i = at_once.count; i < level.count; i++) {
-        BENCH_OK(cas_collider_add(world, NULL, level.shapes[i], NULL));
+    cas_world *world = bench_make_world_in_parts(&level, which == ONE_BY_ONE ? level.count : 0, &host);
+    if (which == MOVED_APART) {
+        cas_collider_id *ids = bench_allocate(level.count, sizeof *ids);
+        BENCH_OK(cas_world_list_colliders(world, ids, level.count, &level.count));
+        for (int32_t i = 1; i < level.count; i++) {
+            BENCH_OK(cas_collider_move(world, ids[i], level.shapes[i - 1], (cas_vec3){0}));
+        }
+        free(ids);
     }
     bench_report_figure(row, (double)bytes / level.count, "bytes", 0.0, most, NULL);
     cas_world_destroy(world);
@@ -100,7 +106,9 @@ static void report_footprints(const char *row) {
 BENCH_ROWS(colliders) {
     report_footprints("Obstacles in a 5 m square of a field");
     report_edits("Add, teleport and remove in level(100,000)");
-    report_memory("Memory per collider, added at once", false, false, MOST_BYTES);
-    report_memory("Memory per collider, added one by one", true, false, MOST_BYTES);
-    report_memory("Memory per collider, all rotated boxes", false, true, 0.0);
+    report_memory("Memory per collider, added at once", AT_ONCE, MOST_BYTES);
+    report_memory("Memory per collider, added one by one", ONE_BY_ONE, MOST_BYTES);
+    report_memory("Memory per collider, town(100,000)", CLUSTERED, MOST_BYTES);
+    report_memory("Memory per collider, all rotated boxes", ROTATED, 0.0);
+    report_memory("Memory per collider, all but one moved alone", MOVED_APART, 0.0);
 }

@@ -56,12 +56,19 @@ bench_level bench_make_town(int32_t count) {
     return level;
 }
 
-cas_world *bench_make_world(const bench_level *level, const cas_host *host) {
+cas_world *bench_make_world_in_parts(const bench_level *level, int32_t latecomers, const cas_host *host) {
     cas_world_def def;
     cas_world *world;
     BENCH_OK(cas_world_def_init(&def, sizeof def));
     def.host = host;
     BENCH_OK(cas_world_create(&def, &world, NULL));
-    BENCH_OK(cas_world_add_colliders(world, NULL, level->shapes, level->count, NULL));
+    BENCH_OK(cas_world_add_colliders(world, NULL, level->shapes, level->count - latecomers, NULL));
+    for (int32_t i = level->count - latecomers; i < level->count; i++) {
+        BENCH_OK(cas_collider_add(world, NULL, level->shapes[i], NULL));
+    }
     return world;
+}
+
+cas_world *bench_make_world(const bench_level *level, const cas_host *host) {
+    return bench_make_world_in_parts(level, 0, host);
 }

@@ -24,6 +24,9 @@ bench_level bench_make_town(int32_t count);
 // A world that holds a level. `host` may be null.
 cas_world *bench_make_world(const bench_level *level, const cas_host *host);
 
+// The same, but the last few are added one by one.
+cas_world *bench_make_world_in_parts(const bench_level *level, int32_t latecomers, const cas_host *host);
+
 // A zeroed array. It ends the program if there is no memory.
 void *bench_allocate(int32_t count, size_t item_size);
 

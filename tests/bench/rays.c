@@ -10,12 +10,23 @@
 enum { RAY_COUNT = 65536, FAN_SIZE = 16, ROUNDS = 21 };
 
 #define RAY_LENGTH 10.0f
+#define LONG_RAY_LENGTH 100.0f
 #define EYE_HEIGHT 1.0f
 #define LEVEL_AREA 25.0f
 
 // Distances agree to this many metres, but for a few rays that graze an edge and hit in only one library.
 #define TOLERANCE 0.01f
 #define MOST_GRAZING 1e-4
+
+typedef struct cast_row {
+    const char *name;
+    bench_level (*make_level)(int32_t count);
+    int32_t count;
+    int32_t latecomers; // Of those, added one by one after the rest.
+    float length;
+    int32_t fan_size;
+    double target;
+} cast_row;
 
 // Too many rays for the branch predictor to learn. For fans, each run of FAN_SIZE shares an origin.
 typedef struct workload {
@@ -35,7 +46,8 @@ typedef struct contender {
 } contender;
 
 static cas_fan fan_at(const workload *work, int32_t first) {
-    return (cas_fan){&work->directions[first], FAN_SIZE, work->rays[first].origin, RAY_LENGTH, 0.0f};
+    return (cas_fan){&work->directions[first], FAN_SIZE, work->rays[first].origin, work->rays[first].max_distance,
+                     0.0f};
 }
 
 static void cast_ours(void *context) {
@@ -92,8 +104,8 @@ static void build_theirs(void *context) {
         embree_build(side->work->device, side->work->embree_shapes, side->work->level.count, RTC_BUILD_QUALITY_LOW);
 }
 
-// Level rays, each from within a ray's length of some obstacle, so that in a town they are where the clusters are.
-static workload make_workload(bench_level level, int32_t rays_per_origin) {
+// Level rays, each from within 10 m of some obstacle, so that in a town they are where the clusters are.
+static workload make_workload(bench_level level, int32_t rays_per_origin, float length) {
     workload work = {level, embree_shapes(&level), rtcNewDevice("threads=1"),
                      bench_allocate(RAY_COUNT, sizeof(cas_ray)), bench_allocate(RAY_COUNT, sizeof(cas_vec3))};
     uint64_t random = 3;
@@ -106,7 +118,7 @@ static workload make_workload(bench_level level, int32_t rays_per_origin) {
         for (int32_t i = 0; i < rays_per_origin; i++) {
             float angle = heading + 2.0f * CAS_PI * (float)i / (float)rays_per_origin;
             work.directions[first + i] = (cas_vec3){cosf(angle), 0.0f, sinf(angle)};
-            work.rays[first + i] = (cas_ray){origin, work.directions[first + i], RAY_LENGTH, 0.0f};
+            work.rays[first + i] = (cas_ray){origin, work.directions[first + i], length, 0.0f};
         }
     }
     return work;
@@ -137,15 +149,14 @@ static void finish(workload *work, contender *contenders, int32_t count) {
 }
 
 // Embree runs with each of two settings, and the faster counts: for rays the build quality, and for fans the hint.
-static void compare_casts(const char *row, bench_level (*make_level)(int32_t), int32_t count, int32_t fan_size,
-                          double target) {
-    if (!bench_wanted(row)) {
+static void compare_casts(cast_row row) {
+    if (!bench_wanted(row.name)) {
         return;
     }
-    workload work = make_workload(make_level(count), fan_size);
+    workload work = make_workload(row.make_level(row.count), row.fan_size, row.length);
     contender all[] = {make_contender(&work), make_contender(&work), make_contender(&work)};
-    bool fans = fan_size > 1;
-    build_ours(&all[0]);
+    bool fans = row.fan_size > 1;
+    all[0].world = bench_make_world_in_parts(&work.level, row.latecomers, NULL);
     all[1].scene = embree_build(work.device, work.embree_shapes, work.level.count, RTC_BUILD_QUALITY_HIGH);
     all[2].scene = embree_build(work.device, work.embree_shapes, work.level.count,
                                 fans ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM);
@@ -157,12 +168,12 @@ static void compare_casts(const char *row, bench_level (*make_level)(int32_t), i
     bench_time(sides, 3, ROUNDS);
     int32_t hits = 0;
     for (int32_t i = 0; i < RAY_COUNT; i++) {
-        hits += all[0].distances[i] < RAY_LENGTH;
+        hits += all[0].distances[i] < row.length;
     }
     char note[32];
     snprintf(note, sizeof note, "%d%% hit", 100 * hits / RAY_COUNT);
-    bench_report_ratio(row, sides, 3, (double)RAY_COUNT / fan_size, target, agree(all, &all[1]) && agree(all, &all[2]),
-                       note);
+    bench_report_ratio(row.name, sides, 3, (double)RAY_COUNT / row.fan_size, row.target,
+                       agree(all, &all[1]) && agree(all, &all[2]), note);
     finish(&work, all, 3);
 }
 
@@ -174,7 +185,7 @@ static void compare_builds(const char *row, int32_t count, double target) {
     if (!bench_wanted(row)) {
         return;
     }
-    workload work = make_workload(make_level(count), 1);
+    workload work = make_workload(make_level(count), 1, RAY_LENGTH);
     contender all[] = {make_contender(&work), make_contender(&work)};
     bench_side sides[] = {{"libcas", tear_down, build_ours, &all[0], 0.0},
                           {"Embree", tear_down, build_theirs, &all[1], 0.0}};
@@ -186,9 +197,18 @@ static void compare_builds(const char *row, int32_t count, double target) {
 }
 
 BENCH_ROWS(rays) {
-    compare_casts("One ray, level(1,000)", make_level, 1000, 1, 1.2);
-    compare_casts("One ray, level(100,000)", make_level, 100000, 1, 2.0);
-    compare_casts("One ray, town(10,000)", bench_make_town, 10000, 1, 1.0);
-    compare_casts("Fan of 16 rays, level(1,000)", make_level, 1000, FAN_SIZE, 4.0);
+    static const cast_row rows[] = {
+        {"One ray, level(1,000)", make_level, 1000, 0, RAY_LENGTH, 1, 1.2},
+        {"One ray, level(100,000)", make_level, 100000, 0, RAY_LENGTH, 1, 2.0},
+        {"One ray, town(10,000)", bench_make_town, 10000, 0, RAY_LENGTH, 1, 1.0},
+        {"One ray, level(1,000), a tenth added later", make_level, 1000, 100, RAY_LENGTH, 1, 0.0},
+        {"One ray, level(1,000), added one by one", make_level, 1000, 1000, RAY_LENGTH, 1, 0.0},
+        {"One ray of 100 m, level(1,000)", make_level, 1000, 0, LONG_RAY_LENGTH, 1, 0.0},
+        {"One ray of 100 m, town(10,000)", bench_make_town, 10000, 0, LONG_RAY_LENGTH, 1, 0.0},
+        {"Fan of 16 rays, level(1,000)", make_level, 1000, 0, RAY_LENGTH, FAN_SIZE, 4.0},
+    };
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        compare_casts(rows[i]);
+    }
     compare_builds("Build level(100,000)", 100000, 1.0);
 }
