@@ -57,6 +57,6 @@ cas_status cas_check_integer(cas_error *error, const char *field, int32_t value,
     if (value >= low && value <= high) {
         return CAS_OK;
     }
-    return CAS_FAIL(error, value < low ? CAS_ERROR_RANGE : CAS_ERROR_LIMIT, field, -1, "%s must be from %d to %d",
-                    field, (int)low, (int)high);
+    return CAS_FAIL(error, value < low ? CAS_ERROR_RANGE : CAS_ERROR_LIMIT, field, -1,
+                    "%s is %d, and must be from %d to %d", field, (int)value, (int)low, (int)high);
 }

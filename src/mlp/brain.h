@@ -30,7 +30,7 @@ void cas_layers_attach(cas_layer *layers, int32_t count, const float *parameters
 // Checks all of a def but its weights and biases, and counts those.
 cas_status cas_brain_check_shape(const cas_brain_def *def, size_t *parameter_count, cas_error *error);
 
-// Checks that a count runs from 1 to `most`. `index` is the layer that it belongs to, or -1.
-cas_status cas_check_count(int32_t count, int32_t most, const char *field, int32_t index, cas_error *error);
+// Checks a layer's number of inputs or outputs, and names the layer if it is wrong.
+cas_status cas_check_width(cas_error *error, const char *field, int32_t layer, int32_t width);
 
 #endif

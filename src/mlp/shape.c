@@ -4,16 +4,10 @@
 // Allows for a pi that was rounded up.
 #define MAX_SENSOR_ANGLE 3.1416f
 
-cas_status cas_check_count(int32_t count, int32_t most, const char *field, int32_t index, cas_error *error) {
-    if (count >= 1 && count <= most) {
-        return CAS_OK;
-    }
-    cas_status status = count > most ? CAS_ERROR_LIMIT : CAS_ERROR_RANGE;
-    if (index < 0) {
-        return CAS_FAIL(error, status, field, -1, "%s is %d, and must be from 1 to %d", field, (int)count, (int)most);
-    }
-    return CAS_FAIL(error, status, field, index, "layer %d: %s is %d, and must be from 1 to %d", (int)index, field,
-                    (int)count, (int)most);
+cas_status cas_check_width(cas_error *error, const char *field, int32_t layer, int32_t width) {
+    cas_error plain;
+    cas_status status = cas_check_integer(&plain, field, width, 1, CAS_MAX_LAYER_WIDTH);
+    return status == CAS_OK ? CAS_OK : CAS_FAIL(error, status, field, layer, "layer %d: %s", (int)layer, plain.message);
 }
 
 static cas_status check_options(const cas_brain_def *def, cas_error *error) {
@@ -36,7 +30,7 @@ static cas_status check_sensors(const cas_brain_def *def, cas_error *error) {
         }
         return CAS_OK;
     }
-    CAS_TRY(cas_check_count(def->sensor_count, CAS_MAX_SENSORS, "sensor_count", -1, error));
+    CAS_TRY(cas_check_integer(error, "sensor_count", def->sensor_count, 1, CAS_MAX_SENSORS));
     CAS_TRY(blame(error, check_array(def->sensor_angles, def->sensor_count), "sensor_angles"));
     for (int32_t i = 0; i < def->sensor_count; i++) {
         cas_status status = check_range(def->sensor_angles[i], -MAX_SENSOR_ANGLE, MAX_SENSOR_ANGLE);
@@ -49,8 +43,8 @@ static cas_status check_sensors(const cas_brain_def *def, cas_error *error) {
 
 static cas_status check_layer(const cas_layer *layers, int32_t index, cas_error *error) {
     const cas_layer *layer = &layers[index];
-    CAS_TRY(cas_check_count(layer->input_count, CAS_MAX_LAYER_WIDTH, "input_count", index, error));
-    CAS_TRY(cas_check_count(layer->output_count, CAS_MAX_LAYER_WIDTH, "output_count", index, error));
+    CAS_TRY(cas_check_width(error, "input_count", index, layer->input_count));
+    CAS_TRY(cas_check_width(error, "output_count", index, layer->output_count));
     if (index > 0 && layer->input_count != layers[index - 1].output_count) {
         return CAS_FAIL(error, CAS_ERROR_MISMATCH, "input_count", index,
                         "layer %d: input_count is %d, and the layer before has %d outputs", (int)index,
@@ -84,7 +78,7 @@ static cas_status check_can_pilot(const cas_brain_def *def, cas_error *error) {
 cas_status cas_brain_check_shape(const cas_brain_def *def, size_t *parameter_count, cas_error *error) {
     CAS_TRY(check_options(def, error));
     CAS_TRY(check_sensors(def, error));
-    CAS_TRY(cas_check_count(def->layer_count, CAS_MAX_LAYERS, "layer_count", -1, error));
+    CAS_TRY(cas_check_integer(error, "layer_count", def->layer_count, 1, CAS_MAX_LAYERS));
     CAS_TRY(blame(error, check_array(def->layers, def->layer_count), "layers"));
     *parameter_count = 0;
     for (int32_t index = 0; index < def->layer_count; index++) {

@@ -72,15 +72,13 @@ static cas_status check_activation(int32_t activation, const char *field, cas_er
 }
 
 static cas_status check_def(const cas_fit_def *def, cas_error *error) {
-    if (def->hidden_count != 0) {
-        CAS_TRY(cas_check_count(def->hidden_count, CAS_MAX_LAYERS - 1, "hidden_count", -1, error));
-    }
+    CAS_TRY(cas_check_integer(error, "hidden_count", def->hidden_count, 0, CAS_MAX_LAYERS - 1));
     for (int32_t i = 0; def->hidden_widths && i < def->hidden_count; i++) {
-        CAS_TRY(cas_check_count(def->hidden_widths[i], CAS_MAX_LAYER_WIDTH, "hidden_widths", i, error));
+        CAS_TRY(cas_check_width(error, "hidden_widths", i, def->hidden_widths[i]));
     }
     CAS_TRY(check_activation(def->hidden_activation, "hidden_activation", error));
     CAS_TRY(check_activation(def->output_activation, "output_activation", error));
-    CAS_TRY(cas_check_count(def->max_epochs, INT32_MAX, "max_epochs", -1, error));
+    CAS_TRY(cas_check_integer(error, "max_epochs", def->max_epochs, 1, INT32_MAX));
     CAS_TRY(cas_check_field(error, "target_error", def->target_error, 0.0f, FLT_MAX, "0 or more"));
     CAS_TRY(cas_check_field(error, "learning_rate", def->learning_rate, LEAST_RATE, MOST_RATE, "from 1e-9 to 1e6"));
     return blame(error, def->flags == 0 ? CAS_OK : CAS_ERROR_RANGE, "flags");

@@ -22,9 +22,9 @@ cas_status cas_table_check(const cas_table *table, cas_error *error) {
     if (!table) {
         return blame(error, CAS_ERROR_NULL, "table");
     }
-    CAS_TRY(cas_check_count(table->row_count, CAS_MAX_TABLE_ROWS, "row_count", -1, error));
-    CAS_TRY(cas_check_count(table->input_count, CAS_MAX_LAYER_WIDTH, "input_count", -1, error));
-    CAS_TRY(cas_check_count(table->output_count, CAS_MAX_LAYER_WIDTH, "output_count", -1, error));
+    CAS_TRY(cas_check_integer(error, "row_count", table->row_count, 1, CAS_MAX_TABLE_ROWS));
+    CAS_TRY(cas_check_integer(error, "input_count", table->input_count, 1, CAS_MAX_LAYER_WIDTH));
+    CAS_TRY(cas_check_integer(error, "output_count", table->output_count, 1, CAS_MAX_LAYER_WIDTH));
     if (!table->inputs || !table->outputs) {
         return blame(error, CAS_ERROR_NULL, table->inputs ? "outputs" : "inputs");
     }
