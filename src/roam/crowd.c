@@ -1,10 +1,11 @@
 // A crowd's life: making it, growing it, shifting it and freeing it.
 #include "roam/crowd.h"
 
+#include "base/cache.h"
+
 #define FIRST_SIZE CAS_SIZE_THROUGH(cas_crowd_def, cast_budget)
 #define MIN_SEARCH_NODES 64
 #define QUICK_SHARE 32 // The quick queue's pool is one part in this many.
-#define CACHE_LINE 64
 
 static cas_crowd_def default_def(void) {
     return (cas_crowd_def){.size = sizeof(cas_crowd_def),
@@ -31,16 +32,16 @@ static cas_status read_def(cas_crowd_def *own, const cas_crowd_def *def, cas_err
                            "from 0 to 1000");
 }
 
+// Kernels read up to a vector past the last body's numbers, and point as far past the last body.
 static size_t block_size(int32_t capacity) {
     size_t each = sizeof(agent) + sizeof(body) + 2 * sizeof(int32_t) + 3 * sizeof(float) + 2 * sizeof(uint8_t);
-    return CACHE_LINE + (size_t)capacity * each + sizeof(int32_t) + FAN_LANES * sizeof(float);
+    return CACHE_LINE + (size_t)capacity * each + sizeof(int32_t) + FAN_LANES * sizeof(body);
 }
 
 // The most strictly aligned arrays come first.
 static void lay_out(cas_crowd *crowd, crowd_block block) {
-    size_t padding = (CACHE_LINE - (uintptr_t)block.memory % CACHE_LINE) % CACHE_LINE;
     crowd->block = block;
-    crowd->grid.bodies = (void *)((char *)block.memory + padding);
+    crowd->grid.bodies = align_to_line(block.memory);
     crowd->agents = (void *)(crowd->grid.bodies + block.capacity);
     crowd->grid.places = (void *)(crowd->agents + block.capacity);
     crowd->grid.starts = crowd->grid.places + block.capacity;

@@ -25,7 +25,7 @@ static void list_manoeuvres(thought *mind, manoeuvres *plays) {
     fan_begin(&ways, FAN_LANES, mind->me->at, swept_radius(def, mind->me->at));
     for (int32_t lane = 0; lane < FAN_LANES; lane++) {
         float share = alternatives[lane].speed;
-        vec2 course = share < 0.0f ? self->motion.heading : turned(self->wish.course, alternatives[lane].turn);
+        vec2 course = share < 0.0f ? self->motion.heading : cas_turned(self->wish.course, alternatives[lane].turn);
         plays->x[lane] = course.x;
         plays->y[lane] = course.y;
         plays->speed[lane] = lane == 0 ? self->wish.speed : share * (share < 0.0f ? def->max_reverse : def->max_speed);
@@ -47,7 +47,7 @@ void cas_dodge(thought *mind) {
                         .accel = def->max_accel,
                         .brake = def->max_brake,
                         .turn_rate = def->max_turn_rate,
-                        .turn_gain = turn_gain(def, def->max_turn_rate),
+                        .turn_gain = turn_gain(def),
                         .min_turn_radius = def->min_turn_radius,
                         .radius = mind->me->radius,
                         .berth = BERTH * def->radius,

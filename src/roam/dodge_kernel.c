@@ -1,6 +1,6 @@
 // Plays manoeuvres forward in coarse ticks, with the vehicle's limits, while movers keep their velocities.
-#include "base/vector.h"
 #include "roam/dodge.h"
+#include "roam/lanes.h"
 
 #define TICKS 24
 
@@ -13,14 +13,6 @@ typedef struct lanes_motion {
     vf speed;
     vf gone;
 } lanes_motion;
-
-static inline vf vf_negate(vf a) {
-    return vf_sub(vf_set(0.0f), a);
-}
-
-static inline vf vf_flush(vf a) {
-    return vf_select(vf_less(vf_abs(a), vf_set(CAS_TINY)), vf_set(0.0f), a);
-}
 
 static inline void change_speed(lanes_motion *now, const manoeuvres *plays, vf wanted, vf room, float tick) {
     vf stop = vf_mul(vf_mul(now->speed, now->speed), vf_set(0.5f / plays->brake));

@@ -36,7 +36,7 @@ void cas_explore(thought *mind) {
     }
     if (notes->score < 0.0f) {
         float angle = notes->last.angle * minf(-notes->score / maxf(notes->last.seconds, CAS_TINY), 1.0f);
-        aim_at(mind, v2_step(self->motion.here.at, turned(mind->aim, clampf(angle, -CAS_PI, CAS_PI)), mind->range));
+        aim_at(mind, v2_step(self->motion.here.at, cas_turned(mind->aim, clampf(angle, -CAS_PI, CAS_PI)), mind->range));
         set_activity(self, CAS_ACTIVITY_DETOUR, CAS_CAUSE_OBSTACLE);
         notes->score = notes->score + mind->seconds < -CAS_TINY ? notes->score + mind->seconds : 1.0f;
         return;

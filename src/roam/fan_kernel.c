@@ -2,38 +2,11 @@
 //
 // A disc against a rounded box is a ray against the box rounded by both radii. The ray is clipped to the bounds of that
 // shape. If it enters them beside a face it has hit, and otherwise it can only hit the circle of that corner.
-#include "base/vector.h"
 #include "roam/fan.h"
+#include "roam/lanes.h"
 
-typedef struct lanes2 {
-    vf x;
-    vf y;
-} lanes2;
-
-static inline vf lanes_dot(lanes2 a, lanes2 b) {
-    return vf_mul_add(a.x, b.x, vf_mul(a.y, b.y));
-}
-
-static inline vf lanes_cross(lanes2 a, lanes2 b) {
-    return vf_sub(vf_mul(a.x, b.y), vf_mul(a.y, b.x));
-}
-
-static inline lanes2 lanes_set(vec2 a) {
-    return (lanes2){vf_set(a.x), vf_set(a.y)};
-}
-
-static inline vf time_to_circle(lanes2 center, float radius, lanes2 motion) {
-    vf speed_squared = vf_max(lanes_dot(motion, motion), vf_set(CAS_TINY));
-    vf ahead = lanes_dot(center, motion);
-    vf aside = lanes_cross(center, motion);
-    vf spare = vf_sub(vf_mul(vf_set(radius * radius), speed_squared), vf_mul(aside, aside));
-    vf time = vf_div(vf_sub(ahead, vf_sqrt(vf_max(spare, vf_set(0.0f)))), speed_squared);
-    vmask hits = vmask_and(vf_less(vf_set(0.0f), ahead), vf_less(vf_set(0.0f), spare));
-    return vf_select(hits, vf_max(time, vf_set(0.0f)), vf_set(FLT_MAX));
-}
-
-static inline void clip_to_slab(float start, float half, vf motion, vf *enter, vf *leave) {
-    vf safe = vf_select(vf_less(vf_abs(motion), vf_set(CAS_TINY)), vf_set(CAS_TINY), motion);
+static inline void clip_to_slab(float start, float half, vf travel, vf *enter, vf *leave) {
+    vf safe = vf_select(vf_less(vf_abs(travel), vf_set(CAS_TINY)), vf_set(CAS_TINY), travel);
     vf inverse = vf_div(vf_set(1.0f), safe);
     vf low = vf_mul(vf_set(-half - start), inverse);
     vf high = vf_mul(vf_set(half - start), inverse);
@@ -42,18 +15,18 @@ static inline void clip_to_slab(float start, float half, vf motion, vf *enter, v
 }
 
 // In the box's own frame.
-static inline vf time_to_box(vec2 start, vec2 half, float radius, lanes2 motion) {
+static inline vf time_to_box(vec2 start, vec2 half, float radius, lanes2 travel) {
     vf enter = vf_set(0.0f);
     vf leave = vf_set(FLT_MAX);
-    clip_to_slab(start.x, half.x + radius, motion.x, &enter, &leave);
-    clip_to_slab(start.y, half.y + radius, motion.y, &enter, &leave);
+    clip_to_slab(start.x, half.x + radius, travel.x, &enter, &leave);
+    clip_to_slab(start.y, half.y + radius, travel.y, &enter, &leave);
 
     lanes2 from = lanes_set(start);
-    lanes2 entry = {vf_mul_add(motion.x, enter, from.x), vf_mul_add(motion.y, enter, from.y)};
+    lanes2 entry = {vf_mul_add(travel.x, enter, from.x), vf_mul_add(travel.y, enter, from.y)};
     lanes2 corner = {vf_sub(vf_clamp(entry.x, vf_set(-half.x), vf_set(half.x)), from.x),
                      vf_sub(vf_clamp(entry.y, vf_set(-half.y), vf_set(half.y)), from.y)};
     vmask at_corner = vmask_and(vf_less(vf_set(half.x), vf_abs(entry.x)), vf_less(vf_set(half.y), vf_abs(entry.y)));
-    vf time = vf_select(at_corner, time_to_circle(corner, radius, motion), enter);
+    vf time = vf_select(at_corner, time_to_circle(corner, vf_set(radius * radius), travel), enter);
     return vf_select(vf_less_equal(enter, leave), time, vf_set(FLT_MAX));
 }
 
@@ -66,7 +39,7 @@ static inline bool touches(vec2 start, vec2 half, float radius) {
     return v2_dot(beyond, beyond) <= radius * radius;
 }
 
-static inline vf time_to_footprint(const fan *sweep, const footprint *shape, lanes2 motion) {
+static inline vf time_to_footprint(const fan *sweep, const footprint *shape, lanes2 travel) {
     float radius = shape->radius + sweep->radius;
     vec2 offset = v2_sub(sweep->origin, shape->center);
     vec2 start = v2_unrotate(offset, shape->axis);
@@ -74,24 +47,22 @@ static inline vf time_to_footprint(const fan *sweep, const footprint *shape, lan
         // A footprint is convex, so whatever leaves it never comes back.
         vec2 normal;
         footprint_distance(shape, sweep->origin, &normal);
-        vmask leaves = vf_less(vf_set(sweep->leaving), lanes_dot(lanes_set(normal), motion));
+        vmask leaves = vf_less(vf_set(sweep->leaving), lanes_dot(lanes_set(normal), travel));
         return vf_select(leaves, vf_set(FLT_MAX), vf_set(0.0f));
     }
     if (shape->half.x == 0.0f && shape->half.y == 0.0f) {
-        return time_to_circle(lanes_set(v2_scale(offset, -1.0f)), radius, motion);
+        return time_to_circle(lanes_set(v2_scale(offset, -1.0f)), vf_set(radius * radius), travel);
     }
-    lanes2 axis = lanes_set(shape->axis);
-    return time_to_box(start, shape->half, radius, (lanes2){lanes_dot(axis, motion), lanes_cross(axis, motion)});
+    return time_to_box(start, shape->half, radius, lanes_unrotate(travel, lanes_set(shape->axis)));
 }
 
 void CAS_KERNEL(cas_sweep_fan)(fan *sweep, const footprint *footprints, int32_t count, float pace) {
     for (int32_t first = 0; first < sweep->count; first += VF_WIDTH) {
-        lanes2 direction = {vf_load(sweep->x + first), vf_load(sweep->y + first)};
+        lanes2 direction = lanes_load(sweep->x + first, sweep->y + first);
         vf free = vf_load(sweep->free + first);
         for (const footprint *shape = footprints; shape < footprints + count; shape++) {
-            lanes2 drift = lanes_set(v2_scale(shape->velocity, pace));
-            lanes2 motion = {vf_sub(direction.x, drift.x), vf_sub(direction.y, drift.y)};
-            free = vf_min(time_to_footprint(sweep, shape, motion), free);
+            lanes2 travel = lanes_sub(direction, lanes_set(v2_scale(shape->velocity, pace)));
+            free = vf_min(time_to_footprint(sweep, shape, travel), free);
         }
         vf_store(sweep->free + first, free);
     }

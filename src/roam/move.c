@@ -1,51 +1,22 @@
-// The vehicle: what it can do in one step, and where that takes it. It turns first, and then drives straight.
+// Moving: where a command takes the vehicle. It turns first, and then drives straight.
 #include "roam/pilot.h"
 
-// Someone on foot changes direction as fast as their legs allow, wherever they face.
-static float top_turn_rate(const agent *self) {
-    float rate = self->def.max_turn_rate;
-    if (has_flag(self, CAS_AGENT_SIDESTEP)) {
-        rate =
-            maxf(rate, self->def.max_accel / maxf(fabsf(self->motion.speed), 0.01f * self->def.max_speed + CAS_TINY));
-    }
-    return rate;
-}
-
-static float turn_towards(const cas_agent_def *def, vec2 local, float rate, float seconds) {
-    float most = rate * seconds;
-    return flush_tiny(clampf(cas_angle_of(local) * minf(turn_gain(def, rate) * seconds, 1.0f), -most, most));
-}
-
-void cas_drive(const agent *self, float seconds, command *order) {
-    const cas_agent_def *def = &self->def;
-    float rate = top_turn_rate(self);
-    vec2 local = v2_unrotate(self->wish.course, self->motion.heading);
-
-    // A turn through an angle swings (1 - cos) times its radius wide, so a sharp one is taken slowly.
-    float turn_radius = self->wish.leeway * 0.5f * maxf(1.0f + local.x, 0.0f) / maxf(1.0f - local.x, 1e-6f);
-    float cornering = rate * maxf(turn_radius, def->min_turn_radius);
-    float wanted = clampf(self->wish.speed, -minf(cornering, def->max_reverse), minf(cornering, def->max_speed));
-
-    // It comes to a stop before it changes direction.
-    float sign = (self->motion.speed != 0.0f ? self->motion.speed : wanted) < 0.0f ? -1.0f : 1.0f;
-    float now = fabsf(self->motion.speed);
-    float speed = clampf(sign * wanted, maxf(now - def->max_brake * seconds, 0.0f), now + def->max_accel * seconds);
-    float turn = turn_towards(def, local, rate, seconds);
-    if (def->min_turn_radius > 0.0f) {
-        float most = speed * seconds / def->min_turn_radius;
-        turn = flush_tiny(clampf(turn, -most, most));
-    }
-    order->turn = turn;
-    order->speed = sign * flush_tiny(speed);
-    order->heading = turned(self->motion.heading, turn);
+vec2 cas_turned(vec2 heading, float turn) {
+    float square = turn * turn;
+    vec2 small = {1.0f - square * (0.5f - square * (1.0f / 24)),
+                  turn * (1.0f - square * (1.0f / 6 - square * (1.0f / 120)))};
+    vec2 next = v2_rotate(heading, square < SMALL_TURN_SQUARED ? small : cas_direction_of(turn));
+    return v2_flush(v2_scale(next, 1.5f - 0.5f * v2_dot(next, next))); // One Newton step keeps its length at one.
 }
 
 static float turn_to_face(agent *self, float seconds) {
     motion *now = &self->motion;
     vec2 way = self->wish.speed > 0.0f ? v2_sub(self->wish.aim, now->here.at) : now->facing;
     vec2 wanted = v2_unit_or(self->errand.facing, way);
-    float turn = turn_towards(&self->def, v2_unrotate(wanted, now->facing), self->def.max_turn_rate, seconds);
-    now->facing = turned(now->facing, turn);
+    float share = minf(turn_gain(&self->def) * seconds, 1.0f);
+    float most = self->def.max_turn_rate * seconds;
+    float turn = flush_tiny(clampf(cas_angle_of(v2_unrotate(wanted, now->facing)) * share, -most, most));
+    now->facing = cas_turned(now->facing, turn);
     return turn;
 }
 

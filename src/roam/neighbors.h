@@ -6,6 +6,7 @@
 
 #include "base/dispatch.h"
 #include "roam/agent.h"
+#include "roam/fan.h"
 
 // One cache line.
 typedef struct body {
@@ -43,15 +44,21 @@ typedef struct neighbor_grid {
     float reach; // The largest.
 } neighbor_grid;
 
-enum { MAX_NEIGHBORS = 64 };
+enum {
+    MAX_NEIGHBORS = 64,
+    NEIGHBOR_ROOM = MAX_NEIGHBORS + FAN_LANES // The search writes up to a vector past the end of its list.
+};
 
 // Cell numbers are kept within this, so that they and their differences fit an integer.
 #define MAX_CELL 1e9f
 
+static inline int32_t round_down(float value) {
+    int32_t whole = (int32_t)value;
+    return whole - (value < (float)whole);
+}
+
 static inline int32_t grid_number(float coordinate, float cells_per_unit) {
-    float scaled = clampf(coordinate * cells_per_unit, -MAX_CELL, MAX_CELL);
-    int32_t whole = (int32_t)scaled;
-    return whole - (scaled < (float)whole);
+    return round_down(clampf(coordinate * cells_per_unit, -MAX_CELL, MAX_CELL));
 }
 
 static inline int32_t grid_wrap(int32_t number, int32_t count) {
@@ -60,10 +67,9 @@ static inline int32_t grid_wrap(int32_t number, int32_t count) {
 
 void cas_grid_build(cas_crowd *crowd);
 
-// Finds the bodies whose own reach comes within `reach` of a point. It lists as many as fit, after the first `skip`,
-// and returns how many there are in all.
-typedef int32_t cas_grid_find_fn(const neighbor_grid *grid, vec2 center, float reach, int32_t skip,
-                                 const body *found[MAX_NEIGHBORS]);
+// Finds the bodies whose own reach comes within `reach` of a point. It lists up to MAX_NEIGHBORS, and returns how many
+// there are in all.
+typedef int32_t cas_grid_find_fn(const neighbor_grid *grid, vec2 center, float reach, const body *found[NEIGHBOR_ROOM]);
 CAS_DECLARE_KERNEL(cas_grid_find);
 
 static inline bool avoids(const body *self, const body *other) {

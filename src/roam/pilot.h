@@ -10,6 +10,9 @@
 // But it takes at least as long to come round as to drive this many radii, or a nimble one would twitch.
 #define TURN_LAG 0.9f
 
+// Most turns are one step's worth. Below this, a short series gives their cosine and sine to the last bit.
+#define SMALL_TURN_SQUARED 0.03f
+
 #define PATIENCE_SECONDS 2.0f
 
 // What an agent works out in one thought, and then forgets.
@@ -24,8 +27,10 @@ typedef struct thought {
 
     view sight;
     mover_list movers;
-    const body *neighbors[MAX_NEIGHBORS];
+    const body *neighbors[NEIGHBOR_ROOM];
     int32_t neighbor_count;
+    const body *heeded[MAX_NEIGHBORS]; // The neighbours that it does not expect to make way.
+    int32_t heeded_count;
 
     vec2 aim;           // The direction of the point that it steers for.
     float aim_distance; // At most `range`.
@@ -60,14 +65,15 @@ enum { MAX_PILOT_INPUTS = 2 * CAS_MAX_SENSORS + CAS_PILOT_EXTRA_INPUTS };
 
 // The guard gives each of two agents half of the gap between them, less a skin. So they are as good as in touch while
 // the gap is still a few skins wide.
-static inline footprint footprint_of(const body *other, float skin, vec2 velocity) {
-    return disc_footprint(other->at, other->radius + 3.0f * skin, velocity);
-}
+#define TOUCH_SKINS 3.0f
 
 // Whether a neighbour will get out of the way of an agent of this rank.
 static inline bool gives_way(const body *other, uint64_t rank) {
     return other->rank < rank && !(other->marks & MARK_CORNERED);
 }
+
+// Agents go through the stages of a step so many at a time.
+enum { BATCH = 32 };
 
 // One step's driving.
 typedef struct command {
@@ -77,14 +83,9 @@ typedef struct command {
 } command;
 
 // The turn rate for each radian that an agent is off its course.
-static inline float turn_gain(const cas_agent_def *def, float top_rate) {
+static inline float turn_gain(const cas_agent_def *def) {
+    float top_rate = def->max_turn_rate;
     return minf(top_rate / FULL_TURN_ANGLE, maxf(def->max_speed / (TURN_LAG * def->radius), top_rate / CAS_PI));
-}
-
-// clampf() from zero, up to rounding. Compilers turn a clamp with a constant into branches, which neighbours that come
-// in no order defeat.
-static inline float saturate(float value, float high) {
-    return 0.5f * (fabsf(value) - fabsf(value - high) + high);
 }
 
 static inline float bearing_of(const agent *self, vec2 direction) {
@@ -160,11 +161,17 @@ bool cas_yield(thought *mind);
 // Sweeps the brain's sensors, and the aim, at what stands still.
 void cas_sense_walls(view *sight, const agent *self, const cas_brain *brain, vec2 aim, fan *walls);
 
-// Fills the fans and the brain's inputs.
-void cas_sense(thought *mind, float inputs[MAX_PILOT_INPUTS]);
+// These fill the fans, and the inputs of a brain of CAS_INPUTS_RAYS or CAS_INPUTS_PILOT.
+void cas_sense_rays(thought *mind, float inputs[CAS_MAX_SENSORS]);
+void cas_sense_pilot(thought *mind, float aim_bearing, float inputs[MAX_PILOT_INPUTS]);
 
-// gap.c: the lane of the fans that is most worth driving along.
-int32_t cas_find_gap(const thought *mind, const float *angles, float aim_bearing);
+// traffic_kernel.c: sweeps the traffic fan at the heeded neighbours. `pace` is as in cas_sweep_fan().
+typedef void cas_sweep_traffic_fn(thought *mind, float pace);
+CAS_DECLARE_KERNEL(cas_sweep_traffic);
+
+// gap_kernel.c: the lane of the fans that is most worth driving along.
+typedef int32_t cas_find_gap_fn(const thought *mind, const float *angles, float aim_bearing);
+CAS_DECLARE_KERNEL(cas_find_gap);
 
 // dodge.c: changes the wish if a mover would hit the agent.
 void cas_dodge(thought *mind);
@@ -172,24 +179,19 @@ void cas_dodge(thought *mind);
 // shunt.c: makes a car back up when it cannot turn to its course going forwards.
 void cas_shunt(thought *mind);
 
+// drive_kernel.c: for each agent, the turn and speed that carry out its wish within its limits.
+typedef void cas_drive_fn(agent *const *agents, int32_t count, float seconds, command *orders);
+CAS_DECLARE_KERNEL(cas_drive);
+
+// guard.c: changes each of up to BATCH commands to the nearest one after which its agent can still stop.
+void cas_guard(const cas_crowd *crowd, agent *const *agents, const body *bodies, command *orders, int32_t count,
+               float seconds);
+
 // move.c
 
-// The turn and speed that carry out the wish, within the vehicle's limits.
-void cas_drive(const agent *self, float seconds, command *order);
+// The heading after a turn.
+vec2 cas_turned(vec2 heading, float turn);
 
 void cas_move(const cas_crowd *crowd, agent *self, const command *order, float seconds);
-
-// guard.c: changes a command to the nearest one after which the agent can still stop.
-void cas_guard(const cas_crowd *crowd, agent *self, const body *me, command *order, float seconds);
-
-// The heading after a turn.
-static inline vec2 turned(vec2 heading, float turn) {
-    // Most turns are one step's worth, for which a short series is good to the last bit.
-    float square = turn * turn;
-    vec2 small = {1.0f - square * (0.5f - square * (1.0f / 24)),
-                  turn * (1.0f - square * (1.0f / 6 - square * (1.0f / 120)))};
-    vec2 next = v2_rotate(heading, square < 0.03f ? small : cas_direction_of(turn));
-    return v2_flush(v2_scale(next, 1.5f - 0.5f * v2_dot(next, next))); // One Newton step keeps its length at one.
-}
 
 #endif

@@ -2,9 +2,8 @@
 #include "mlp/brain.h"
 #include "roam/pilot.h"
 
-#define PERSONAL_SPACE 0.18f // In radii: other agents look this much larger than they are.
-#define HEADWAY 1.5f         // In radii: what the agent drives at top speed before it would begin to brake for the gap.
-#define STALL_SCALE 2.0f     // The seconds of stall that read as 1.
+#define HEADWAY 1.5f     // In radii: what the agent drives at top speed before it would begin to brake for the gap.
+#define STALL_SCALE 2.0f // The seconds of stall that read as 1.
 
 void cas_sense_walls(view *sight, const agent *self, const cas_brain *brain, vec2 aim, fan *walls) {
     const cas_brain_def *def = cas_brain_def_of(brain);
@@ -20,6 +19,16 @@ void cas_sense_walls(view *sight, const agent *self, const cas_brain *brain, vec
     cas_view_sweep(sight, walls);
 }
 
+static void choose_heeded(thought *mind) {
+    uint64_t rank = insisting_rank(mind->self);
+    int32_t count = 0;
+    for (int32_t i = 0; i < mind->neighbor_count; i++) {
+        mind->heeded[count] = mind->neighbors[i];
+        count += !gives_way(mind->neighbors[i], rank);
+    }
+    mind->heeded_count = count;
+}
+
 // `pace` is as in cas_sweep_fan().
 static void sense_traffic(thought *mind, float range, float pace) {
     const body *me = mind->me;
@@ -29,22 +38,8 @@ static void sense_traffic(thought *mind, float range, float pace) {
         fan_set(traffic, lane, fan_direction(&mind->walls, lane), range);
     }
     plan_leaving(&mind->self->def, traffic);
-    float skin = skin_at(&mind->self->def, me->at);
-    uint64_t rank = insisting_rank(mind->self);
-    footprint shapes[MAX_NEIGHBORS];
-    int32_t count = 0;
-    for (int32_t i = 0; i < mind->neighbor_count; i++) {
-        const body *other = mind->neighbors[i];
-        if (!gives_way(other, rank)) {
-            footprint shape = footprint_of(other, skin, other->velocity);
-            float gap = v2_distance(other->at, me->at) - shape.radius - traffic->radius;
-            shape.radius += saturate(0.5f * gap, PERSONAL_SPACE * me->radius);
-            shapes[count++] = shape;
-        }
-    }
-    if (count > 0) {
-        mind->sight.kernel(traffic, shapes, count, pace);
-    }
+    choose_heeded(mind);
+    CAS_PICK_KERNEL(cas_sweep_traffic, mind->crowd->host->simd)(mind, pace);
     if (mind->movers.count > 0) {
         mind->sight.kernel(traffic, mind->movers.shapes, mind->movers.count, pace);
     }
@@ -56,13 +51,13 @@ static inline float nearness(float distance, float per_range) {
     return share * share;
 }
 
-static void fill_extras(const thought *mind, const float *angles, float *extras) {
+static void fill_extras(const thought *mind, float aim_bearing, float *extras) {
     const agent *self = mind->self;
     const cas_agent_def *def = &self->def;
     int32_t aim = mind->walls.count - 1;
     float per_range = 1.0f / mind->range;
-    float aim_bearing = bearing_of(self, mind->aim);
-    int32_t gap = cas_find_gap(mind, angles, aim_bearing);
+    const float *angles = cas_brain_def_of(mind->brain)->sensor_angles;
+    int32_t gap = CAS_PICK_KERNEL(cas_find_gap, mind->crowd->host->simd)(mind, angles, aim_bearing);
     float room = free_in(mind, gap);
     float pace =
         room >= mind->aim_distance ? def->max_speed : safe_speed(def, room, HEADWAY * def->radius / def->max_speed);
@@ -83,24 +78,24 @@ static void fill_extras(const thought *mind, const float *angles, float *extras)
     extras[INPUT_MIN_TURN_RADIUS] = def->min_turn_radius * per_range;
 }
 
-void cas_sense(thought *mind, float inputs[MAX_PILOT_INPUTS]) {
-    const cas_agent_def *def = &mind->self->def;
-    const cas_brain_def *brain = cas_brain_def_of(mind->brain);
-    int32_t count = brain->sensor_count;
+void cas_sense_rays(thought *mind, float inputs[CAS_MAX_SENSORS]) {
+    float radius = mind->self->def.radius;
     float per_range = 1.0f / mind->range;
     cas_sense_walls(&mind->sight, mind->self, mind->brain, mind->aim, &mind->walls);
-
-    if (brain->inputs == CAS_INPUTS_RAYS) {
-        sense_traffic(mind, mind->range + def->radius, 0.0f);
-        for (int32_t lane = 0; lane < count; lane++) {
-            inputs[lane] = clampf((free_in(mind, lane) - def->radius) * per_range, 0.0f, 1.0f);
-        }
-        return;
+    sense_traffic(mind, mind->range + radius, 0.0f);
+    for (int32_t lane = 0; lane < mind->walls.count - 1; lane++) {
+        inputs[lane] = clampf((free_in(mind, lane) - radius) * per_range, 0.0f, 1.0f);
     }
-    sense_traffic(mind, mind->range, 1.0f / maxf(mind->top_speed, 0.25f * def->max_speed));
+}
+
+void cas_sense_pilot(thought *mind, float aim_bearing, float inputs[MAX_PILOT_INPUTS]) {
+    float per_range = 1.0f / mind->range;
+    cas_sense_walls(&mind->sight, mind->self, mind->brain, mind->aim, &mind->walls);
+    sense_traffic(mind, mind->range, 1.0f / maxf(mind->top_speed, 0.25f * mind->self->def.max_speed));
+    int32_t count = mind->walls.count - 1;
     for (int32_t lane = 0; lane < count; lane++) {
         inputs[lane] = nearness(mind->walls.free[lane], per_range);
         inputs[count + lane] = nearness(mind->traffic.free[lane], per_range);
     }
-    fill_extras(mind, brain->sensor_angles, inputs + 2 * count);
+    fill_extras(mind, aim_bearing, inputs + 2 * count);
 }

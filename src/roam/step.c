@@ -1,51 +1,48 @@
 // A crowd's step: each agent thinks if it is due to, and then drives, is guarded and moves.
+#include "base/cache.h"
 #include "roam/pilot.h"
 
 #define MAX_STEP_SECONDS 3600.0f
-#define CACHE_LINE 64
-#define BATCH 16 // In agents.
+
+// Every step reads an agent up to its errand. An agent need not start on a cache line, so that may span one more.
+#define HOT_BYTES (offsetof(agent, errand) + CACHE_LINE)
 
 typedef struct step_job {
     cas_crowd *crowd;
     float seconds;
+    index_range deferred; // Those who may not think in this step. It wraps round if it ends before it begins.
 } step_job;
 
 static bool is_due(const agent *self, float seconds) {
     return has_mark(self, MARK_THINK) || self->timers.think < seconds;
 }
 
-// Grants thoughts in turn while the budget lasts, taking each to cost what that agent's last did. Those who must wait
-// keep to their last wish, and the guard still keeps them safe. The grants are noted where the events will go.
-static void ration_thoughts(cas_crowd *crowd, float seconds) {
+// Grants thoughts in turn while the budget lasts, taking each to cost what that agent's last did. Returns the rest, who
+// keep to their last wish while the guard still keeps them safe.
+static index_range ration_thoughts(cas_crowd *crowd, float seconds) {
     int32_t count = crowd->slots.count;
     int32_t first = crowd->turns.think % count;
     int32_t left = maxi(crowd->def.cast_budget / 2, 1);
-    for (int32_t i = 0; i < count; i++) {
-        int32_t index = (first + i) % count;
+    int32_t passed = 0;
+    for (; passed < count && left > 0; passed++) {
+        int32_t index = (first + passed) % count;
         const agent *self = &crowd->agents[index];
-        bool granted = slot_in_use(&crowd->slots, index) && is_due(self, seconds) && left > 0;
-        crowd->events[index] = granted;
-        if (granted) {
+        if (slot_in_use(&crowd->slots, index) && is_due(self, seconds)) {
             left -= maxi(self->casts, 2 * FAN_LANES);
             crowd->turns.think = index + 1;
         }
     }
+    return (index_range){(first + passed) % count, first};
 }
 
-static inline void fetch_agent(const agent *self) {
-#if defined(__GNUC__)
-    for (size_t offset = 0; offset < offsetof(agent, errand) + CACHE_LINE; offset += CACHE_LINE) {
-        __builtin_prefetch((const char *)self + offset, 1);
-    }
-#else
-    (void)self;
-#endif
+static bool is_deferred(index_range deferred, int32_t index) {
+    return deferred.first <= deferred.end ? index >= deferred.first && index < deferred.end
+                                          : index >= deferred.first || index < deferred.end;
 }
 
 static void think_if_due(const step_job *job, agent *self, const body *me) {
-    const cas_crowd *crowd = job->crowd;
-    if (crowd->level.hosted ? crowd->events[me->index] : is_due(self, job->seconds)) {
-        cas_think(crowd, self, me, job->seconds);
+    if (is_due(self, job->seconds) && !is_deferred(job->deferred, me->index)) {
+        cas_think(job->crowd, self, me, job->seconds);
     }
     self->timers.think = flush_tiny(maxf(self->timers.think - job->seconds, 0.0f));
 }
@@ -78,12 +75,8 @@ static void step_batch(const step_job *job, const body *bodies, int32_t count) {
         activities[i] = agents[i]->activity;
         think_if_due(job, agents[i], &bodies[i]);
     }
-    for (int32_t i = 0; i < count; i++) {
-        cas_drive(agents[i], job->seconds, &orders[i]);
-    }
-    for (int32_t i = 0; i < count; i++) {
-        cas_guard(crowd, agents[i], &bodies[i], &orders[i], job->seconds);
-    }
+    CAS_PICK_KERNEL(cas_drive, crowd->host->simd)(agents, count, job->seconds, orders);
+    cas_guard(crowd, agents, bodies, orders, count, job->seconds);
     for (int32_t i = 0; i < count; i++) {
         cas_move(crowd, agents[i], &orders[i], job->seconds);
     }
@@ -99,7 +92,7 @@ static void step_range(void *context, int32_t task) {
     index_range range = task_range(grid->count, task);
     for (int32_t first = range.first; first < range.end; first += BATCH) {
         for (int32_t next = first + BATCH; next < mini(first + 2 * BATCH, range.end); next++) {
-            fetch_agent(&job->crowd->agents[grid->bodies[next].index]);
+            prefetch_bytes(&job->crowd->agents[grid->bodies[next].index], HOT_BYTES);
         }
         step_batch(job, grid->bodies + first, mini(range.end - first, BATCH));
     }
@@ -111,12 +104,12 @@ cas_status cas_crowd_step(cas_crowd *crowd, float seconds) {
         memset(crowd->events, 0, (size_t)crowd->slots.count);
         return CAS_OK;
     }
-    step_job job = {crowd, seconds};
+    step_job job = {crowd, seconds, {0, 0}};
     crowd->level = (level_facts){cas_world_revision(crowd->world), cas_world_top_speed(crowd->world),
                                  cas_world_has_cast(crowd->world)};
     cas_grid_build(crowd);
     if (crowd->level.hosted) {
-        ration_thoughts(crowd, seconds);
+        job.deferred = ration_thoughts(crowd, seconds);
     }
 
     int32_t tasks = task_count(crowd->grid.count);

@@ -38,7 +38,7 @@ static void find_neighbors(thought *mind) {
     int32_t count;
     do { // In a crush, only the nearest matter.
         vec2 center = v2_step(me->at, mind->self->motion.heading, LOOK_AHEAD * range);
-        count = crowd->find_bodies(&crowd->grid, center, LOOK_WIDE * range, 0, mind->neighbors);
+        count = crowd->find_bodies(&crowd->grid, center, LOOK_WIDE * range, mind->neighbors);
         range *= 0.7f;
     } while (count > MAX_NEIGHBORS && range > me->radius);
 
@@ -86,37 +86,60 @@ static cas_steering steering_for(float turn, float brake) {
     return (cas_steering){clampf(turn, 0.0f, 1.0f), clampf(-turn, 0.0f, 1.0f), brake};
 }
 
-// The two turn outputs are shares of half a turn, from the heading to the course.
-static void steer(thought *mind) {
+static void set_course(thought *mind, cas_steering steering, float turn) {
     agent *self = mind->self;
-    float aim_bearing = bearing_of(self, mind->aim);
-    float turn = aim_bearing;
-    cas_steering steering = steering_for(aim_bearing / CAS_PI, 0.0f);
-    if (!has_flag(self, CAS_AGENT_NO_BRAIN)) {
-        float inputs[MAX_PILOT_INPUTS];
-        cas_sense(mind, inputs);
-        const cas_brain_def *brain = cas_brain_def_of(mind->brain);
-        const float *extras = inputs + 2 * brain->sensor_count;
-        bool rays = brain->inputs == CAS_INPUTS_RAYS;
-        steering = rays || self->timers.stalled < TRUST_SECONDS
-                       ? cas_brain_decide(mind->brain, inputs, mind->crowd->host->simd)
-                       : steering_for(extras[INPUT_GAP_BEARING], extras[INPUT_GAP_SHORTNESS]);
-        float lean = steering.left - steering.right;
-        turn = rays ? FULL_TURN_ANGLE * clampf(ROUTE_GAIN * clampf(aim_bearing, -1.0f, 1.0f) + lean, -1.0f, 1.0f)
-                    : CAS_PI * lean;
-        // A brain may let a few degrees pass, which the way to a place corrects and a bare direction never does.
-        if (!has_destination(self) && !rays && free_in(mind, brain->sensor_count) >= mind->range) {
-            turn = CAS_PI * extras[INPUT_GAP_BEARING];
-        }
-        if (fabsf(rays ? lean : turn - aim_bearing) > DODGING_ANGLE && self->activity == CAS_ACTIVITY_CRUISING) {
-            bool crowded = mind->traffic.free[brain->sensor_count] < mind->walls.free[brain->sensor_count];
-            cas_cause traffic = mind->neighbor_count > 0 ? CAS_CAUSE_CHARACTER : CAS_CAUSE_MOVER;
-            set_activity(self, CAS_ACTIVITY_DODGING, crowded ? traffic : CAS_CAUSE_OBSTACLE);
-        }
-    }
     self->wish.steering = steering;
-    self->wish.course = turned(self->motion.heading, turn);
+    self->wish.course = cas_turned(self->motion.heading, turn);
     self->wish.speed = minf(mind->top_speed, self->def.max_speed * (1.0f - steering.brake));
+}
+
+// `swerve` is how far the brain has led the agent off its aim.
+static void report_dodging(thought *mind, float swerve) {
+    int32_t aim = mind->walls.count - 1;
+    if (fabsf(swerve) > DODGING_ANGLE && mind->self->activity == CAS_ACTIVITY_CRUISING) {
+        bool crowded = mind->traffic.free[aim] < mind->walls.free[aim];
+        cas_cause traffic = mind->neighbor_count > 0 ? CAS_CAUSE_CHARACTER : CAS_CAUSE_MOVER;
+        set_activity(mind->self, CAS_ACTIVITY_DODGING, crowded ? traffic : CAS_CAUSE_OBSTACLE);
+    }
+}
+
+// The two turn outputs are shares of the top turn rate, which add to what a route follower wants.
+static void steer_by_rays(thought *mind, float aim_bearing) {
+    float inputs[CAS_MAX_SENSORS];
+    cas_sense_rays(mind, inputs);
+    cas_steering steering = cas_brain_decide(mind->brain, inputs, mind->crowd->host->simd);
+    float lean = steering.left - steering.right;
+    report_dodging(mind, lean);
+    set_course(mind, steering,
+               FULL_TURN_ANGLE * clampf(ROUTE_GAIN * clampf(aim_bearing, -1.0f, 1.0f) + lean, -1.0f, 1.0f));
+}
+
+// The two turn outputs are shares of half a turn, from the heading to the course.
+static void steer_by_pilot(thought *mind, float aim_bearing) {
+    const agent *self = mind->self;
+    float inputs[MAX_PILOT_INPUTS];
+    cas_sense_pilot(mind, aim_bearing, inputs);
+    int32_t aim = mind->walls.count - 1;
+    const float *extras = inputs + 2 * aim;
+    cas_steering steering = self->timers.stalled < TRUST_SECONDS
+                                ? cas_brain_decide(mind->brain, inputs, mind->crowd->host->simd)
+                                : steering_for(extras[INPUT_GAP_BEARING], extras[INPUT_GAP_SHORTNESS]);
+    // A brain may let a few degrees pass, which the way to a place corrects and a bare direction never does.
+    bool drifts = !has_destination(self) && free_in(mind, aim) >= mind->range;
+    float turn = CAS_PI * (drifts ? extras[INPUT_GAP_BEARING] : steering.left - steering.right);
+    report_dodging(mind, turn - aim_bearing);
+    set_course(mind, steering, turn);
+}
+
+static void steer(thought *mind) {
+    float aim_bearing = bearing_of(mind->self, mind->aim);
+    if (has_flag(mind->self, CAS_AGENT_NO_BRAIN)) {
+        set_course(mind, steering_for(aim_bearing / CAS_PI, 0.0f), aim_bearing);
+    } else if (cas_brain_def_of(mind->brain)->inputs == CAS_INPUTS_RAYS) {
+        steer_by_rays(mind, aim_bearing);
+    } else {
+        steer_by_pilot(mind, aim_bearing);
+    }
 }
 
 // A step or two to the aim, backwards if that is quicker. The brain has no say in these.

@@ -47,8 +47,12 @@ static vec2 seen_by(const body *pusher, vec2 point) {
 
 static bool is_pushed_by(const body *me, uint64_t rank, const body *other) {
     bool senior = other->rank >> PRIORITY_SHIFT > rank >> PRIORITY_SHIFT && !(other->marks & MARK_DONE);
-    if (other->rank <= rank || other->rank == UINT64_MAX || !((other->marks & MARK_PUSHING) || senior) ||
-        began_with(other->rank, me) || (other->rank & HANDS) == 0 || !(other->avoid_mask & me->groups)) {
+    // Few push, so that is asked first. Who ranks higher is a toss-up, and a branch on it is slow.
+    if (!((other->marks & MARK_PUSHING) || senior)) {
+        return false;
+    }
+    if (other->rank <= rank || other->rank == UINT64_MAX || began_with(other->rank, me) || (other->rank & HANDS) == 0 ||
+        !(other->avoid_mask & me->groups)) {
         return false;
     }
     float length = PUSH_LENGTH * other->radius + (senior ? PUSH_LEAD * v2_length(other->velocity) : 0.0f);
@@ -71,10 +75,11 @@ static const body *find_pusher(const thought *mind, uint64_t rank) {
 
 // Sweeps at the neighbours who rank above `rank`, or else at the rest.
 static void sweep_neighbors(const thought *mind, fan *ways, uint64_t rank, bool above) {
+    float skin = ways->radius - mind->me->radius;
     for (int32_t i = 0; i < mind->neighbor_count; i++) {
         const body *other = mind->neighbors[i];
         if (gives_way(other, rank) != above) {
-            footprint shape = footprint_of(other, ways->radius - mind->me->radius, (vec2){0.0f, 0.0f});
+            footprint shape = disc_footprint(other->at, other->radius + TOUCH_SKINS * skin, (vec2){0.0f, 0.0f});
             mind->sight.kernel(ways, &shape, 1, 0.0f);
         }
     }

@@ -105,8 +105,8 @@ static float room_of(const cas_crowd *crowd, int32_t index, float moved) {
     const agent *pupil = &crowd->agents[index];
     const body *me = &crowd->grid.bodies[crowd->grid.places[index]];
     float room = minf(pupil->clearance + moved, FULL_ROOM * pupil->def.radius);
-    const body *found[MAX_NEIGHBORS];
-    int32_t count = crowd->find_bodies(&crowd->grid, me->at, me->radius + room, 0, found);
+    const body *found[NEIGHBOR_ROOM];
+    int32_t count = crowd->find_bodies(&crowd->grid, me->at, me->radius + room, found);
     for (int32_t i = 0; i < count; i++) { // A drill has fewer agents than fit.
         const body *other = found[i];
         if (avoids(me, other)) {

@@ -77,7 +77,7 @@ static void add_sides(builder *make, float half_width) {
 
 // It starts up to `askew` radians off the way to its goal.
 static void add_pupil(builder *make, vec2 start, vec2 goal, float askew) {
-    vec2 heading = turned(v2_unit_or(v2_sub(goal, start), (vec2){1.0f, 0.0f}), between(make, -askew, askew));
+    vec2 heading = cas_turned(v2_unit_or(v2_sub(goal, start), (vec2){1.0f, 0.0f}), between(make, -askew, askew));
     place from = {v2_scale(start, make->def.radius), 0.0f};
     note(make,
          cas_drill_add_pupil(make->lesson, &make->def, from, heading, (place){v2_scale(goal, make->def.radius), 0.0f}));

@@ -159,7 +159,7 @@ cas_status cas_drill_from_scene(drill *lesson, const stored_scene *scene, uint64
     int32_t count = pick_trips(scene, lead, picked);
     CAS_TRY(cas_drill_open(lesson, scene->world));
     for (int32_t i = 0; i < count; i++) {
-        vec2 heading = turned(picked[i]->heading, random_between(random, -ASKEW, ASKEW));
+        vec2 heading = cas_turned(picked[i]->heading, random_between(random, -ASKEW, ASKEW));
         CAS_TRY(cas_drill_add_pupil(lesson, &picked[i]->def, picked[i]->start, heading, picked[i]->goal));
     }
     int32_t first = scene->mover_count > MAX_EXTRAS ? random_below(random, scene->mover_count) : 0;

@@ -1,0 +1,98 @@
+// Driving: the turn and speed that carry out a wish within the vehicle's limits, with one agent in each lane.
+#include "roam/lanes.h"
+#include "roam/pilot.h"
+
+// Someone on foot changes direction as fast as their legs allow, wherever they face.
+static inline float top_turn_rate(const agent *self) {
+    float rate = self->def.max_turn_rate;
+    if (has_flag(self, CAS_AGENT_SIDESTEP)) {
+        rate =
+            maxf(rate, self->def.max_accel / maxf(fabsf(self->motion.speed), 0.01f * self->def.max_speed + CAS_TINY));
+    }
+    return rate;
+}
+
+static inline vf within(vf value, vf most) {
+    return vf_flush(vf_clamp(value, vf_negate(most), most));
+}
+
+// `course` is as the agent sees it. A turn through an angle swings (1 - cos) times its radius wide, so a sharp one is
+// taken slowly.
+static inline vf wanted_speed(const lane_sources *agents, lanes2 course, vf rate) {
+    vf one = vf_set(1.0f);
+    vf swing =
+        vf_mul(vf_mul(GATHER(agents, agent, wish.leeway), vf_set(0.5f)), vf_max(vf_add(one, course.x), vf_set(0.0f)));
+    vf turn_radius = vf_div(swing, vf_max(vf_sub(one, course.x), vf_set(1e-6f)));
+    vf cornering = vf_mul(rate, vf_max(turn_radius, GATHER(agents, agent, def.min_turn_radius)));
+    return vf_clamp(GATHER(agents, agent, wish.speed),
+                    vf_negate(vf_min(cornering, GATHER(agents, agent, def.max_reverse))),
+                    vf_min(cornering, GATHER(agents, agent, def.max_speed)));
+}
+
+// It comes to a stop before it changes direction.
+static inline vf next_speed(const lane_sources *agents, vf wanted, vf seconds) {
+    vf zero = vf_set(0.0f);
+    vf speed = GATHER(agents, agent, motion.speed);
+    vf now = vf_abs(speed);
+    vf sign = vf_select(vf_less(vf_select(vf_less(zero, now), speed, wanted), zero), vf_set(-1.0f), vf_set(1.0f));
+    vf slowest = vf_max(vf_sub(now, vf_mul(GATHER(agents, agent, def.max_brake), seconds)), zero);
+    vf fastest = vf_mul_add(GATHER(agents, agent, def.max_accel), seconds, now);
+    return vf_mul(sign, vf_flush(vf_clamp(vf_mul(sign, wanted), slowest, fastest)));
+}
+
+// As turn_gain().
+static inline vf gain_of(const lane_sources *agents, vf rate) {
+    vf lag = vf_mul(vf_set(TURN_LAG), GATHER(agents, agent, def.radius));
+    vf nimble = vf_max(vf_div(GATHER(agents, agent, def.max_speed), lag), vf_div(rate, vf_set(CAS_PI)));
+    return vf_min(vf_div(rate, vf_set(FULL_TURN_ANGLE)), nimble);
+}
+
+static inline vf next_turn(const lane_sources *agents, lanes2 course, vf rate, vf speed, vf seconds) {
+    vf share = vf_min(vf_mul(gain_of(agents, rate), seconds), vf_set(1.0f));
+    vf turn = within(vf_mul(lanes_angle(course), share), vf_mul(rate, seconds));
+    vf circle = GATHER(agents, agent, def.min_turn_radius);
+    vf full_lock = vf_div(vf_mul(vf_abs(speed), seconds), vf_max(circle, vf_set(CAS_TINY)));
+    return vf_select(vf_less(vf_set(0.0f), circle), within(turn, full_lock), turn);
+}
+
+// As cas_turned().
+static inline lanes2 lanes_turned(lanes2 heading, vf turn) {
+    vf one = vf_set(1.0f);
+    vf square = vf_mul(turn, turn);
+    vf cosine = vf_sub(one, vf_mul(square, vf_sub(vf_set(0.5f), vf_mul(square, vf_set(1.0f / 24)))));
+    vf sine = vf_mul(turn, vf_sub(one, vf_mul(square, vf_sub(vf_set(1.0f / 6), vf_mul(square, vf_set(1.0f / 120))))));
+    lanes2 next = lanes_rotate(heading, (lanes2){cosine, sine});
+    next = lanes_scale(next, vf_sub(vf_set(1.5f), vf_mul(vf_set(0.5f), lanes_dot(next, next))));
+    return (lanes2){vf_flush(next.x), vf_flush(next.y)};
+}
+
+void CAS_KERNEL(cas_drive)(agent *const *agents, int32_t count, float seconds, command *orders) {
+    for (int32_t first = 0; first < count; first += VF_WIDTH) {
+        lane_sources drivers;
+        float rates[VF_WIDTH];
+        for (int32_t lane = 0; lane < VF_WIDTH; lane++) {
+            const agent *self = agents[item_in_lane(first, lane, count)];
+            drivers.items[lane] = (const char *)self;
+            rates[lane] = top_turn_rate(self);
+        }
+        vf rate = vf_load(rates);
+        lanes2 heading = GATHER2(&drivers, agent, motion.heading);
+        lanes2 course = lanes_unrotate(GATHER2(&drivers, agent, wish.course), heading);
+        vf speed = next_speed(&drivers, wanted_speed(&drivers, course, rate), vf_set(seconds));
+        vf turn = next_turn(&drivers, course, rate, speed, vf_set(seconds));
+
+        float turns[VF_WIDTH];
+        float speeds[VF_WIDTH];
+        float x[VF_WIDTH];
+        float y[VF_WIDTH];
+        vf_store(turns, turn);
+        vf_store(speeds, speed);
+        lanes_store(x, y, lanes_turned(heading, turn));
+        for (int32_t lane = 0; lane < mini(count - first, VF_WIDTH); lane++) {
+            bool small = turns[lane] * turns[lane] < SMALL_TURN_SQUARED;
+            vec2 next =
+                small ? (vec2){x[lane], y[lane]} : cas_turned(agents[first + lane]->motion.heading, turns[lane]);
+            orders[first + lane] = (command){turns[lane], speeds[lane], next};
+        }
+    }
+}

@@ -1,0 +1,91 @@
+// The gap: of the directions that the sensors look in, the one that leads nearest to the aim before it meets anything
+// (after Moussaid, Helbing and Theraulaz, 2011). It is an input that the brain may follow, shade or overrule.
+#include "roam/lanes.h"
+#include "roam/pilot.h"
+
+// What else makes a direction good, where reaching the aim counts 1.
+#define OPENNESS 0.25f // That it is long.
+#define TURNING 0.12f  // That it needs no turn, for each radian.
+#define RETREAT 0.5f   // That it does not lead away.
+#define SIDE 0.02f     // That it is on the right. It is enough that everyone prefers the same side.
+#define A_STEP 0.5f    // In radii. Late in a stall, any direction with this much room is as good as reaching the aim.
+
+// Agents bear right of those who come the other way. Streams then form in corridors, and roundabouts at crossings.
+#define VEER 0.42f         // Radians for each one that comes head-on, or less for a smaller one,
+#define FIRST_IGNORED 0.7f // but for this many,
+#define MOST_COUNTED 3.6f  // and up to this many.
+#define CROSSING 0.4f      // What one counts who crosses at a right angle.
+#define HALF_WIDTH 4.5f    // One who is this many radii to the side counts half.
+
+// How much each of these counts as coming the other way, times the agent's radius.
+static inline vf weigh_oncoming(const thought *mind, const lane_sources *others) {
+    const body *me = mind->me;
+    vf one = vf_set(1.0f);
+    lanes2 aim = lanes_set(mind->aim);
+    lanes2 at = GATHER2(others, body, at);
+    lanes2 local = lanes_unrotate(lanes_sub(at, lanes_set(me->at)), aim);
+    lanes2 bound = lanes_sub(GATHER2(others, body, intent), at);
+    vf along = vf_div(lanes_dot(bound, aim), vf_add(lanes_length(bound), vf_set(CAS_TINY)));
+    vf aside = vf_mul(local.y, vf_set(1.0f / (HALF_WIDTH * me->radius)));
+    vf size = vf_min(GATHER(others, body, radius), vf_set(me->radius));
+    vf weight = vf_div(vf_mul(size, vf_saturate(vf_sub(vf_set(CROSSING), along), one)), vf_mul_add(aside, aside, one));
+    return vf_select(vf_less(vf_set(0.0f), local.x), weight, vf_set(0.0f));
+}
+
+static float count_oncoming(const thought *mind) {
+    float weights[MAX_NEIGHBORS];
+    for (int32_t first = 0; first < mind->heeded_count; first += VF_WIDTH) {
+        lane_sources others = bodies_in_lanes(mind->heeded, first, mind->heeded_count);
+        vf_store(weights + first, weigh_oncoming(mind, &others));
+    }
+    float count = 0.0f;
+    for (int32_t i = 0; i < mind->heeded_count; i++) {
+        count += mind->heeded[i]->marks & MARK_DONE ? 0.0f : weights[i];
+    }
+    return count / mind->me->radius;
+}
+
+// Scores each direction for an agent that would like to go this way, but for the turn that it takes.
+static void score_directions(const thought *mind, vec2 way, float scores[FAN_CAPACITY]) {
+    const agent *self = mind->self;
+    float step = A_STEP * mind->me->radius;
+    float restless = clampf(2.0f * self->timers.stalled / patience_of(&self->def) - 1.0f, 0.0f, 1.0f) / step;
+    vf per_distance = vf_set(1.0f / maxf(mind->aim_distance, CAS_TINY));
+    for (int32_t first = 0; first < mind->walls.count; first += VF_WIDTH) {
+        lanes2 local = lanes_unrotate(lanes_load(mind->walls.x + first, mind->walls.y + first), lanes_set(way));
+        vf room = vf_min(vf_load(mind->walls.free + first), vf_load(mind->traffic.free + first));
+        vf open = vf_mul(vf_min(room, vf_set(mind->aim_distance)), per_distance);
+        vf useful = vf_saturate(local.x, open);
+        vf nearer =
+            vf_mul(useful, vf_sub(vf_add(local.x, local.x), useful)); // By this share the squared distance falls.
+        vf score = vf_mul_add(vf_set(OPENNESS), open, nearer);
+        score = vf_mul_add(vf_set(restless), vf_min(room, vf_set(step)), score);
+        score = vf_sub(score, vf_mul(vf_set(SIDE), local.y));
+        vf retreat = vf_mul(vf_mul(vf_set(RETREAT), open), vf_saturate(vf_negate(local.x), vf_set(1.0f)));
+        vf_store(scores + first, vf_sub(score, retreat));
+    }
+}
+
+int32_t CAS_KERNEL(cas_find_gap)(const thought *mind, const float *angles, float aim_bearing) {
+    const agent *self = mind->self;
+    int32_t aim = mind->walls.count - 1;
+    float distance = mind->aim_distance;
+    // There is no sense in going round those who stand between the agent and a place just beyond them.
+    float beyond = has_destination(self) ? clampf(mind->remaining - 0.75f * mind->range, 0.0f, distance) : distance;
+    float veer = VEER * clampf(count_oncoming(mind) - FIRST_IGNORED, 0.0f, MOST_COUNTED) * beyond / mind->range;
+    float slack = distance >= mind->remaining ? target_radius(self) : 0.0f;
+    if (veer == 0.0f && free_in(mind, aim) >= distance - slack) {
+        return aim;
+    }
+
+    float scores[FAN_CAPACITY];
+    score_directions(mind, cas_turned(mind->aim, -veer), scores);
+    int32_t best = aim;
+    float best_score = scores[aim] - TURNING * fabsf(aim_bearing);
+    for (int32_t lane = 0; lane < aim; lane++) {
+        float score = scores[lane] - TURNING * fabsf(angles[lane]);
+        best = score > best_score ? lane : best;
+        best_score = maxf(score, best_score);
+    }
+    return best;
+}
