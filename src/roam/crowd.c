@@ -5,7 +5,7 @@
 
 #define FIRST_SIZE CAS_SIZE_THROUGH(cas_crowd_def, cast_budget)
 #define MIN_SEARCH_NODES 64
-#define QUICK_SHARE 32 // The quick queue's pool is one part in this many.
+#define QUICK_SHARE 32 // A quick queue's pool is one part in this many.
 
 static cas_crowd_def default_def(void) {
     return (cas_crowd_def){.size = sizeof(cas_crowd_def),
@@ -80,6 +80,16 @@ void cas_crowd_release_agents(cas_crowd *crowd) {
     cas_slots_destroy(&crowd->slots, crowd->host);
 }
 
+void cas_crowd_run(const cas_crowd *crowd, cas_task_fn *task, void *context, int32_t count) {
+    if (cas_world_has_cast(crowd->world) && !cas_world_casts_on_any_thread(crowd->world)) {
+        for (int32_t index = 0; index < count; index++) {
+            task(context, index);
+        }
+    } else {
+        cas_run_tasks(crowd->host, task, context, count);
+    }
+}
+
 static cas_status create_search(search *hunt, const cas_host *host, int32_t capacity) {
     size_t count = (size_t)capacity;
     hunt->capacity = capacity;
@@ -98,7 +108,9 @@ static void destroy_search(search *hunt, const cas_host *host) {
 
 static cas_status create_parts(cas_crowd *crowd) {
     int32_t nodes = crowd->def.search_nodes;
-    CAS_TRY(create_search(&crowd->searches[QUICK_QUEUE], crowd->host, maxi(nodes / QUICK_SHARE, MIN_SEARCH_NODES)));
+    for (int32_t queue = 0; queue < QUICK_QUEUES; queue++) {
+        CAS_TRY(create_search(&crowd->searches[queue], crowd->host, maxi(nodes / QUICK_SHARE, MIN_SEARCH_NODES)));
+    }
     CAS_TRY(create_search(&crowd->searches[DEEP_QUEUE], crowd->host, nodes));
     CAS_TRY(cas_crowd_reserve(crowd, maxi(crowd->def.capacity, 1)));
     return cas_brain_load_builtin(crowd->host, "default", &crowd->default_brain, NULL);

@@ -6,8 +6,13 @@
 #include "roam/neighbors.h"
 #include "roam/search.h"
 
-// Quick searches have a queue of their own, so that they never wait for one that takes seconds.
-enum { QUICK_QUEUE, DEEP_QUEUE, QUEUE_COUNT };
+// Quick searches have queues of their own, so that they never wait for one that takes seconds. There are several, so
+// that the threads can share those of a large crowd. Each span of indices belongs to one of them.
+enum { QUICK_QUEUES = 4, DEEP_QUEUE = QUICK_QUEUES, QUEUE_COUNT, QUEUE_SPAN = 1024 };
+
+static inline bool queue_admits(int32_t queue, int32_t index) {
+    return queue == DEEP_QUEUE || queue == index / QUEUE_SPAN % QUICK_QUEUES;
+}
 
 // Whose turn is next, where work is shared out by a budget.
 typedef struct crowd_turns {
@@ -41,7 +46,7 @@ struct cas_crowd {
     crowd_block block;
     agent *agents;
     uint8_t *events;  // A bit for each cas_agent_event_kind.
-    uint8_t *waiting; // The queue that the agent is in, plus one, or zero. It is written at every step.
+    uint8_t *waiting; // As queue_mark() gives it. It is written at every step.
     neighbor_grid grid;
 
     search searches[QUEUE_COUNT];
@@ -98,6 +103,9 @@ cas_status cas_crowd_reserve(cas_crowd *crowd, int32_t capacity);
 // Frees the slots, the block and the routes.
 void cas_crowd_release_agents(cas_crowd *crowd);
 
+// Runs tasks that may ask the host for casts: on its threads, unless it answers only on this one.
+void cas_crowd_run(const cas_crowd *crowd, cas_task_fn *task, void *context, int32_t count);
+
 // options.c
 
 // Copies the caller's def, which may be null, over the defaults, and checks it.
@@ -121,8 +129,9 @@ void cas_detour_request(agent *self);
 // Spends the step's budget on the searches that agents wait for.
 void cas_detour_serve(cas_crowd *crowd);
 
+// The kind of queue that the agent is in: ATTEMPT_NONE, ATTEMPT_QUICK or ATTEMPT_DEEP.
 static inline uint8_t queue_mark(const agent *self) {
-    return (uint8_t)mini(self->attempt, DEEP_QUEUE + 1);
+    return (uint8_t)mini(self->attempt, ATTEMPT_DEEP);
 }
 
 #endif

@@ -23,17 +23,30 @@ void cas_detour_restart(agent *self) {
     }
 }
 
+// Returns the first agent of a queue in a range, or -1. A quick queue reads only its own spans, since others may be
+// served at the same time.
+static int32_t first_in_queue(const cas_crowd *crowd, int32_t queue, int32_t first, int32_t end) {
+    int mark = queue == DEEP_QUEUE ? ATTEMPT_DEEP : ATTEMPT_QUICK;
+    while (first < end) {
+        int32_t next = mini((first / QUEUE_SPAN + 1) * QUEUE_SPAN, end);
+        const uint8_t *found =
+            queue_admits(queue, first) ? memchr(crowd->waiting + first, mark, (size_t)(next - first)) : NULL;
+        if (found) {
+            return (int32_t)(found - crowd->waiting);
+        }
+        first = next;
+    }
+    return -1;
+}
+
 // Returns the next agent in a queue, taking them in turn, or -1.
 static int32_t next_in_queue(cas_crowd *crowd, int32_t queue) {
-    size_t count = (size_t)crowd->slots.count;
-    size_t turn = (size_t)mini(crowd->turns.search[queue], crowd->slots.count);
-    uint8_t *found = memchr(crowd->waiting + turn, queue + 1, count - turn);
-    found = found ? found : memchr(crowd->waiting, queue + 1, turn);
-    if (!found) {
-        return -1;
+    int32_t turn = mini(crowd->turns.search[queue], crowd->slots.count);
+    int32_t index = first_in_queue(crowd, queue, turn, crowd->slots.count);
+    index = index >= 0 ? index : first_in_queue(crowd, queue, 0, turn);
+    if (index >= 0) {
+        crowd->turns.search[queue] = index + 1;
     }
-    int32_t index = (int32_t)(found - crowd->waiting);
-    crowd->turns.search[queue] = index + 1;
     return index;
 }
 
@@ -99,9 +112,12 @@ static search_work advance(cas_crowd *crowd, search *hunt) {
     return work;
 }
 
+static search_work less(search_work all, search_work used) {
+    return (search_work){all.places - used.places, all.casts - used.casts};
+}
+
 // Returns false if nobody in the queue is waiting.
-static bool serve(cas_crowd *crowd, int32_t queue, search_work *left) {
-    search *hunt = &crowd->searches[queue];
+static bool serve(cas_crowd *crowd, int32_t queue, search *hunt, search_work *left) {
     if (hunt->now.phase == SEARCH_IDLE || !is_still_wanted(crowd, &hunt->now)) {
         hunt->now.phase = SEARCH_IDLE;
         int32_t index = next_in_queue(crowd, queue);
@@ -110,19 +126,64 @@ static bool serve(cas_crowd *crowd, int32_t queue, search_work *left) {
         }
         begin_search(crowd, hunt, index);
     }
-    search_work work = advance(crowd, hunt);
-    left->places -= work.places;
-    left->casts -= work.casts;
+    *left = less(*left, advance(crowd, hunt));
     return true;
+}
+
+static bool any_left(search_work left) {
+    return left.places > 0 && left.casts > 0;
+}
+
+static search_work share_of(search_work all, int32_t parts) {
+    return (search_work){maxi(all.places / parts, 1), maxi(all.casts / parts, 1)};
+}
+
+// Serves one queue until it is empty or its share is gone, and returns what it has used.
+static search_work serve_alone(cas_crowd *crowd, int32_t queue, search_work share) {
+    search hunt = crowd->searches[queue]; // The crowd's searches share cache lines, which threads would fight over.
+    search_work left = share;
+    while (any_left(left) && serve(crowd, queue, &hunt, &left)) {
+    }
+    crowd->searches[queue] = hunt;
+    return less(share, left);
+}
+
+typedef struct serving_job {
+    cas_crowd *crowd;
+    search_work share;
+    search_work used[QUICK_QUEUES];
+} serving_job;
+
+static void serve_quick_queue(void *context, int32_t queue) {
+    serving_job *job = context;
+    job->used[queue] = serve_alone(job->crowd, queue, job->share);
+}
+
+// The deep queue may use half, and the quick ones share the rest and run at once. Returns what is left.
+static search_work serve_apart(cas_crowd *crowd, int32_t quick_queues, search_work left) {
+    left = less(left, serve_alone(crowd, DEEP_QUEUE, share_of(left, 2)));
+    serving_job job = {.crowd = crowd, .share = share_of(left, quick_queues)};
+    cas_crowd_run(crowd, serve_quick_queue, &job, quick_queues);
+    for (int32_t queue = 0; queue < quick_queues; queue++) {
+        left = less(left, job.used[queue]);
+    }
+    return left;
+}
+
+static void serve_in_turn(cas_crowd *crowd, search_work left) {
+    uint32_t busy = (1u << QUEUE_COUNT) - 1u;
+    while (busy != 0 && any_left(left)) {
+        for (int32_t queue = 0; queue < QUEUE_COUNT; queue++) {
+            if ((busy >> queue & 1u) && !serve(crowd, queue, &crowd->searches[queue], &left)) {
+                busy &= ~(1u << queue);
+            }
+        }
+    }
 }
 
 void cas_detour_serve(cas_crowd *crowd) {
     int32_t for_agents = (int32_t)(crowd->def.search_budget_per_agent * (float)crowd->slots.live);
     search_work left = {crowd->def.search_budget + for_agents, maxi(crowd->def.cast_budget / CAST_SHARE, 1)};
-    bool quick = true;
-    bool deep = true;
-    while ((quick || deep) && left.places > 0 && left.casts > 0) {
-        quick = quick && serve(crowd, QUICK_QUEUE, &left);
-        deep = deep && serve(crowd, DEEP_QUEUE, &left);
-    }
+    int32_t quick_queues = mini((crowd->slots.count + QUEUE_SPAN - 1) / QUEUE_SPAN, QUICK_QUEUES);
+    serve_in_turn(crowd, quick_queues > 1 ? serve_apart(crowd, quick_queues, left) : left);
 }

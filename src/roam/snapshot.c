@@ -148,10 +148,11 @@ static bool search_state_is_sound(const search_state *now, int32_t capacity) {
 }
 
 // Checks a search where it lies in the snapshot, since the crowd's own pools are still in use.
-static bool skip_search(byte_reader *reader, int32_t capacity) {
+static bool skip_search(const cas_crowd *crowd, int32_t queue, byte_reader *reader) {
     search_state now;
     cas_read_bytes(reader, &now, sizeof now);
-    if (!search_state_is_sound(&now, capacity) ||
+    if (!search_state_is_sound(&now, crowd->searches[queue].capacity) || crowd->turns.search[queue] < 0 ||
+        (now.phase != SEARCH_IDLE && !queue_admits(queue, now.agent)) ||
         (size_t)now.node_count * sizeof(search_node) + (size_t)now.heap_count * sizeof(int32_t) > reader_left(reader)) {
         return false;
     }
@@ -182,9 +183,8 @@ static void read_search(search *hunt, byte_reader *reader) {
 
 // Fills an empty crowd with everything but its searches, and leaves the reader at those.
 static cas_status read_crowd(cas_crowd *crowd, int32_t capacity, brain_list known, byte_reader *reader) {
-    crowd_turns *turns = &crowd->turns;
-    cas_read_bytes(reader, turns, sizeof *turns);
-    if (turns->think < 0 || turns->search[QUICK_QUEUE] < 0 || turns->search[DEEP_QUEUE] < 0) {
+    cas_read_bytes(reader, &crowd->turns, sizeof crowd->turns);
+    if (crowd->turns.think < 0) {
         return CAS_ERROR_CORRUPT;
     }
     CAS_TRY(cas_slots_read(&crowd->slots, crowd->host, reader, CAS_MAX_CHARACTERS));
@@ -196,8 +196,10 @@ static cas_status read_crowd(cas_crowd *crowd, int32_t capacity, brain_list know
         CAS_TRY(slot_in_use(&crowd->slots, index) ? read_agent(crowd, index, known, reader) : CAS_OK);
     }
     byte_reader ahead = *reader;
-    bool sound = skip_search(&ahead, crowd->searches[QUICK_QUEUE].capacity) &&
-                 skip_search(&ahead, crowd->searches[DEEP_QUEUE].capacity);
+    bool sound = true;
+    for (int32_t queue = 0; queue < QUEUE_COUNT; queue++) {
+        sound = sound && skip_search(crowd, queue, &ahead);
+    }
     return sound && !ahead.overrun && reader_left(&ahead) == 0 ? CAS_OK : CAS_ERROR_CORRUPT;
 }
 
@@ -232,7 +234,8 @@ cas_status cas_crowd_restore(cas_crowd *crowd, const void *data, size_t size, co
         return blame(error, status, status == CAS_ERROR_UNKNOWN_BRAIN ? "brains" : "data");
     }
     *crowd = next;
-    read_search(&crowd->searches[QUICK_QUEUE], &reader);
-    read_search(&crowd->searches[DEEP_QUEUE], &reader);
+    for (int32_t queue = 0; queue < QUEUE_COUNT; queue++) {
+        read_search(&crowd->searches[queue], &reader);
+    }
     return CAS_OK;
 }

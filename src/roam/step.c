@@ -41,7 +41,7 @@ static bool is_deferred(index_range deferred, int32_t index) {
 }
 
 static void think_if_due(const step_job *job, agent *self, const body *me) {
-    if (is_due(self, job->seconds) && !is_deferred(job->deferred, me->index)) {
+    if (is_due(self, job->seconds) && !is_deferred(job->deferred, (int32_t)me->index)) {
         cas_think(job->crowd, self, me, job->seconds);
     }
     self->timers.think = flush_tiny(maxf(self->timers.think - job->seconds, 0.0f));
@@ -111,15 +111,7 @@ cas_status cas_crowd_step(cas_crowd *crowd, float seconds) {
     if (crowd->level.hosted) {
         job.deferred = ration_thoughts(crowd, seconds);
     }
-
-    int32_t tasks = task_count(crowd->grid.count);
-    if (crowd->level.hosted && !cas_world_casts_on_any_thread(crowd->world)) {
-        for (int32_t task = 0; task < tasks; task++) {
-            step_range(&job, task);
-        }
-    } else {
-        cas_run_tasks(crowd->host, step_range, &job, tasks);
-    }
+    cas_crowd_run(crowd, step_range, &job, task_count(crowd->grid.count));
     cas_detour_serve(crowd);
     return CAS_OK;
 }

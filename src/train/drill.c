@@ -162,8 +162,9 @@ cas_trainer_score cas_drill_play(drill *lesson, const cas_brain *brain, manner t
     memcpy(crowd->agents, lesson->start, (size_t)crowd->slots.count * sizeof(agent));
     give_brain(crowd, brain);
     crowd->turns = (crowd_turns){0};
-    crowd->searches[QUICK_QUEUE].now.phase = SEARCH_IDLE;
-    crowd->searches[DEEP_QUEUE].now.phase = SEARCH_IDLE;
+    for (int32_t queue = 0; queue < QUEUE_COUNT; queue++) {
+        crowd->searches[queue].now.phase = SEARCH_IDLE;
+    }
 
     tally sums[MAX_PUPILS] = {0};
     int32_t driving = lesson->pupil_count;
