@@ -62,8 +62,7 @@ static inline lanes2 lanes_turned(lanes2 heading, vf turn) {
     vf cosine = vf_sub(one, vf_mul(square, vf_sub(vf_set(0.5f), vf_mul(square, vf_set(1.0f / 24)))));
     vf sine = vf_mul(turn, vf_sub(one, vf_mul(square, vf_sub(vf_set(1.0f / 6), vf_mul(square, vf_set(1.0f / 120))))));
     lanes2 next = lanes_rotate(heading, (lanes2){cosine, sine});
-    next = lanes_scale(next, vf_sub(vf_set(1.5f), vf_mul(vf_set(0.5f), lanes_dot(next, next))));
-    return (lanes2){vf_flush(next.x), vf_flush(next.y)};
+    return lanes_flush(lanes_scale(next, vf_sub(vf_set(1.5f), vf_mul(vf_set(0.5f), lanes_dot(next, next)))));
 }
 
 void CAS_KERNEL(cas_drive)(agent *const *agents, int32_t count, float seconds, command *orders) {

@@ -91,6 +91,10 @@ static inline lanes2 lanes_select(vmask mask, lanes2 a, lanes2 b) {
     return (lanes2){vf_select(mask, a.x, b.x), vf_select(mask, a.y, b.y)};
 }
 
+static inline lanes2 lanes_flush(lanes2 a) {
+    return (lanes2){vf_flush(a.x), vf_flush(a.y)};
+}
+
 static inline lanes2 lanes_sub(lanes2 a, lanes2 b) {
     return (lanes2){vf_sub(a.x, b.x), vf_sub(a.y, b.y)};
 }

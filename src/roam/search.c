@@ -6,24 +6,10 @@
 // the work grows with the length of the walls and not with the area between them.
 #include "roam/search.h"
 #include "base/random.h"
+#include "roam/children.h"
 
-#define STRIDE 1.3f        // The shortest, in radii. Each finer attempt halves it.
-#define CELL 0.75f         // As a share of the stride. Points on two sides of a wall are too far apart to share one.
-#define GREED 1.25f        // The weight of the distance left. Above 1, paths are a little longer and far cheaper.
-#define TIGHT_COST 0.6f    // What a stride with no room beside it costs extra, as a share of its length.
-#define HORIZON 128.0f     // A way that gets this many radii nearer to the goal will do for now.
-#define MAX_EXCURSION 8.0f // No node is more horizons than this from the start.
 #define WORTH_WALKING 0.2f // A blocked agent walks to a nearer place only if it gains this share of the walk.
 #define LOOK_COST 4        // In places.
-
-static float shortest_stride(const search *hunt, const cas_agent_def *def) {
-    int32_t halvings = maxi(hunt->now.attempt - ATTEMPT_DEEP, 0);
-    return STRIDE * (def->radius + def->margin) / (float)(1 << halvings);
-}
-
-static float horizon_of(const cas_agent_def *def) {
-    return HORIZON * def->radius;
-}
 
 static float distance_left(const search *hunt, const cas_agent_def *def, place from) {
     float climb = def->flags & CAS_AGENT_FOLLOW_GROUND ? fabsf(hunt->now.goal.height - from.height) : 0.0f;
@@ -64,11 +50,11 @@ static uint64_t cell_number(float offset) {
     return (uint64_t)(int32_t)clampf(offset + bias, 0.0f, 2.0f * bias - 1.0f);
 }
 
-static uint32_t cell_of(const search *hunt, const cas_agent_def *def, place where, int32_t level, float stride) {
-    vec2 cells = v2_scale(v2_sub(where.at, hunt->now.start.at), 1.0f / (CELL * stride));
+// `cells` is the offset from the start, in cells of this level.
+static inline uint32_t cell_of(const search *hunt, const cas_agent_def *def, vec2 cells, float height, int32_t level) {
     uint64_t key = cell_number(cells.x + 0.5f) | cell_number(cells.y + 0.5f) << 16 | (uint64_t)level << 32;
     if (def->flags & CAS_AGENT_FOLLOW_GROUND) {
-        key |= cell_number((where.height - hunt->now.start.height) / def->height + 0.5f) << 40;
+        key |= cell_number((height - hunt->now.start.height) / def->height + 0.5f) << 40;
     }
     return (uint32_t)(random_next(&key) >> 32);
 }
@@ -91,7 +77,7 @@ void cas_search_index(search *hunt) {
 }
 
 // Takes the node if its cell is empty, or holds a worse one that is still open.
-static void offer(search *hunt, search_node offered) {
+static inline void offer(search *hunt, search_node offered) {
     int32_t *entry = find_entry(hunt, offered.cell);
     if (*entry == 0) {
         offered.queued = hunt->now.heap_count++;
@@ -142,41 +128,28 @@ search_work cas_search_look(search *hunt, const cas_world *world, const cas_agen
     cas_search_index(hunt);
     offer(hunt, (search_node){.where = now->start,
                               .link = NO_NODE,
-                              .cell = cell_of(hunt, def, now->start, 0, shortest_stride(hunt, def))});
+                              .cell = cell_of(hunt, def, (vec2){0.0f, 0.0f}, now->start.height, 0)});
     return work_of(&sight, LOOK_COST);
 }
 
-static void add_children(search *hunt, const cas_agent_def *def, int32_t parent, const fan *sweep, float stride) {
-    const search_node from = hunt->nodes[parent];
-    float shortest = shortest_stride(hunt, def);
-    float comfort = minf(comfortable_room(def), stride);
-    float room = FLT_MAX;
+static void add_children(search *hunt, const view *sight, int32_t parent, const fan *sweep) {
+    children found;
+    CAS_PICK_KERNEL(cas_find_children, cas_world_host(sight->world)->simd)
+    (hunt, sight->def, &hunt->nodes[parent], sweep, &found);
+    uint32_t cells[FAN_LANES];
     for (int32_t lane = 0; lane < FAN_LANES; lane++) {
-        room = minf(room, sweep->free[lane]);
+        cells[lane] = cell_of(hunt, sight->def, (vec2){found.cell_x[lane], found.cell_y[lane]}, found.height[lane],
+                              (int32_t)found.level[lane]);
     }
     for (int32_t lane = 0; lane < FAN_LANES; lane++) {
-        float length = minf(stride, 0.9f * sweep->free[lane]);
-        search_node child = {.where = {v2_flush(v2_step(from.where.at, fan_direction(sweep, lane), length)),
-                                       def->flags & CAS_AGENT_FOLLOW_GROUND ? sweep->height[lane] : from.where.height},
-                             .link = parent};
-        if (length < 0.2f * shortest ||
-            v2_distance(child.where.at, hunt->now.start.at) > MAX_EXCURSION * horizon_of(def)) {
-            continue;
+        if (found.usable >> lane & 1u) {
+            offer(hunt, (search_node){.where = {{found.x[lane], found.y[lane]}, found.height[lane]},
+                                      .cost = found.cost[lane],
+                                      .estimate = found.estimate[lane],
+                                      .link = parent,
+                                      .cell = cells[lane],
+                                      .level = (int32_t)found.level[lane]});
         }
-        // The lanes on either side hint at the room that the child will have.
-        float beside = minf(sweep->free[(lane + 1) % FAN_LANES], sweep->free[(lane + FAN_LANES - 1) % FAN_LANES]);
-        float ahead = maxf(minf(beside, sweep->free[lane]) - length, 0.0f);
-        float ease = 0.5f * (minf(room, comfort) + minf(ahead, comfort)) / comfort;
-        child.cost = from.cost + length * (1.0f + TIGHT_COST * (1.0f - ease));
-        child.estimate = child.cost + GREED * distance_left(hunt, def, child.where);
-
-        float next_stride = shortest;
-        while (child.level <= from.level && child.level < MAX_LEVEL && 1.9f * next_stride <= minf(room, 2.0f * ahead)) {
-            child.level++;
-            next_stride *= 2.0f;
-        }
-        child.cell = cell_of(hunt, def, child.where, child.level, next_stride);
-        offer(hunt, child);
     }
 }
 
@@ -211,7 +184,7 @@ search_work cas_search_expand(search *hunt, const cas_world *world, const cas_ag
     if (reaches || far_enough) {
         cas_search_trace_back(hunt, reaches ? (path_kind)now->path_kind : PATH_PARTIAL);
     } else {
-        add_children(hunt, def, current, &sweep, stride);
+        add_children(hunt, &sight, current, &sweep);
     }
     return work_of(&sight, 1);
 }

@@ -4,6 +4,9 @@
 
 #include "roam/view.h"
 
+#define SHORTEST_STRIDE 1.3f  // In radii. Each finer attempt halves it.
+#define SEARCH_HORIZON 128.0f // A way that gets this many radii nearer to the goal will do for now.
+
 enum { NO_NODE = -1, MAX_LEVEL = 12 };
 
 typedef struct search_node {
@@ -67,6 +70,15 @@ static inline search_work work_of(const view *sight, int32_t places) {
 // The room that a path should leave beside the swept disc, where it can. Cars need more, since they swing wide.
 static inline float comfortable_room(const cas_agent_def *def) {
     return 0.5f * def->radius + 0.15f * def->min_turn_radius;
+}
+
+static inline float shortest_stride(const search *hunt, const cas_agent_def *def) {
+    int32_t halvings = maxi(hunt->now.attempt - ATTEMPT_DEEP, 0);
+    return SHORTEST_STRIDE * (def->radius + def->margin) / (float)(1 << halvings);
+}
+
+static inline float horizon_of(const cas_agent_def *def) {
+    return SEARCH_HORIZON * def->radius;
 }
 
 // search.c
