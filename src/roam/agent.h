@@ -6,6 +6,7 @@
 #define CAS_ROAM_AGENT_H
 
 #include "base/axes.h"
+#include "base/cache.h"
 
 #include <cas/roam.h>
 
@@ -124,6 +125,8 @@ typedef struct agent {
     uint8_t next_corner;
 
     uint16_t casts; // Requests to the host in its last thought.
+    int32_t waypoint;
+    int32_t route_count;
 
     motion motion;
     wish wish;
@@ -136,10 +139,13 @@ typedef struct agent {
 
     uint32_t path_revision; // Of the world, when the path was last known to be good.
     uint32_t draws;         // Random choices so far.
-    int32_t waypoint;
-    int32_t route_count;
     place *route;
 } agent;
+
+// Fetches what every step reads. An agent need not start on a cache line, so that may take one more.
+static inline void prefetch_agent(const agent *self) {
+    prefetch_bytes(self, offsetof(agent, errand) + CACHE_LINE);
+}
 
 static inline bool has_flag(const agent *self, cas_agent_flags flag) {
     return self->def.flags & (uint32_t)flag;

@@ -46,12 +46,12 @@ static float count_oncoming(const thought *mind) {
 }
 
 // Scores each direction for an agent that would like to go this way, but for the turn that it takes.
-static void score_directions(const thought *mind, vec2 way, int32_t count, float scores[FAN_CAPACITY]) {
+static void score_directions(const thought *mind, vec2 way, int32_t last, float scores[FAN_CAPACITY]) {
     const agent *self = mind->self;
     float step = A_STEP * mind->me->radius;
     float restless = clampf(2.0f * self->timers.stalled / patience_of(&self->def) - 1.0f, 0.0f, 1.0f) / step;
     vf per_distance = vf_set(1.0f / maxf(mind->aim_distance, CAS_TINY));
-    for (int32_t first = 0; first < count; first += VF_WIDTH) {
+    for (int32_t first = 0; first <= last; first += VF_WIDTH) {
         lanes2 local = lanes_unrotate(lanes_load(mind->walls.x + first, mind->walls.y + first), lanes_set(way));
         vf room = vf_min(vf_load(mind->walls.free + first), vf_load(mind->traffic.free + first));
         vf open = vf_mul(vf_min(room, vf_set(mind->aim_distance)), per_distance);
@@ -79,7 +79,7 @@ int32_t CAS_KERNEL(cas_find_gap)(const thought *mind, const float *angles, float
     }
 
     float scores[FAN_CAPACITY];
-    score_directions(mind, cas_turned(mind->aim, -veer), aim + 1, scores);
+    score_directions(mind, cas_turned(mind->aim, -veer), aim, scores);
     int32_t best = aim;
     float best_score = scores[aim] - TURNING * fabsf(aim_bearing);
     for (int32_t lane = 0; lane < aim; lane++) {

@@ -24,7 +24,7 @@ void cas_move(const cas_crowd *crowd, agent *self, const command *order, float s
     motion *now = &self->motion;
     float per_second = 1.0f / seconds;
     float slowing = (fabsf(now->speed) - fabsf(order->speed)) * per_second / self->def.max_brake;
-    now->brake = flush_tiny(minf(0.5f * (slowing + fabsf(slowing)), 1.0f));
+    now->brake = flush_tiny(minf(0.5f * (slowing + fabsf(slowing)), 1.0f)); // clampf() would branch on the sign.
     now->speed = order->speed;
     now->heading = order->heading;
     if (has_flag(self, CAS_AGENT_SIDESTEP)) {

@@ -2,6 +2,7 @@
 
 #define CELL_RADII 7.0f // A cell is from one to two times this many mean radii wide.
 #define NEXT_STEPS 0.2f // In seconds: two of the longest steps.
+#define LEAD 16         // An agent is prefetched this many before its turn.
 
 // What the grid's shape is chosen from.
 typedef struct census {
@@ -84,7 +85,6 @@ static void sort_by_cell(cas_crowd *crowd) {
 }
 
 static inline vec2 intent_of(const agent *self) {
-
     if (!has_mark(self, MARK_PUSHING)) {
         return self->wish.aim;
     }
@@ -116,6 +116,9 @@ static void copy_bodies(void *context, int32_t task) {
     neighbor_grid *grid = &crowd->grid;
     index_range range = task_range(crowd->slots.count, task);
     for (int32_t index = range.first; index < range.end; index++) {
+        int32_t later = mini(index + LEAD, range.end - 1);
+        prefetch_agent(&crowd->agents[later]);
+        prefetch(&grid->bodies[grid->places[later]]);
         if (slot_in_use(&crowd->slots, index)) {
             const agent *self = &crowd->agents[index];
             int32_t at = grid->places[index];

@@ -1,11 +1,7 @@
 // A crowd's step: each agent thinks if it is due to, and then drives, is guarded and moves.
-#include "base/cache.h"
 #include "roam/pilot.h"
 
 #define MAX_STEP_SECONDS 3600.0f
-
-// Every step reads an agent up to its errand. An agent need not start on a cache line, so that may span one more.
-#define HOT_BYTES (offsetof(agent, errand) + CACHE_LINE)
 
 typedef struct step_job {
     cas_crowd *crowd;
@@ -14,7 +10,7 @@ typedef struct step_job {
 } step_job;
 
 static bool is_due(const agent *self, float seconds) {
-    return has_mark(self, MARK_THINK) || self->timers.think < seconds;
+    return has_mark(self, MARK_THINK) | (self->timers.think < seconds);
 }
 
 // Grants thoughts in turn while the budget lasts, taking each to cost what that agent's last did. Returns the rest, who
@@ -40,11 +36,25 @@ static bool is_deferred(index_range deferred, int32_t index) {
                                           : index >= deferred.first || index < deferred.end;
 }
 
-static void think_if_due(const step_job *job, agent *self, const body *me) {
-    if (is_due(self, job->seconds) && !is_deferred(job->deferred, (int32_t)me->index)) {
-        cas_think(job->crowd, self, me, job->seconds);
+// Thinkers are listed first, so that the rest of their state has time to arrive.
+static void think_if_due(const step_job *job, agent *const *agents, const body *bodies, int32_t count) {
+    int32_t due[BATCH] = {0};
+    int32_t due_count = 0;
+    for (int32_t i = 0; i < count; i++) {
+        due[due_count] = i;
+        due_count += is_due(agents[i], job->seconds);
     }
-    self->timers.think = flush_tiny(maxf(self->timers.think - job->seconds, 0.0f));
+    for (int32_t i = 0; i < due_count; i++) {
+        prefetch_bytes(&agents[due[i]]->errand, sizeof(agent) - offsetof(agent, errand));
+    }
+    for (int32_t i = 0; i < due_count; i++) {
+        if (!is_deferred(job->deferred, (int32_t)bodies[due[i]].index)) {
+            cas_think(job->crowd, agents[due[i]], &bodies[due[i]], job->seconds);
+        }
+    }
+    for (int32_t i = 0; i < count; i++) {
+        agents[i]->timers.think = flush_tiny(maxf(agents[i]->timers.think - job->seconds, 0.0f));
+    }
 }
 
 static void report(const step_job *job, agent *self, const body *me, uint8_t old_activity) {
@@ -64,20 +74,24 @@ static void report(const step_job *job, agent *self, const body *me, uint8_t old
     }
 }
 
-// A stage at a time, since one agent's stages wait for each other while different agents' can overlap.
-static void step_batch(const step_job *job, const body *bodies, int32_t count) {
+// Takes a batch of the `left` bodies that remain of a task. It goes a stage at a time, since one agent's stages wait
+// for each other while different agents' can share vectors or overlap.
+static void step_batch(const step_job *job, const body *bodies, int32_t left) {
     const cas_crowd *crowd = job->crowd;
+    int32_t count = mini(left, BATCH);
     agent *agents[BATCH];
     uint8_t activities[BATCH];
     command orders[BATCH];
     for (int32_t i = 0; i < count; i++) {
         agents[i] = &crowd->agents[bodies[i].index];
         activities[i] = agents[i]->activity;
-        think_if_due(job, agents[i], &bodies[i]);
     }
+    think_if_due(job, agents, bodies, count);
     CAS_PICK_KERNEL(cas_drive, crowd->host->simd)(agents, count, job->seconds, orders);
     cas_guard(crowd, agents, bodies, orders, count, job->seconds);
     for (int32_t i = 0; i < count; i++) {
+        // The next batch is asked for between moves, since the processor stalls on so many requests at once.
+        prefetch_agent(&crowd->agents[bodies[mini(i + BATCH, left - 1)].index]);
         cas_move(crowd, agents[i], &orders[i], job->seconds);
     }
     for (int32_t i = 0; i < count; i++) {
@@ -91,10 +105,7 @@ static void step_range(void *context, int32_t task) {
     const neighbor_grid *grid = &job->crowd->grid;
     index_range range = task_range(grid->count, task);
     for (int32_t first = range.first; first < range.end; first += BATCH) {
-        for (int32_t next = first + BATCH; next < mini(first + 2 * BATCH, range.end); next++) {
-            prefetch_bytes(&job->crowd->agents[grid->bodies[next].index], HOT_BYTES);
-        }
-        step_batch(job, grid->bodies + first, mini(range.end - first, BATCH));
+        step_batch(job, grid->bodies + first, range.end - first);
     }
 }
 
