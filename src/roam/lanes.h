@@ -6,6 +6,7 @@
 #include "roam/neighbors.h"
 
 #include <stddef.h>
+#include <string.h>
 
 typedef struct lanes2 {
     vf x;
@@ -39,15 +40,18 @@ static inline lane_sources bodies_in_lanes(const body *const *bodies, int32_t fi
     return sources;
 }
 
-static inline vf vf_gather(const lane_sources *sources, size_t offset) {
-    float values[VF_WIDTH];
+// It loads the whole quad of floats that the field is in, which the struct must hold. Fields of one quad share that
+// work once this is inlined.
+ALWAYS_INLINE vf vf_gather(const lane_sources *sources, size_t offset) {
+    float quads[VF_WIDTH][4];
+    size_t within = offset % sizeof *quads;
     for (int32_t lane = 0; lane < VF_WIDTH; lane++) {
-        values[lane] = *(const float *)(const void *)(sources->items[lane] + offset);
+        memcpy(quads[lane], sources->items[lane] + offset - within, sizeof *quads);
     }
-    return vf_load(values);
+    return vf_load_quads(quads, sizeof *quads).at[within / sizeof(float)];
 }
 
-static inline lanes2 lanes_gather(const lane_sources *sources, size_t offset) {
+ALWAYS_INLINE lanes2 lanes_gather(const lane_sources *sources, size_t offset) {
     return (lanes2){vf_gather(sources, offset + offsetof(vec2, x)), vf_gather(sources, offset + offsetof(vec2, y))};
 }
 
