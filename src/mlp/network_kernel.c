@@ -12,13 +12,6 @@
 // Vectors times samples in a tile. Each takes four registers, of which only AVX-512 has enough for the largest.
 #define MOST_TILE (VF_WIDTH == 16 ? 4 : 2)
 
-// For functions whose counts are constants where they are called, and must be so to leave the sums in registers.
-#ifdef _MSC_VER
-#define ALWAYS_INLINE static __forceinline
-#else
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#endif
-
 typedef struct partial_sums {
     vf a;
     vf b;
@@ -46,6 +39,8 @@ static inline vf total(partial_sums sums) {
     return vf_add(vf_add(sums.a, sums.b), vf_add(sums.c, sums.d));
 }
 
+// The counts that the next functions take are constants where they are called, and must be so to leave the sums in
+// registers.
 ALWAYS_INLINE void store_sums(float *outputs, partial_sums low, partial_sums high, int32_t vectors,
                               int32_t activation) {
     vf_store(outputs, vf_activate(total(low), activation));

@@ -16,9 +16,11 @@
 typedef struct broadphase {
     box_grid grid;
     box_tree tree;
-    int32_t latecomers;   // Items that have gone to the tree one by one since the last build.
-    float planned_burden; // Of the grid at that build,
-    float planned_girth;  // and of its extent.
+    int32_t latecomers;    // Items that have been inserted since the last build.
+    int32_t planned_count; // The grid's items, burden and girth at that build.
+    float planned_burden;
+    float planned_girth;
+    int32_t drained; // No item of the grid is before this position.
 } broadphase;
 
 // Whether it is cheaper to deal with `total` items at once than with `count` of them one by one.
@@ -54,6 +56,10 @@ void cas_broadphase_remove(broadphase *phase, const cas_host *host, int32_t item
 // Takes an item from the grid to the tree, where it can move by itself. No query can tell.
 cas_status cas_broadphase_loosen(broadphase *phase, const cas_host *host, int32_t item);
 
+// A grid that has lost many of its items wastes memory and time. This takes a few more of them to the tree for each of
+// `edits`, as far as there is memory, so that the grid goes without any one edit paying for it.
+void cas_broadphase_drain(broadphase *phase, const cas_host *host, int32_t edits);
+
 // Replaces the entry of the same item, and returns its place. The layout must then be mended.
 static inline int32_t broadphase_set_entry(broadphase *phase, const box_entry *entry) {
     int32_t place = phase->tree.places[ref_index(entry->ref)];
@@ -73,7 +79,8 @@ static inline void broadphase_move(broadphase *phase, const box_entry *entry) {
     }
 }
 
-// Sorts the grid. Returns whether it still suits its entries; if not, searches are slow until the next build.
+// Sorts the grid, and takes any few that have strayed to the tree. Returns whether it still suits its entries; if not,
+// searches are slow until the next build.
 bool cas_broadphase_sort(broadphase *phase, const cas_host *host);
 
 // Mends the layout after every entry has been moved by the same offset.

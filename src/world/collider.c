@@ -163,6 +163,7 @@ cas_status cas_world_add_colliders(cas_world *world, const cas_collider_def *def
     if (count > 0) {
         cas_note_change(world, region);
     }
+    cas_broadphase_drain(&set->phase, &world->host, count);
     return CAS_OK;
 }
 

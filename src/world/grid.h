@@ -29,12 +29,20 @@ typedef struct grid_lines {
     float widest; // No entry's bounds are longer on this axis.
 } grid_lines;
 
+// Where a grid's entries should be, and how wide.
+typedef struct grid_fence {
+    int32_t axes[2]; // The longest side, and the next.
+    bounds corners;  // Round their low corners.
+    float widest;
+} grid_fence;
+
 // All zeros is an empty grid.
 typedef struct box_grid {
     box_entry *entries;
     int32_t *starts; // The first entry of each cell, and then the count.
     grid_lines columns;
     grid_lines rows;
+    grid_fence fence;
     bounds extent;
     float farthest; // At least the distance of any item from the origin.
     int32_t count;  // With the vacant entries among them.
@@ -93,6 +101,8 @@ static inline bool is_vacant(const box_entry *entry) {
 // Makes an unsorted grid of the entries that suit one, and moves those to the back of the array. It may be empty.
 // It has about a cell for each entry, times the square of `fineness`.
 cas_status cas_box_grid_make(box_grid *grid, const cas_host *host, box_entry *entries, int32_t count, int32_t fineness);
+
+bool cas_fence_holds(const grid_fence *limits, const box_entry *entry);
 
 // Puts the entries in order, and drops the vacant ones.
 void cas_box_grid_sort(box_grid *grid, int32_t simd);

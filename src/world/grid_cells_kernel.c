@@ -22,7 +22,6 @@ static bounds join_lanes(lanes_box boxes) {
     return all;
 }
 
-// A vacant entry's old corner may stay in the extent, which does no harm.
 void CAS_KERNEL(cas_find_cells)(box_grid *grid) {
     const box_grid shape = *grid;
     const bounds empty = bounds_empty();
@@ -31,10 +30,12 @@ void CAS_KERNEL(cas_find_cells)(box_grid *grid) {
     vf past_last = vf_set((float)(shape.columns.count * shape.rows.count));
     for (int32_t first = 0; first < shape.count; first += VF_WIDTH) {
         lanes_box boxes = lanes_bounds(load_entries(shape.entries + first));
+        vmask vacant = vf_less(boxes.high.x, boxes.low.x);
+        boxes.low = lanes3_select(vacant, lanes3_set(bounds_low(&empty)), boxes.low);
         extent = (lanes_box){lanes3_min(extent.low, boxes.low), lanes3_max(extent.high, boxes.high)};
         widest = lanes3_max(widest, lanes3_sub(boxes.high, boxes.low));
         float cells[VF_WIDTH];
-        vf_store(cells, vf_select(vf_less(boxes.high.x, boxes.low.x), past_last, cells_at(&shape, boxes.low)));
+        vf_store(cells, vf_select(vacant, past_last, cells_at(&shape, boxes.low)));
         for (int32_t lane = 0; lane < VF_WIDTH; lane++) {
             shape.spare[first + lane] = (int32_t)cells[lane];
         }

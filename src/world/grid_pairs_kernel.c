@@ -63,6 +63,9 @@ static inline entry_run run_from(entry_run run, int32_t from) {
 // Finds the partners of an entry from a position of the grid on.
 static void meet_all(const box_grid *grid, pair_batch *batch, const box_entry *entry, int32_t from) {
     bounds box = entry_bounds(entry);
+    if (!grid_nears(grid, &box)) {
+        return;
+    }
     cell_range cells = cells_near(grid, &box);
     for (int32_t row = cells.first_row; row <= cells.last_row; row++) {
         entry_run run = run_from(run_in_row(grid, &cells, row), from);

@@ -9,16 +9,12 @@ enum {
     MOST_MISFITS = 8 // One in so many. With more, searching a grid and a tree is slower than searching a larger tree.
 };
 
+// Of 2 to the 32nd. Steps of this share spread the samples evenly, and never keep pace with the rows of a lattice.
+#define GOLDEN_SHARE 0x9e3779b9u
+
 #define FENCE 0.5f      // Entries are left out if they lie this share of the trimmed samples' span outside it,
 #define WIDEST 2.0f     // or are more spacings wide than this. One would lengthen every search by its width.
 #define ROW_HEIGHT 2.5f // In spacings. A short ray's run then fills about one vector.
-
-// Where a grid's entries may be, and how wide.
-typedef struct fence {
-    int32_t axes[2]; // The longest side, and the next.
-    bounds corners;
-    float widest;
-} fence;
 
 static float span_of(const bounds *box, int32_t axis) {
     return box->high[axis] - box->low[axis];
@@ -36,7 +32,8 @@ static bounds sample_corners(const box_entry *entries, int32_t count) {
     for (int32_t axis = 0; axis < 3; axis++) {
         float sorted[SAMPLES];
         for (int32_t i = 0; i < SAMPLES; i++) {
-            float corner = entry_bounds(&entries[i * (count - 1) / (SAMPLES - 1)]).low[axis];
+            uint32_t share = (uint32_t)i * GOLDEN_SHARE;
+            float corner = entry_bounds(&entries[(uint64_t)share * (uint32_t)count >> 32]).low[axis];
             int32_t at = i;
             for (; at > 0 && sorted[at - 1] > corner; at--) {
                 sorted[at] = sorted[at - 1];
@@ -49,19 +46,19 @@ static bounds sample_corners(const box_entry *entries, int32_t count) {
     return most;
 }
 
-static fence make_fence(const box_entry *entries, int32_t count) {
+static grid_fence make_fence(const box_entry *entries, int32_t count) {
     bounds most = sample_corners(entries, count);
     int32_t longest = span_of(&most, 1) > span_of(&most, 0) ? 1 : 0;
     longest = span_of(&most, 2) > span_of(&most, longest) ? 2 : longest;
     int32_t next = (longest + 1) % 3;
     int32_t other = (longest + 2) % 3;
-    fence made = {.axes = {longest, span_of(&most, other) > span_of(&most, next) ? other : next}};
+    grid_fence made = {.axes = {longest, span_of(&most, other) > span_of(&most, next) ? other : next}};
     made.widest = WIDEST * spacing_of(&most, made.axes, count);
     made.corners = bounds_widen(most, FENCE * span_of(&most, longest));
     return made;
 }
 
-static bool is_within(const fence *limits, const box_entry *entry) {
+bool cas_fence_holds(const grid_fence *limits, const box_entry *entry) {
     bounds box = entry_bounds(entry);
     bounds corner = bounds_between(bounds_low(&box), bounds_low(&box));
     return maxf(span_of(&box, limits->axes[0]), span_of(&box, limits->axes[1])) <= limits->widest &&
@@ -69,12 +66,12 @@ static bool is_within(const fence *limits, const box_entry *entry) {
 }
 
 // Moves the entries that are not within the fence to the front, and returns how many. Bounds the others' low corners.
-static int32_t set_misfits_aside(const fence *limits, box_entry *entries, int32_t count, bounds *corners) {
+static int32_t set_misfits_aside(const grid_fence *limits, box_entry *entries, int32_t count, bounds *corners) {
     int32_t misfits = 0;
     *corners = bounds_empty();
     for (int32_t i = 0; i < count; i++) {
         box_entry entry = entries[i];
-        if (is_within(limits, &entry)) {
+        if (cas_fence_holds(limits, &entry)) {
             bounds box = entry_bounds(&entry);
             *corners = bounds_join(*corners, bounds_between(bounds_low(&box), bounds_low(&box)));
         } else {
@@ -116,7 +113,7 @@ cas_status cas_box_grid_make(box_grid *grid, const cas_host *host, box_entry *en
     if (count < SAMPLES) {
         return CAS_OK;
     }
-    fence limits = make_fence(entries, count);
+    grid_fence limits = make_fence(entries, count);
     bounds corners;
     int32_t misfits = set_misfits_aside(&limits, entries, count, &corners);
     int32_t members = count - misfits;
@@ -127,5 +124,6 @@ cas_status cas_box_grid_make(box_grid *grid, const cas_host *host, box_entry *en
     int32_t rows = maxi((int32_t)(span_of(&corners, limits.axes[1]) / (ROW_HEIGHT * spacing)), 1);
     grid->rows = make_lines(&corners, limits.axes[1], rows, ROW_HEIGHT * spacing);
     grid->columns = make_lines(&corners, limits.axes[0], fineness * fineness * members / rows, spacing);
+    grid->fence = limits;
     return allocate_grid(grid, host, entries + misfits, members);
 }

@@ -159,6 +159,7 @@ cas_status cas_world_move_colliders(cas_world *world, const cas_collider_id *ids
     if (outgrown || crowd_in_tree) {
         (void)cas_colliders_rebuild(set, &world->host);
     }
+    cas_broadphase_drain(&set->phase, &world->host, count);
     return CAS_OK;
 }
 

@@ -32,7 +32,7 @@ ALWAYS_INLINE void search_stretch(ray_search *search, const box_grid *grid, cons
     cell_range cells = cells_near(grid, box);
     int32_t row = cells.first_row;
     entry_run run = run_in_row(grid, &cells, row);
-    while (row <= cells.last_row) {
+    do {
         pending_lanes pending;
         uint64_t bits = 0;
         for (uint32_t count = 0; count < MOST_PENDING; count += VF_WIDTH) {
@@ -48,7 +48,7 @@ ALWAYS_INLINE void search_stretch(ray_search *search, const box_grid *grid, cons
             }
         }
         test_pending(search, grid->entries, &pending, bits);
-    }
+    } while (row <= cells.last_row && !is_settled(search));
 }
 
 static inline bounds stretch_bounds(cas_vec3 start, cas_vec3 end, float margin) {

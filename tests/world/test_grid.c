@@ -110,6 +110,7 @@ TEST(colliders_that_come_one_by_one_get_a_grid_once_they_move_together) {
     assert_int_equal(in_grid(scene), 0);
     stir(scene, COUNT, 0.5f);
     assert_at_least(in_grid(scene), COUNT * 9 / 10);
+    assert_int_equal(scene->world->set.phase.latecomers, 0);
     check_queries(scene);
     destroy_model(scene);
 }
@@ -139,6 +140,64 @@ TEST(a_grid_that_is_outgrown_is_laid_out_anew_and_answers_rightly_if_there_is_no
     }
 }
 
+TEST(a_collider_that_is_parked_far_away_leaves_the_grid_alone) {
+    model *scene = make_level(NULL, 9, 1, false);
+    shift_model(scene, vec(500, 0, 500));
+    stir(scene, COUNT, 0.1f);
+    const broadphase *phase = &scene->world->set.phase;
+    int32_t loaded = in_grid(scene);
+    int32_t parked = ref_index(phase->grid.entries[0].ref);
+    scene->shapes[parked] = translated(scene->shapes[parked], vec(0, -1e3f, 0));
+    move_all(scene);
+    assert_false(is_in_grid(phase->tree.places[parked]));
+    assert_int_equal(in_grid(scene), loaded - 1);
+    assert_int_equal(phase->planned_count, loaded);
+    expect_all_found(scene->world);
+    destroy_model(scene);
+}
+
+TEST(a_shift_leaves_no_trace_of_a_removed_collider) {
+    model *scene = make_level(NULL, 10, 1, false);
+    const box_grid *grid = &scene->world->set.phase.grid;
+    assert_ok(cas_collider_remove(scene->world, scene->ids[ref_index(grid->entries[0].ref)]));
+    assert_ok(cas_world_shift(scene->world, vec(1e4f, 0, 1e4f)));
+    assert_near(grid->extent.low[0], 1e4f - SPREAD, 5);
+    assert_near(grid->farthest, 2 * (1e4f + SPREAD), 20);
+    assert_at_most(grid->crowding, 4);
+    destroy_model(scene);
+}
+
+TEST(a_grid_that_has_lost_half_its_colliders_drains_away_or_is_laid_out_anew) {
+    for (int32_t together = 0; together < 2; together++) {
+        model *scene = make_level(NULL, 11, 1, false);
+        for (int32_t i = COUNT / 2; i < COUNT; i++) {
+            assert_ok(cas_collider_remove(scene->world, scene->ids[i]));
+            scene->ids[i] = (cas_collider_id){0, 0};
+        }
+        int32_t left = in_grid(scene);
+        stir(scene, together ? COUNT / 2 : 1, 0.5f);
+        assert_at_least(in_grid(scene), left - 20);
+        check_queries(scene);
+        for (int32_t frame = 0; frame < COUNT / 10; frame++) {
+            stir(scene, 1, 0.5f);
+        }
+        assert_int_equal(in_grid(scene) > 0, together);
+        check_queries(scene);
+        destroy_model(scene);
+    }
+}
+
+TEST(moving_boxes_that_become_spheres_give_their_room_back) {
+    model *scene = make_level(NULL, 12, 1, false);
+    stir(scene, COUNT, 0.1f);
+    for (int32_t i = 0; i < COUNT; i++) {
+        scene->shapes[i] = cas_shape_sphere(scene->shapes[i].a, 1.0f);
+    }
+    move_all(scene);
+    assert_int_equal(scene->world->set.boxes.free_count, scene->world->set.boxes.capacity);
+    destroy_model(scene);
+}
+
 TEST(a_heap_goes_to_the_tree) {
     model *scene = make_level(NULL, 6, 1, false);
     stir(scene, COUNT, 0.1f);
@@ -162,6 +221,7 @@ TEST(clusters_on_a_floor_get_finer_cells_and_a_file_gets_one_row) {
         }
         scene->shapes[9] = cas_shape_aabb(vec(-1e3f, -1, -1e3f), vec(1e3f, 0, 1e3f));
         move_all(scene);
+        assert_ok(cas_colliders_rebuild(&scene->world->set, &scene->world->host));
         const box_grid *grid = &scene->world->set.phase.grid;
         assert_int_equal(grid->live, COUNT - 1);
         assert_true(clustered ? grid->columns.count * grid->rows.count > 3 * COUNT : grid->rows.count == 1);
@@ -192,6 +252,10 @@ int main(void) {
         cmocka_unit_test(a_few_movers_leave_for_the_tree_and_those_that_stay_put_do_not),
         cmocka_unit_test(colliders_that_come_one_by_one_get_a_grid_once_they_move_together),
         cmocka_unit_test(a_grid_that_is_outgrown_is_laid_out_anew_and_answers_rightly_if_there_is_no_memory_for_that),
+        cmocka_unit_test(a_collider_that_is_parked_far_away_leaves_the_grid_alone),
+        cmocka_unit_test(a_shift_leaves_no_trace_of_a_removed_collider),
+        cmocka_unit_test(a_grid_that_has_lost_half_its_colliders_drains_away_or_is_laid_out_anew),
+        cmocka_unit_test(moving_boxes_that_become_spheres_give_their_room_back),
         cmocka_unit_test(a_heap_goes_to_the_tree),
         cmocka_unit_test(clusters_on_a_floor_get_finer_cells_and_a_file_gets_one_row),
         cmocka_unit_test(the_memory_of_a_grid_comes_back_with_its_last_collider),
