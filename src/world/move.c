@@ -21,6 +21,11 @@ static bool same_point(cas_vec3 a, cas_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+// Quicker than same_point(), where it does no harm to tell zero from minus zero.
+static inline bool same_bits(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(cas_vec3)) == 0;
+}
+
 static bool has_shape(const collider_set *set, int32_t index, const cas_shape *shape) {
     cas_shape old = shape_at(set, index);
     if (old.kind != shape->kind || !same_point(old.a, shape->a)) {
@@ -124,7 +129,7 @@ NEVER_INLINE int32_t rewrite_in_grid(const cas_world *restrict world, const move
         const cas_shape *shape = &batch->shapes[i];
         const cas_vec3 *velocity = &set->colliders[index].velocity;
         if (!is_in_grid(places[index]) || !is_moving(*velocity) ||
-            (batch->velocities && memcmp(&batch->velocities[i], velocity, sizeof *velocity) != 0) ||
+            (batch->velocities && !same_bits(&batch->velocities[i], velocity)) ||
             (has_boxes && (shape->kind == CAS_SHAPE_BOX || set->ids.slots[index].link != TREE_NONE))) {
             return i;
         }

@@ -53,7 +53,7 @@ TEST(long_and_far_rays_equal_brute_force) {
         model *scene = make_level(NULL, 1, 1, snapped);
         cas_vec3 offset = snapped ? vec(0, 0, 0) : vec(3e5f, -1e5f, 2e5f);
         shift_model(scene, offset);
-        assert_at_least(in_grid(scene), COUNT / 2);
+        assert_at_least(in_grid(scene), COUNT * 0.5);
         for (int32_t trial = 0; trial < 1500; trial++) {
             cas_ray ray = random_ray(&scene->random, SPREAD);
             cas_vec3 target = v3_add(model_point(scene, ray.origin), offset);
@@ -109,7 +109,7 @@ TEST(colliders_that_come_one_by_one_get_a_grid_once_they_move_together) {
     }
     assert_int_equal(in_grid(scene), 0);
     stir(scene, COUNT, 0.5f);
-    assert_at_least(in_grid(scene), COUNT * 9 / 10);
+    assert_at_least(in_grid(scene), COUNT * 0.9);
     assert_int_equal(scene->world->set.phase.latecomers, 0);
     check_queries(scene);
     destroy_model(scene);
@@ -234,7 +234,7 @@ TEST(the_memory_of_a_grid_comes_back_with_its_last_collider) {
     test_memory memory = {0};
     cas_host host = test_counting_host(&memory);
     model *scene = make_level(&host, 8, 1, false);
-    assert_at_least(in_grid(scene), COUNT / 2);
+    assert_at_least(in_grid(scene), COUNT * 0.5);
     int64_t loaded = memory.bytes;
     for (int32_t i = 0; i < COUNT; i++) {
         assert_ok(cas_collider_remove(scene->world, scene->ids[i]));

@@ -130,7 +130,7 @@ static bool fail_allocation(change_fn *apply, int64_t number) {
     cas_host host = test_counting_host(&memory);
     model *scene = make_model(&host, 3, 50.0f);
     model_add(scene, BATCH);
-    assert_at_least(scene->world->set.phase.grid.live, BATCH / 2);
+    assert_at_least(scene->world->set.phase.grid.live, BATCH * 0.5);
     for (int32_t i = 0; i < BATCH; i++) {
         input.shapes[i] = cas_shape_box(random_point(&scene->random, -5, 5), vec(1, 1, 1), (cas_quat){1, 2, 3, 4});
         input.ids[i] = scene->ids[i];
