@@ -81,6 +81,12 @@ static inline vmask keep_nearer(nearest_hits *best, passage inside, float ref) {
     return nearer;
 }
 
+// What pass_sphere() gives for `enter`, in fewer steps. From outside, a sphere is missed if its centre is behind.
+static inline passage enter_from_outside(approach line) {
+    vmask missed = vf_less(vf_min(line.spare, line.closest), vf_set(0.0f));
+    return (passage){vf_sub(line.closest, half_chord(line)), vf_select(missed, vf_set(-FLT_MAX), vf_set(FLT_MAX))};
+}
+
 static inline uint64_t plain_bits(const sifted_bits *word, int32_t group) {
     return word->near & word->plain & word->ahead[group];
 }
@@ -93,7 +99,7 @@ static inline lanes3 sweep_spheres(const candidates *found, int32_t group, lanes
         for (uint64_t bits = plain_bits(word, group) & ~word->aabbs; bits; bits &= bits - 1) {
             size_t at = first + (uint32_t)lowest_bit(bits);
             approach next = approach_sphere(SPREAD_LANES3(found->low, at), vf_set(found->radius[at]), direction);
-            vmask nearer = keep_nearer(best, pass_sphere(next), found->ref[at]);
+            vmask nearer = keep_nearer(best, enter_from_outside(next), found->ref[at]);
             line.aside = lanes3_select(nearer, next.aside, line.aside);
             line.spare = vf_select(nearer, next.spare, line.spare);
         }

@@ -34,11 +34,12 @@ void CAS_KERNEL(cas_find_cells)(box_grid *grid) {
         boxes.low = lanes3_select(vacant, lanes3_set(bounds_low(&empty)), boxes.low);
         extent = (lanes_box){lanes3_min(extent.low, boxes.low), lanes3_max(extent.high, boxes.high)};
         widest = lanes3_max(widest, lanes3_sub(boxes.high, boxes.low));
-        float cells[VF_WIDTH];
-        vf_store(cells, vf_select(vacant, past_last, cells_at(&shape, boxes.low)));
-        for (int32_t lane = 0; lane < VF_WIDTH; lane++) {
-            shape.spare[first + lane] = (int32_t)cells[lane];
-        }
+        vf cells = vf_select(vacant, past_last, cells_at(&shape, boxes.low));
+        memcpy(shape.spare + first, &cells, sizeof cells);
+    }
+    // The layer has no integers, but compilers turn this loop into vectors.
+    for (int32_t i = 0; i < shape.count; i++) {
+        shape.spare[i] = (int32_t)float_of_bits((uint32_t)shape.spare[i]);
     }
     grid->extent = join_lanes(extent);
     bounds sizes = join_lanes((lanes_box){widest, widest});
