@@ -2,6 +2,7 @@
 #include "field.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <numeric>
 #include <string>
 
@@ -72,6 +73,27 @@ class libcas_walkers : public walkers {
     std::vector<cas_agent_event> events;
     cas_world *world = nullptr;
     cas_crowd *crowd = nullptr;
+};
+
+// Two crowds that share nothing, each on its own thread: the most that this machine's second core can give.
+class twin_walkers : public walkers {
+  public:
+    explicit twin_walkers(const field &where) : twins{{where, nullptr}, {where, nullptr}} {
+    }
+
+    void step() override {
+#pragma omp parallel for num_threads(2) schedule(static)
+        for (libcas_walkers &twin : twins) {
+            twin.step();
+        }
+    }
+
+    int32_t renew_goals() override {
+        return twins[0].renew_goals() + twins[1].renew_goals();
+    }
+
+  private:
+    libcas_walkers twins[2];
 };
 
 struct timed_run {
@@ -157,8 +179,12 @@ void threads() {
     const field ground(10000);
     timed_run one{std::make_unique<libcas_walkers>(ground, nullptr)};
     timed_run two{std::make_unique<libcas_walkers>(ground, &host)};
-    take_turns({&one, &two}, full_run);
-    bench_report_figure(row, total_seconds(one) / total_seconds(two), "x one thread", 1.7, 0.0, nullptr);
+    timed_run twins{std::make_unique<twin_walkers>(ground)};
+    take_turns({&one, &two, &twins}, full_run);
+    char note[64];
+    std::snprintf(note, sizeof note, "two separate crowds reach %.3g x",
+                  2.0 * total_seconds(one) / total_seconds(twins));
+    bench_report_figure(row, total_seconds(one) / total_seconds(two), "x one thread", 1.7, 0.0, note);
 }
 
 int64_t crowd_bytes(int32_t capacity) {
