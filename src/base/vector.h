@@ -44,6 +44,13 @@
 #include "base/vector_scalar.h"
 #endif
 
+#define ALL_LANES ((1u << VF_WIDTH) - 1u)
+
+// A bit for each lane that is before `end`, of a vector that starts at `first`.
+static inline uint32_t used_lanes(int32_t first, int32_t end) {
+    return (1u << mini(end - first, VF_WIDTH)) - 1u;
+}
+
 // The number of the lowest bit that is set, of which there must be one.
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
@@ -88,6 +95,11 @@ static inline void vf_store_quads(void *first, size_t stride, vf_quad quad) {
 // a * b + c, rounded twice.
 static inline vf vf_mul_add(vf a, vf b, vf c) {
     return vf_add(vf_mul(a, b), c);
+}
+
+// As flush_tiny().
+static inline vf vf_flush(vf a) {
+    return vf_select(vf_less(vf_abs(a), vf_set(CAS_TINY)), vf_set(0.0f), a);
 }
 
 static inline vf vf_clamp(vf a, vf low, vf high) {

@@ -13,10 +13,6 @@
 // The widest layer with the largest weights takes this to 1e27, which is still finite.
 #define MAX_SIGNAL 1e18f
 
-static inline vf vf_flush_tiny(vf x) {
-    return vf_select(vf_less(vf_abs(x), vf_set(CAS_TINY)), vf_set(0.0f), x);
-}
-
 static inline vf vf_limit(vf x, float limit) {
     return vf_clamp(x, vf_set(-limit), vf_set(limit));
 }
@@ -40,7 +36,7 @@ static inline vf vf_tanh(vf x) {
 }
 
 static inline vf vf_activate(vf sum, int32_t activation) {
-    vf x = vf_flush_tiny(sum);
+    vf x = vf_flush(sum);
     vf half = vf_set(0.5f);
     switch (activation) {
     case CAS_ACTIVATION_SOFTSIGN:

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-#define ALL_LANES ((1u << VF_WIDTH) - 1u)
-
 // Vectors times samples in a tile. Each takes four registers, of which only AVX-512 has enough for the largest.
 #define MOST_TILE (VF_WIDTH == 16 ? 4 : 2)
 

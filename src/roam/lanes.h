@@ -27,11 +27,6 @@ static inline int32_t item_in_lane(int32_t first, int32_t lane, int32_t count) {
     return mini(first + lane, count - 1);
 }
 
-// A bit for each lane that is not spare.
-static inline uint32_t used_lanes(int32_t first, int32_t count) {
-    return (1u << mini(count - first, VF_WIDTH)) - 1u;
-}
-
 static inline lane_sources bodies_in_lanes(const body *const *bodies, int32_t first, int32_t count) {
     lane_sources sources;
     for (int32_t lane = 0; lane < VF_WIDTH; lane++) {
@@ -57,10 +52,6 @@ ALWAYS_INLINE lanes2 lanes_gather(const lane_sources *sources, size_t offset) {
 
 static inline vf vf_negate(vf a) {
     return vf_mul(a, vf_set(-1.0f));
-}
-
-static inline vf vf_flush(vf a) {
-    return vf_select(vf_less(vf_abs(a), vf_set(CAS_TINY)), vf_set(0.0f), a);
 }
 
 // vf_clamp() from zero, up to rounding.

@@ -47,7 +47,7 @@ static void run_forward(const cas_layer *layer, const batch_values *inputs, batc
 
 // Blames keep to the bounds of signals, for the same reasons.
 static inline vf blame_for(vf by_output, vf output, int32_t activation) {
-    return vf_activate(vf_mul(vf_flush_tiny(by_output), slope_at(output, activation)), CAS_ACTIVATION_LINEAR);
+    return vf_activate(vf_mul(vf_flush(by_output), slope_at(output, activation)), CAS_ACTIVATION_LINEAR);
 }
 
 static void blame_outputs(const cas_layer *layer, const batch_values *outputs, const batch_values *targets,

@@ -24,10 +24,6 @@ typedef struct nearest_hits {
 _Static_assert(CAS_SHAPE_SPHERE == CAS_SHAPE_AABB + 1 && TAG_SHIFT == FLT_MANT_DIG, "a kind is two of an exponent");
 _Static_assert(sizeof(cas_hit) == 8 * sizeof(float), "a hit is stored as two quads");
 
-static inline vf flush_lanes(vf values) {
-    return vf_select(vf_less(vf_abs(values), vf_set(CAS_TINY)), vf_set(0.0f), values);
-}
-
 // What read_ray() does, in lanes. Returns false if a direction needs a closer look.
 static inline bool read_directions(const cas_fan *fan, fan_share *share) {
     cas_vec3 padded[FAN_SHARE];
@@ -54,7 +50,7 @@ static inline bool read_directions(const cas_fan *fan, fan_share *share) {
             vf scale = vf_div(vf_set(1.0f), vf_sqrt(squared));
             direction = lanes3_select(is_unit, direction, lanes3_scale(direction, scale));
         }
-        direction = (lanes3){flush_lanes(direction.x), flush_lanes(direction.y), flush_lanes(direction.z)};
+        direction = (lanes3){vf_flush(direction.x), vf_flush(direction.y), vf_flush(direction.z)};
         STORE_LANES3(share->direction, first, direction);
         usual |= vmask_bits(in_range) << first;
     }

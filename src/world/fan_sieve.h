@@ -84,8 +84,8 @@ static inline bool sift_grid(const box_grid *grid, const bounds *box, const siev
             if (found->count == MOST_SIFTED) {
                 return false;
             }
-            sift(mesh, load_entries(grid->entries + run.first), first_lanes(run.end - run.first),
-                 GRID_PLACE + run.first, found);
+            sift(mesh, load_entries(grid->entries + run.first), used_lanes(run.first, run.end), GRID_PLACE + run.first,
+                 found);
         }
     }
     return true;

@@ -14,14 +14,9 @@ static inline lanes_entries load_entries(const box_entry *entries) {
         {{front.at[0], front.at[1], front.at[2]}, {front.at[3], back.at[0], back.at[1]}}, back.at[2], back.at[3]};
 }
 
-// The lanes of a vector that are among the next `count` entries.
-static inline uint32_t first_lanes(int32_t count) {
-    return (1u << mini(count, VF_WIDTH)) - 1;
-}
-
 // The lanes whose bounds touch a box, of the vector at the start of a run.
 static inline uint32_t run_touching(const box_grid *grid, entry_run run, lanes_box box) {
-    return boxes_touch(lanes_bounds(load_entries(grid->entries + run.first)), box) & first_lanes(run.end - run.first);
+    return boxes_touch(lanes_bounds(load_entries(grid->entries + run.first)), box) & used_lanes(run.first, run.end);
 }
 
 // As line_at(). A float holds the number of every line and cell exactly.

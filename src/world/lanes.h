@@ -5,8 +5,6 @@
 #include "geometry/lanes.h"
 #include "world/kernels.h"
 
-#define ALL_LANES ((1u << VF_WIDTH) - 1)
-
 typedef struct lanes_box {
     lanes3 low;
     lanes3 high;
