@@ -66,7 +66,7 @@ function(cas_add_kernels)
     endforeach()
 endfunction()
 
-foreach(module base geometry world lane mlp roam train)
+foreach(module base geometry world lane mlp nav roam train)
     add_subdirectory(${module})
 endforeach()
 

@@ -5,27 +5,14 @@
 #ifndef CAS_ROAM_AGENT_H
 #define CAS_ROAM_AGENT_H
 
-#include "base/axes.h"
 #include "base/cache.h"
-
-#include <cas/roam.h>
-
-// Sweeps use a disc this much wider than the body, in radii, so that rounding never brings it into touch.
-#define SKIN 0.02f
-
-// A body is overlapping when it is this deep in something, in radii.
-#define OVERLAP_DEPTH 0.01f
+#include "nav/body_size.h"
 
 // Bounds on an agent's lengths and limits, within which no product that the pilot forms overflows or becomes denormal.
 #define MIN_OPTION 1e-4f
 #define MAX_OPTION 1e6f
 
 enum { MAX_CORNERS = 8 };
-
-typedef struct place {
-    vec2 at;
-    float height;
-} place;
 
 typedef struct motion {
     place here;
@@ -164,15 +151,6 @@ static inline void set_activity(agent *self, cas_activity activity, cas_cause ca
     self->cause = (uint8_t)cause;
 }
 
-static inline place place_of(int32_t axes, cas_vec3 point) {
-    point = v3_flush(point);
-    return (place){axes_ground(axes, point), axes_height(axes, point)};
-}
-
-static inline vec2 within_limits(vec2 point) {
-    return (vec2){clampf(point.x, -CAS_MAX_LENGTH, CAS_MAX_LENGTH), clampf(point.y, -CAS_MAX_LENGTH, CAS_MAX_LENGTH)};
-}
-
 static inline float stopping_distance(const cas_agent_def *def, float speed) {
     return flush_tiny(speed * speed / (2.0f * def->max_brake));
 }
@@ -197,21 +175,6 @@ static inline float turn_radius_at_speed(const cas_agent_def *def) {
 static inline float sight_range(const cas_agent_def *def) {
     return 8.0f * (def->radius + def->margin) + 2.0f * stopping_distance(def, def->max_speed) +
            turn_radius_at_speed(def);
-}
-
-// Far from the origin floats are coarse, and the skin must cover a few of their steps.
-static inline float skin_at(const cas_agent_def *def, vec2 point) {
-    return SKIN * def->radius + 4.0f * FLT_EPSILON * maxf(fabsf(point.x), fabsf(point.y));
-}
-
-// The radius of the disc that is kept clear.
-static inline float swept_radius(const cas_agent_def *def, vec2 point) {
-    return def->radius + def->margin + skin_at(def, point);
-}
-
-// Whether two heights are on the same storey. Only those who follow the ground can change theirs, and so care.
-static inline bool same_storey(const cas_agent_def *def, float first, float second) {
-    return !(def->flags & CAS_AGENT_FOLLOW_GROUND) || fabsf(first - second) <= def->height;
 }
 
 static inline bool on_last_leg(const agent *self) {

@@ -4,16 +4,16 @@
 
 #include "roam/search.h"
 
-// One for each lane of the node's fan. The fields are as in search_node.
+// One for each ray of the node's fan. The fields are as in search_node.
 typedef struct children {
-    float x[FAN_LANES];
-    float y[FAN_LANES];
-    float height[FAN_LANES];
-    float cost[FAN_LANES];
-    float estimate[FAN_LANES];
-    float level[FAN_LANES];
-    float cell_x[FAN_LANES]; // How many cells of its level it is from the start.
-    float cell_y[FAN_LANES];
+    float x[FAN_WIDTH];
+    float y[FAN_WIDTH];
+    float height[FAN_WIDTH];
+    float cost[FAN_WIDTH];
+    float estimate[FAN_WIDTH];
+    float level[FAN_WIDTH];
+    float cell_x[FAN_WIDTH]; // How many cells of its level it is from the start.
+    float cell_y[FAN_WIDTH];
     uint32_t usable; // A bit for each that is worth a node.
 } children;
 

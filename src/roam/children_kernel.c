@@ -1,6 +1,6 @@
-// Places and costs the children of a search's node, with one in each lane.
+// Places and costs the children of a search's node, with one in each SIMD element.
+#include "nav/wide_vec2.h"
 #include "roam/children.h"
-#include "roam/lanes.h"
 
 #define CELL 0.75f         // As a share of the stride. Points on two sides of a wall are too far apart to share one.
 #define GREED 1.25f        // The weight of the distance left. Above 1, paths are a little longer and far cheaper.
@@ -34,36 +34,36 @@ void CAS_KERNEL(cas_find_children)(const search *hunt, const cas_agent_def *def,
     float shortest = shortest_stride(hunt, def);
     float comfort = minf(comfortable_room(def), sweep->mark);
     float room = FLT_MAX;
-    float narrowest[FAN_LANES]; // The lanes on either side hint at the room that a child will have.
-    for (int32_t lane = 0; lane < FAN_LANES; lane++) {
-        float beside = minf(sweep->free[(lane + 1) % FAN_LANES], sweep->free[(lane + FAN_LANES - 1) % FAN_LANES]);
-        narrowest[lane] = minf(beside, sweep->free[lane]);
-        room = minf(room, sweep->free[lane]);
+    float narrowest[FAN_WIDTH]; // The rays on either side hint at the room that a child will have.
+    for (int32_t ray = 0; ray < FAN_WIDTH; ray++) {
+        float beside = minf(sweep->free[(ray + 1) % FAN_WIDTH], sweep->free[(ray + FAN_WIDTH - 1) % FAN_WIDTH]);
+        narrowest[ray] = minf(beside, sweep->free[ray]);
+        room = minf(room, sweep->free[ray]);
     }
     found->usable = 0;
-    for (int32_t first = 0; first < FAN_LANES; first += VF_WIDTH) {
+    for (int32_t first = 0; first < FAN_WIDTH; first += VF_WIDTH) {
         vf length = vf_min(vf_set(sweep->mark), vf_mul(vf_set(0.9f), vf_load(sweep->free + first)));
-        lanes2 at = lanes_flush(
-            lanes_step(lanes_set(parent->where.at), lanes_load(sweep->x + first, sweep->y + first), length));
+        wide2 at = wide2_flush(
+            wide2_step(wide2_set(parent->where.at), wide2_load(sweep->x + first, sweep->y + first), length));
         vf height = climbs ? vf_load(sweep->height + first) : vf_set(parent->where.height);
-        lanes_store(found->x + first, found->y + first, at);
+        wide2_store(found->x + first, found->y + first, at);
         vf_store(found->height + first, height);
 
         vf ahead = vf_max(vf_sub(vf_load(narrowest + first), length), vf_set(0.0f));
         vf cost = vf_add(vf_set(parent->cost), cost_of(length, room, ahead, comfort));
         vf climb = climbs ? vf_abs(vf_sub(vf_set(hunt->now.goal.height), height)) : vf_set(0.0f);
-        vf left = vf_max(lanes_distance(at, lanes_set(hunt->now.goal.at)), climb);
+        vf left = vf_max(wide2_distance(at, wide2_set(hunt->now.goal.at)), climb);
         vf_store(found->cost + first, cost);
         vf_store(found->estimate + first, vf_mul_add(vf_set(GREED), left, cost));
 
         vf stride;
-        lanes2 offset = lanes_sub(at, lanes_set(hunt->now.start.at));
+        wide2 offset = wide2_sub(at, wide2_set(hunt->now.start.at));
         vf_store(found->level + first,
                  choose_stride(parent, shortest, vf_min(vf_set(room), vf_add(ahead, ahead)), &stride));
-        lanes_store(found->cell_x + first, found->cell_y + first,
-                    lanes_scale(offset, vf_div(vf_set(1.0f), vf_mul(vf_set(CELL), stride))));
+        wide2_store(found->cell_x + first, found->cell_y + first,
+                    wide2_scale(offset, vf_div(vf_set(1.0f), vf_mul(vf_set(CELL), stride))));
 
-        vmask near = vf_less_equal(lanes_length(offset), vf_set(MAX_EXCURSION * horizon_of(def)));
+        vmask near = vf_less_equal(wide2_length(offset), vf_set(MAX_EXCURSION * horizon_of(def)));
         found->usable |= vmask_bits(vmask_and(vf_less_equal(vf_set(0.2f * shortest), length), near)) << first;
     }
 }

@@ -1,7 +1,7 @@
 // Limits claims by the planes halfway to their neighbours.
 //
 // Most agents have no neighbour near enough to matter, and few have two. So the pairs of many claims are collected, and
-// then measured with one pair in each lane.
+// then measured with one pair in each SIMD element.
 #include "roam/claim.h"
 #include "roam/scan.h"
 
@@ -16,56 +16,56 @@ typedef struct pair_list {
 } pair_list;
 
 typedef struct segments {
-    lanes2 start;
-    lanes2 end;
+    wide2 start;
+    wide2 end;
 } segments;
 
 // The nearest points of two stopping spaces' axes.
 typedef struct approach {
-    lanes2 own;
-    lanes2 other;
+    wide2 own;
+    wide2 other;
 } approach;
 
 // How an agent's stopping space lies to a neighbour's.
 typedef struct parting {
-    lanes2 normal; // Towards the neighbour.
-    vf lead;       // How far the agent's axis reaches along the normal.
-    vf distance;   // Between the axes.
+    wide2 normal; // Towards the neighbour.
+    vf lead;      // How far the agent's axis reaches along the normal.
+    vf distance;  // Between the axes.
 } parting;
 
-// The claims of a vector's lanes, and their agents.
+// The claims of a vector's elements, and their agents.
 typedef struct claimants {
-    lane_sources claims;
-    lane_sources bodies;
+    wide_sources claims;
+    wide_sources bodies;
 } claimants;
 
-static inline void put_in_lane(claimants *own, int32_t lane, const claim *one) {
-    own->claims.items[lane] = (const char *)one;
-    own->bodies.items[lane] = (const char *)one->me;
+static inline void put_in_element(claimants *own, int32_t element, const claim *one) {
+    own->claims.items[element] = (const char *)one;
+    own->bodies.items[element] = (const char *)one->me;
 }
 
-static inline segments stopping_axes(const lane_sources *bodies) {
-    lanes2 at = GATHER2(bodies, body, at);
-    return (segments){at, lanes_step(at, GATHER2(bodies, body, velocity), GATHER(bodies, body, stop_time))};
+static inline segments stopping_axes(const wide_sources *bodies) {
+    wide2 at = GATHER2(bodies, body, at);
+    return (segments){at, wide2_step(at, GATHER2(bodies, body, velocity), GATHER(bodies, body, stop_time))};
 }
 
-static inline lanes2 span_of(segments line) {
-    return lanes_sub(line.end, line.start);
+static inline wide2 span_of(segments line) {
+    return wide2_sub(line.end, line.start);
 }
 
-static inline lanes2 nearest_on(segments line, lanes2 point) {
-    lanes2 along = span_of(line);
-    vf share = vf_div(lanes_dot(lanes_sub(point, line.start), along),
-                      vf_max(lanes_dot(along, along), vf_set(CAS_TINY * CAS_TINY)));
-    return lanes_step(line.start, along, vf_flush(vf_clamp(share, vf_set(0.0f), vf_set(1.0f))));
+static inline wide2 nearest_on(segments line, wide2 point) {
+    wide2 along = span_of(line);
+    vf share = vf_div(wide2_dot(wide2_sub(point, line.start), along),
+                      vf_max(wide2_dot(along, along), vf_set(CAS_TINY * CAS_TINY)));
+    return wide2_step(line.start, along, vf_flush(vf_clamp(share, vf_set(0.0f), vf_set(1.0f))));
 }
 
 // The first, if they are as near as each other.
 static inline approach nearer(approach first, approach second) {
-    lanes2 first_gap = lanes_sub(first.other, first.own);
-    lanes2 second_gap = lanes_sub(second.other, second.own);
-    vmask better = vf_less(lanes_dot(second_gap, second_gap), lanes_dot(first_gap, first_gap));
-    return (approach){lanes_select(better, second.own, first.own), lanes_select(better, second.other, first.other)};
+    wide2 first_gap = wide2_sub(first.other, first.own);
+    wide2 second_gap = wide2_sub(second.other, second.own);
+    vmask better = vf_less(wide2_dot(second_gap, second_gap), wide2_dot(first_gap, first_gap));
+    return (approach){wide2_select(better, second.own, first.own), wide2_select(better, second.other, first.other)};
 }
 
 // Segments that do not cross are nearest at an end of one of them.
@@ -77,15 +77,15 @@ static inline approach nearest_approach(segments own, segments other) {
 }
 
 static inline vmask straddles(segments line, segments across) {
-    vf start = lanes_cross(span_of(line), lanes_sub(across.start, line.start));
-    vf end = lanes_cross(span_of(line), lanes_sub(across.end, line.start));
+    vf start = wide2_cross(span_of(line), wide2_sub(across.start, line.start));
+    vf end = wide2_cross(span_of(line), wide2_sub(across.end, line.start));
     return vmask_and(vf_less(vf_min(start, end), vf_set(0.0f)), vf_less_equal(vf_set(0.0f), vf_max(start, end)));
 }
 
 static inline vmask crosses(segments own, segments other, vf distance) {
     // Rounding can make segments on one line straddle each other, however far apart they are.
-    vmask slanted = vf_less(vf_mul(distance, distance), vf_abs(lanes_cross(span_of(own), span_of(other))));
-    vmask near = vf_less(distance, vf_min(lanes_length(span_of(own)), lanes_length(span_of(other))));
+    vmask slanted = vf_less(vf_mul(distance, distance), vf_abs(wide2_cross(span_of(own), span_of(other))));
+    vmask near = vf_less(distance, vf_min(wide2_length(span_of(own)), wide2_length(span_of(other))));
     return vmask_and(vmask_and(slanted, near), vmask_and(straddles(own, other), straddles(other, own)));
 }
 
@@ -93,21 +93,21 @@ static inline vmask crosses(segments own, segments other, vf distance) {
 static inline parting part(const pair_list *pairs, int32_t first, int32_t count, segments own, segments other,
                            vf skin) {
     approach nearest = nearest_approach(own, other);
-    vf distance = lanes_distance(nearest.own, nearest.other);
-    lanes2 normal = lanes_scale(lanes_sub(nearest.other, nearest.own), vf_div(vf_set(1.0f), vf_max(distance, skin)));
-    vf lead = lanes_dot(lanes_sub(nearest.own, own.start), normal);
+    vf distance = wide2_distance(nearest.own, nearest.other);
+    wide2 normal = wide2_scale(wide2_sub(nearest.other, nearest.own), vf_div(vf_set(1.0f), vf_max(distance, skin)));
+    vf lead = wide2_dot(wide2_sub(nearest.own, own.start), normal);
 
     vmask meet = vmask_or(vf_less_equal(distance, skin), crosses(own, other, distance));
     for (uint32_t left = vmask_bits(meet) & used_lanes(first, count); left != 0; left &= left - 1u) {
         int32_t pair = first + lowest_lane(left);
-        normal = lanes_with(normal, pair - first, direction_between(pairs->claims[pair]->me, pairs->others[pair]));
+        normal = wide2_with(normal, pair - first, direction_between(pairs->claims[pair]->me, pairs->others[pair]));
     }
     return (parting){normal, vf_select(meet, vf_set(0.0f), lead), vf_select(meet, vf_set(0.0f), distance)};
 }
 
 // How far a claim can go before a plane that is `room` away.
-static inline vf room_before(const lane_sources *claims, lanes2 normal, vf room) {
-    vf closing = lanes_dot(GATHER2(claims, claim, direction), normal);
+static inline vf room_before(const wide_sources *claims, wide2 normal, vf room) {
+    vf closing = wide2_dot(GATHER2(claims, claim, direction), normal);
     vf tiny = vf_set(CAS_TINY);
     vf ahead = vf_select(vf_less(tiny, closing), vf_div(room, vf_max(closing, tiny)), vf_set(FLT_MAX));
     vmask leaves = vf_less(closing, vf_negate(GATHER(claims, claim, leaving)));
@@ -117,10 +117,10 @@ static inline vf room_before(const lane_sources *claims, lanes2 normal, vf room)
 // Gives the room that each of a vector of pairs leaves. Returns a bit for each whose stopping spaces overlap.
 static inline uint32_t measure(const pair_list *pairs, int32_t first, int32_t count, float rooms[VF_WIDTH]) {
     claimants own;
-    for (int32_t lane = 0; lane < VF_WIDTH; lane++) {
-        put_in_lane(&own, lane, pairs->claims[item_in_lane(first, lane, count)]);
+    for (int32_t element = 0; element < VF_WIDTH; element++) {
+        put_in_element(&own, element, pairs->claims[item_in_element(first, element, count)]);
     }
-    lane_sources others = bodies_in_lanes(pairs->others, first, count);
+    wide_sources others = wide_bodies(pairs->others, first, count);
     segments mine = stopping_axes(&own.bodies);
     segments theirs = stopping_axes(&others);
     vf skin = GATHER(&own.claims, claim, skin);
@@ -132,7 +132,7 @@ static inline uint32_t measure(const pair_list *pairs, int32_t first, int32_t co
 
     vf radius = GATHER(&own.claims, claim, radius);
     vf bodies = vf_sub(vf_add(radius, their_radius), GATHER(&others, body, margin));
-    vmask tangled = vf_less(lanes_distance(mine.start, theirs.start), vf_sub(bodies, vf_mul(vf_set(TANGLED), radius)));
+    vmask tangled = vf_less(wide2_distance(mine.start, theirs.start), vf_sub(bodies, vf_mul(vf_set(TANGLED), radius)));
     vmask overlap = vf_less(apart.distance, vf_sub(bodies, vf_mul(vf_set(OVERLAP_DEPTH), radius)));
     vf_store(rooms, vf_select(tangled, vf_set(FLT_MAX), room));
     return vmask_bits(overlap) & ~vmask_bits(tangled);
@@ -142,12 +142,12 @@ static void limit_by_pairs(const pair_list *pairs, int32_t count) {
     for (int32_t first = 0; first < count; first += VF_WIDTH) {
         float rooms[VF_WIDTH];
         uint32_t overlaps = measure(pairs, first, count, rooms);
-        for (int32_t lane = 0; lane < mini(count - first, VF_WIDTH); lane++) {
-            claim *own = pairs->claims[first + lane];
-            const body *other = pairs->others[first + lane];
+        for (int32_t element = 0; element < mini(count - first, VF_WIDTH); element++) {
+            claim *own = pairs->claims[first + element];
+            const body *other = pairs->others[first + element];
             if (avoids(own->me, other)) {
-                own->room = minf(own->room, rooms[lane]);
-                own->unsafe = own->unsafe || ((overlaps >> lane & 1u) && (other->avoid_mask & own->me->groups));
+                own->room = minf(own->room, rooms[element]);
+                own->unsafe = own->unsafe || ((overlaps >> element & 1u) && (other->avoid_mask & own->me->groups));
             }
         }
     }
@@ -164,8 +164,8 @@ typedef struct collector {
 // A pair is written even if nobody is near, and then not counted. That takes no branch.
 static inline void add_pairs(void *context, int32_t first, uint32_t near) {
     collector *job = context;
-    uint32_t own_lane = (uint32_t)(job->own_place - first);
-    near &= ~((uint32_t)(own_lane < VF_WIDTH) << own_lane % VF_WIDTH);
+    uint32_t own_element = (uint32_t)(job->own_place - first);
+    near &= ~((uint32_t)(own_element < VF_WIDTH) << own_element % VF_WIDTH);
     do {
         job->pairs->claims[job->count] = job->own;
         job->pairs->others[job->count] = job->bodies + first + lowest_lane(near | 1u << VF_WIDTH);
@@ -192,20 +192,20 @@ typedef struct circles {
 static inline void grid_numbers(vf coordinates, float cells_per_unit, int32_t numbers[VF_WIDTH]) {
     float scaled[VF_WIDTH];
     vf_store(scaled, vf_clamp(vf_mul(coordinates, vf_set(cells_per_unit)), vf_set(-MAX_CELL), vf_set(MAX_CELL)));
-    for (int32_t lane = 0; lane < VF_WIDTH; lane++) {
-        numbers[lane] = round_down(scaled[lane]);
+    for (int32_t element = 0; element < VF_WIDTH; element++) {
+        numbers[element] = round_down(scaled[element]);
     }
 }
 
 // The new capsule is at most `growth` outside the old one, so a gap of twice that puts the plane beyond it.
 static inline void surround(const neighbor_grid *grid, const claimants *own, circles *round) {
-    lanes2 stop = lanes_scale(GATHER2(&own->bodies, body, velocity), GATHER(&own->bodies, body, stop_time));
-    lanes2 end = lanes_scale(GATHER2(&own->claims, claim, direction), GATHER(&own->claims, claim, length));
-    vf growth = vf_add(lanes_distance(end, stop), GATHER(&own->claims, claim, skin));
-    vf old = vf_mul_add(vf_set(0.5f), lanes_length(stop), GATHER(&own->bodies, body, radius));
+    wide2 stop = wide2_scale(GATHER2(&own->bodies, body, velocity), GATHER(&own->bodies, body, stop_time));
+    wide2 end = wide2_scale(GATHER2(&own->claims, claim, direction), GATHER(&own->claims, claim, length));
+    vf growth = vf_add(wide2_distance(end, stop), GATHER(&own->claims, claim, skin));
+    vf old = vf_mul_add(vf_set(0.5f), wide2_length(stop), GATHER(&own->bodies, body, radius));
     vf radius = vf_mul_add(vf_set(2.0f), growth, old);
-    lanes2 middle = lanes_step(GATHER2(&own->bodies, body, at), stop, vf_set(0.5f));
-    lanes_store(round->x, round->y, middle);
+    wide2 middle = wide2_step(GATHER2(&own->bodies, body, at), stop, vf_set(0.5f));
+    wide2_store(round->x, round->y, middle);
     vf_store(round->radius, radius);
 
     vf half = vf_add(radius, vf_set(grid->reach));
@@ -217,17 +217,17 @@ static inline void surround(const neighbor_grid *grid, const claimants *own, cir
 
 static inline void collect_pairs(const neighbor_grid *grid, claim *claims, int32_t count, collector *job) {
     claimants own;
-    for (int32_t lane = 0; lane < VF_WIDTH; lane++) {
-        put_in_lane(&own, lane, &claims[item_in_lane(0, lane, count)]);
+    for (int32_t element = 0; element < VF_WIDTH; element++) {
+        put_in_element(&own, element, &claims[item_in_element(0, element, count)]);
     }
     circles round;
     surround(grid, &own, &round);
-    for (int32_t lane = 0; lane < count; lane++) {
-        if (claims[lane].length > 0.0f) {
-            job->own = &claims[lane];
-            job->own_place = (int32_t)(claims[lane].me - grid->bodies);
-            grid_window window = {round.left[lane], round.bottom[lane], round.right[lane], round.top[lane]};
-            scan_grid(grid, window, (vec2){round.x[lane], round.y[lane]}, round.radius[lane], add_pairs, job);
+    for (int32_t element = 0; element < count; element++) {
+        if (claims[element].length > 0.0f) {
+            job->own = &claims[element];
+            job->own_place = (int32_t)(claims[element].me - grid->bodies);
+            grid_window window = {round.left[element], round.bottom[element], round.right[element], round.top[element]};
+            scan_grid(grid, window, (vec2){round.x[element], round.y[element]}, round.radius[element], add_pairs, job);
         }
     }
 }

@@ -51,10 +51,10 @@ static void add_corner(search *hunt) {
 
 search_work cas_search_pull(search *hunt, const cas_world *world, const cas_agent_def *def) {
     search_state *now = &hunt->now;
-    place points[FAN_LANES];
-    int32_t nodes[FAN_LANES];
+    place points[FAN_WIDTH];
+    int32_t nodes[FAN_WIDTH];
     int32_t count = 0;
-    for (int32_t node = hunt->nodes[now->best].link; node != NO_NODE && count < FAN_LANES;
+    for (int32_t node = hunt->nodes[now->best].link; node != NO_NODE && count < FAN_WIDTH;
          node = hunt->nodes[node].link) {
         points[count] = hunt->nodes[node].where;
         nodes[count++] = node;

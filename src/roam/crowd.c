@@ -35,7 +35,7 @@ static cas_status read_def(cas_crowd_def *own, const cas_crowd_def *def, cas_err
 // Kernels read up to a vector past the last body's numbers, and point as far past the last body.
 static size_t block_size(int32_t capacity) {
     size_t each = sizeof(agent) + sizeof(body) + 2 * sizeof(int32_t) + 3 * sizeof(float) + 2 * sizeof(uint8_t);
-    return CACHE_LINE + (size_t)capacity * each + sizeof(int32_t) + FAN_LANES * sizeof(body);
+    return CACHE_LINE + (size_t)capacity * each + sizeof(int32_t) + FAN_WIDTH * sizeof(body);
 }
 
 // The most strictly aligned arrays come first.
@@ -48,7 +48,7 @@ static void lay_out(cas_crowd *crowd, crowd_block block) {
     crowd->grid.x = (void *)(crowd->grid.starts + block.capacity + 1);
     crowd->grid.y = crowd->grid.x + block.capacity;
     crowd->grid.reaches = crowd->grid.y + block.capacity;
-    crowd->events = (void *)(crowd->grid.reaches + block.capacity + FAN_LANES);
+    crowd->events = (void *)(crowd->grid.reaches + block.capacity + FAN_WIDTH);
     crowd->waiting = crowd->events + block.capacity;
 }
 

@@ -1,5 +1,5 @@
-// The guard's part for movers. They never yield, so standing still is no safer than driving on, and there can be no
-// promise. The wish is played forward with some alternatives, and the least change that keeps clear is taken.
+// The guard's part for moving obstacles. They never yield, so standing still is no safer than driving on, and there can
+// be no promise. The wish is played forward with some alternatives, and the least change that keeps clear is taken.
 #include "roam/dodge.h"
 
 #include "roam/pilot.h"
@@ -14,7 +14,7 @@
 static const struct {
     float turn;
     float speed;
-} alternatives[FAN_LANES] = {{0.0f, 0.0f},  {0.0f, 1.0f}, {0.0f, 0.7f},  {0.0f, 0.45f}, {0.0f, 0.2f},  {0.0f, 0.0f},
+} alternatives[FAN_WIDTH] = {{0.0f, 0.0f},  {0.0f, 1.0f}, {0.0f, 0.7f},  {0.0f, 0.45f}, {0.0f, 0.2f},  {0.0f, 0.0f},
                              {0.0f, -1.0f}, {0.2f, 1.0f}, {-0.2f, 1.0f}, {0.5f, 1.0f},  {-0.5f, 1.0f}, {1.0f, 0.8f},
                              {-1.0f, 0.8f}, {1.7f, 0.8f}, {-1.7f, 0.8f}, {3.0f, 0.6f}};
 
@@ -22,19 +22,19 @@ static void list_manoeuvres(thought *mind, manoeuvres *plays) {
     const agent *self = mind->self;
     const cas_agent_def *def = &self->def;
     fan ways;
-    fan_begin(&ways, FAN_LANES, mind->me->at, swept_radius(def, mind->me->at));
-    for (int32_t lane = 0; lane < FAN_LANES; lane++) {
-        float share = alternatives[lane].speed;
-        vec2 course = share < 0.0f ? self->motion.heading : cas_turned(self->wish.course, alternatives[lane].turn);
-        plays->x[lane] = course.x;
-        plays->y[lane] = course.y;
-        plays->speed[lane] = lane == 0 ? self->wish.speed : share * (share < 0.0f ? def->max_reverse : def->max_speed);
-        fan_set(&ways, lane, v2_scale(course, plays->speed[lane] < 0.0f ? -1.0f : 1.0f), mind->range);
+    fan_begin(&ways, FAN_WIDTH, mind->me->at, swept_radius(def, mind->me->at));
+    for (int32_t ray = 0; ray < FAN_WIDTH; ray++) {
+        float share = alternatives[ray].speed;
+        vec2 course = share < 0.0f ? self->motion.heading : cas_turned(self->wish.course, alternatives[ray].turn);
+        plays->x[ray] = course.x;
+        plays->y[ray] = course.y;
+        plays->speed[ray] = ray == 0 ? self->wish.speed : share * (share < 0.0f ? def->max_reverse : def->max_speed);
+        fan_set(&ways, ray, v2_scale(course, plays->speed[ray] < 0.0f ? -1.0f : 1.0f), mind->range);
     }
-    mind->sight.movers = NULL;
+    mind->sight.moving = NULL;
     cas_view_sweep(&mind->sight, &ways);
-    for (int32_t lane = 0; lane < FAN_LANES; lane++) {
-        plays->room[lane] = ways.free[lane] < mind->range ? ways.free[lane] : FLT_MAX;
+    for (int32_t ray = 0; ray < FAN_WIDTH; ray++) {
+        plays->room[ray] = ways.free[ray] < mind->range ? ways.free[ray] : FLT_MAX;
     }
 }
 
@@ -53,22 +53,22 @@ void cas_dodge(thought *mind) {
                         .berth = BERTH * def->radius,
                         .seconds = minf(HORIZON * mind->range / def->max_speed, 60.0f)};
     list_manoeuvres(mind, &plays);
-    CAS_PICK_KERNEL(cas_play_manoeuvres, mind->crowd->host->simd)(&plays, mind->movers.shapes, mind->movers.count);
+    CAS_PICK_KERNEL(cas_play_manoeuvres, mind->crowd->host->simd)(&plays, mind->moving.shapes, mind->moving.count);
     if (plays.danger[0] == 0.0f) {
         return;
     }
 
     int32_t best = 0;
     float lowest = FLT_MAX;
-    for (int32_t lane = 0; lane < FAN_LANES; lane++) {
-        vec2 velocity = {plays.x[lane] * plays.speed[lane], plays.y[lane] * plays.speed[lane]};
-        float cost = plays.danger[lane] + TURN_COST * fabsf(alternatives[lane].turn) +
-                     (SPEED_COST * fabsf(plays.speed[lane] - self->wish.speed) +
+    for (int32_t ray = 0; ray < FAN_WIDTH; ray++) {
+        vec2 velocity = {plays.x[ray] * plays.speed[ray], plays.y[ray] * plays.speed[ray]};
+        float cost = plays.danger[ray] + TURN_COST * fabsf(alternatives[ray].turn) +
+                     (SPEED_COST * fabsf(plays.speed[ray] - self->wish.speed) +
                       CHANGE_COST * v2_distance(velocity, mind->me->velocity)) /
                          def->max_speed;
         if (cost < lowest) {
             lowest = cost;
-            best = lane;
+            best = ray;
         }
     }
     if (best != 0) {

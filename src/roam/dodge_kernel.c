@@ -1,20 +1,20 @@
-// Plays manoeuvres forward in coarse ticks, with the vehicle's limits, while movers keep their velocities.
+// Plays manoeuvres forward in coarse ticks, with the vehicle's limits, while moving obstacles keep their velocities.
+#include "nav/wide_vec2.h"
 #include "roam/dodge.h"
-#include "roam/lanes.h"
 
 #define TICKS 24
 
 // Relative to the origin.
-typedef struct lanes_motion {
+typedef struct wide_motion {
     vf x;
     vf y;
     vf heading_x;
     vf heading_y;
     vf speed;
     vf gone;
-} lanes_motion;
+} wide_motion;
 
-static inline void change_speed(lanes_motion *now, const manoeuvres *plays, vf wanted, vf room, float tick) {
+static inline void change_speed(wide_motion *now, const manoeuvres *plays, vf wanted, vf room, float tick) {
     vf stop = vf_mul(vf_mul(now->speed, now->speed), vf_set(0.5f / plays->brake));
     wanted = vf_select(vf_less(vf_add(now->gone, stop), room), wanted, vf_set(0.0f));
     vf change = vf_sub(wanted, now->speed);
@@ -23,7 +23,7 @@ static inline void change_speed(lanes_motion *now, const manoeuvres *plays, vf w
     now->speed = vf_flush(vf_add(now->speed, vf_clamp(change, vf_negate(most), most)));
 }
 
-static inline void turn_to(lanes_motion *now, const manoeuvres *plays, vf course_x, vf course_y, float tick) {
+static inline void turn_to(wide_motion *now, const manoeuvres *plays, vf course_x, vf course_y, float tick) {
     vf aside = vf_sub(vf_mul(now->heading_x, course_y), vf_mul(now->heading_y, course_x));
     vf ahead = vf_mul_add(now->heading_x, course_x, vf_mul(now->heading_y, course_y));
     vf side = vf_select(vf_less(aside, vf_set(0.0f)), vf_set(-1.0f), vf_set(1.0f));
@@ -40,7 +40,7 @@ static inline void turn_to(lanes_motion *now, const manoeuvres *plays, vf course
     now->heading_y = vf_flush(vf_mul(y, scale));
 }
 
-static inline vf distance_to(const lanes_motion *now, const footprint *shape, vec2 center) {
+static inline vf distance_to(const wide_motion *now, const footprint *shape, vec2 center) {
     vf x = vf_sub(now->x, vf_set(center.x));
     vf y = vf_sub(now->y, vf_set(center.y));
     vf along = vf_mul_add(x, vf_set(shape->axis.x), vf_mul(y, vf_set(shape->axis.y)));
@@ -53,12 +53,12 @@ static inline vf distance_to(const lanes_motion *now, const footprint *shape, ve
     return vf_add(vf_sqrt(vf_mul_add(x, x, vf_mul(y, y))), vf_sub(inside, vf_set(shape->radius)));
 }
 
-void CAS_KERNEL(cas_play_manoeuvres)(manoeuvres *plays, const footprint *movers, int32_t count) {
+void CAS_KERNEL(cas_play_manoeuvres)(manoeuvres *plays, const footprint *moving, int32_t count) {
     float tick = plays->seconds / TICKS;
     vf zero = vf_set(0.0f);
-    for (int32_t first = 0; first < FAN_LANES; first += VF_WIDTH) {
-        lanes_motion now = {zero, zero, vf_set(plays->heading.x), vf_set(plays->heading.y), vf_set(plays->start_speed),
-                            zero};
+    for (int32_t first = 0; first < FAN_WIDTH; first += VF_WIDTH) {
+        wide_motion now = {zero, zero, vf_set(plays->heading.x), vf_set(plays->heading.y), vf_set(plays->start_speed),
+                           zero};
         vf danger = zero;
         for (int32_t done = 1; done <= TICKS; done++) {
             vf before = now.speed;
@@ -70,7 +70,7 @@ void CAS_KERNEL(cas_play_manoeuvres)(manoeuvres *plays, const footprint *movers,
             now.gone = vf_add(now.gone, vf_abs(stride));
 
             vf nearest = vf_set(FLT_MAX);
-            for (const footprint *shape = movers; shape < movers + count; shape++) {
+            for (const footprint *shape = moving; shape < moving + count; shape++) {
                 vec2 center = v2_step(v2_sub(shape->center, plays->origin), shape->velocity, tick * (float)done);
                 nearest = vf_min(distance_to(&now, shape, center), nearest);
             }

@@ -26,9 +26,9 @@ static void draw_sensors(drawing *out, const cas_crowd *crowd, const agent *self
     fan walls;
     cas_view_open(&sight, crowd->world, &self->def, here, range + 2.0f * swept_radius(&self->def, here.at));
     cas_sense_walls(&sight, self, brain, self->motion.heading, &walls);
-    for (int32_t lane = 0; lane < def->sensor_count; lane++) {
-        place end = {v2_step(here.at, fan_direction(&walls, lane), walls.free[lane]), here.height};
-        add_stroke(out, walls.free[lane] < range ? CAS_STROKE_SENSOR_HIT : CAS_STROKE_SENSOR, here, end, 0.0f);
+    for (int32_t ray = 0; ray < def->sensor_count; ray++) {
+        place end = {v2_step(here.at, fan_direction(&walls, ray), walls.free[ray]), here.height};
+        add_stroke(out, walls.free[ray] < range ? CAS_STROKE_SENSOR_HIT : CAS_STROKE_SENSOR, here, end, 0.0f);
     }
 }
 

@@ -1,5 +1,5 @@
-// Driving: the turn and speed that carry out a wish within the vehicle's limits, with one agent in each lane.
-#include "roam/lanes.h"
+// Driving: the turn and speed that carry out a wish within the vehicle's limits, with one agent in each SIMD element.
+#include "nav/wide_vec2.h"
 #include "roam/pilot.h"
 
 // Someone on foot changes direction as fast as their legs allow, wherever they face.
@@ -18,7 +18,7 @@ static inline vf within(vf value, vf most) {
 
 // `course` is as the agent sees it. A turn through an angle swings (1 - cos) times its radius wide, so a sharp one is
 // taken slowly.
-static inline vf wanted_speed(const lane_sources *agents, lanes2 course, vf rate) {
+static inline vf wanted_speed(const wide_sources *agents, wide2 course, vf rate) {
     vf one = vf_set(1.0f);
     vf swing =
         vf_mul(vf_mul(GATHER(agents, agent, wish.leeway), vf_set(0.5f)), vf_max(vf_add(one, course.x), vf_set(0.0f)));
@@ -30,7 +30,7 @@ static inline vf wanted_speed(const lane_sources *agents, lanes2 course, vf rate
 }
 
 // It comes to a stop before it changes direction.
-static inline vf next_speed(const lane_sources *agents, vf wanted, vf seconds) {
+static inline vf next_speed(const wide_sources *agents, vf wanted, vf seconds) {
     vf zero = vf_set(0.0f);
     vf speed = GATHER(agents, agent, motion.speed);
     vf now = vf_abs(speed);
@@ -41,42 +41,42 @@ static inline vf next_speed(const lane_sources *agents, vf wanted, vf seconds) {
 }
 
 // As turn_gain().
-static inline vf gain_of(const lane_sources *agents, vf rate) {
+static inline vf gain_of(const wide_sources *agents, vf rate) {
     vf lag = vf_mul(vf_set(TURN_LAG), GATHER(agents, agent, def.radius));
     vf nimble = vf_max(vf_div(GATHER(agents, agent, def.max_speed), lag), vf_div(rate, vf_set(CAS_PI)));
     return vf_min(vf_div(rate, vf_set(FULL_TURN_ANGLE)), nimble);
 }
 
-static inline vf next_turn(const lane_sources *agents, lanes2 course, vf rate, vf speed, vf seconds) {
+static inline vf next_turn(const wide_sources *agents, wide2 course, vf rate, vf speed, vf seconds) {
     vf share = vf_min(vf_mul(gain_of(agents, rate), seconds), vf_set(1.0f));
-    vf turn = within(vf_mul(lanes_angle(course), share), vf_mul(rate, seconds));
+    vf turn = within(vf_mul(wide2_angle(course), share), vf_mul(rate, seconds));
     vf circle = GATHER(agents, agent, def.min_turn_radius);
     vf full_lock = vf_div(vf_mul(vf_abs(speed), seconds), vf_max(circle, vf_set(CAS_TINY)));
     return vf_select(vf_less(vf_set(0.0f), circle), within(turn, full_lock), turn);
 }
 
 // As cas_turned().
-static inline lanes2 lanes_turned(lanes2 heading, vf turn) {
+static inline wide2 wide2_turned(wide2 heading, vf turn) {
     vf one = vf_set(1.0f);
     vf square = vf_mul(turn, turn);
     vf cosine = vf_sub(one, vf_mul(square, vf_sub(vf_set(0.5f), vf_mul(square, vf_set(1.0f / 24)))));
     vf sine = vf_mul(turn, vf_sub(one, vf_mul(square, vf_sub(vf_set(1.0f / 6), vf_mul(square, vf_set(1.0f / 120))))));
-    lanes2 next = lanes_rotate(heading, (lanes2){cosine, sine});
-    return lanes_flush(lanes_scale(next, vf_sub(vf_set(1.5f), vf_mul(vf_set(0.5f), lanes_dot(next, next)))));
+    wide2 next = wide2_rotate(heading, (wide2){cosine, sine});
+    return wide2_flush(wide2_scale(next, vf_sub(vf_set(1.5f), vf_mul(vf_set(0.5f), wide2_dot(next, next)))));
 }
 
 void CAS_KERNEL(cas_drive)(agent *const *agents, int32_t count, float seconds, command *orders) {
     for (int32_t first = 0; first < count; first += VF_WIDTH) {
-        lane_sources drivers;
+        wide_sources drivers;
         float rates[VF_WIDTH];
-        for (int32_t lane = 0; lane < VF_WIDTH; lane++) {
-            const agent *self = agents[item_in_lane(first, lane, count)];
-            drivers.items[lane] = (const char *)self;
-            rates[lane] = top_turn_rate(self);
+        for (int32_t element = 0; element < VF_WIDTH; element++) {
+            const agent *self = agents[item_in_element(first, element, count)];
+            drivers.items[element] = (const char *)self;
+            rates[element] = top_turn_rate(self);
         }
         vf rate = vf_load(rates);
-        lanes2 heading = GATHER2(&drivers, agent, motion.heading);
-        lanes2 course = lanes_unrotate(GATHER2(&drivers, agent, wish.course), heading);
+        wide2 heading = GATHER2(&drivers, agent, motion.heading);
+        wide2 course = wide2_unrotate(GATHER2(&drivers, agent, wish.course), heading);
         vf speed = next_speed(&drivers, wanted_speed(&drivers, course, rate), vf_set(seconds));
         vf turn = next_turn(&drivers, course, rate, speed, vf_set(seconds));
 
@@ -86,12 +86,12 @@ void CAS_KERNEL(cas_drive)(agent *const *agents, int32_t count, float seconds, c
         float y[VF_WIDTH];
         vf_store(turns, turn);
         vf_store(speeds, speed);
-        lanes_store(x, y, lanes_turned(heading, turn));
-        for (int32_t lane = 0; lane < mini(count - first, VF_WIDTH); lane++) {
-            bool small = turns[lane] * turns[lane] < SMALL_TURN_SQUARED;
-            vec2 next =
-                small ? (vec2){x[lane], y[lane]} : cas_turned(agents[first + lane]->motion.heading, turns[lane]);
-            orders[first + lane] = (command){turns[lane], speeds[lane], next};
+        wide2_store(x, y, wide2_turned(heading, turn));
+        for (int32_t element = 0; element < mini(count - first, VF_WIDTH); element++) {
+            bool small = turns[element] * turns[element] < SMALL_TURN_SQUARED;
+            vec2 next = small ? (vec2){x[element], y[element]}
+                              : cas_turned(agents[first + element]->motion.heading, turns[element]);
+            orders[first + element] = (command){turns[element], speeds[element], next};
         }
     }
 }

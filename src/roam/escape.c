@@ -47,11 +47,11 @@ static vec2 shortest_way_out(const thought *mind, vec2 normal, float depth) {
     }
     fan ways;
     fan_all_round(&ways, self->motion.here.at, 0.0f, car ? self->motion.heading : normal, 0.0f);
-    for (int32_t lane = 0; lane < FAN_LANES; lane += car ? FAN_LANES / 2 : 1) {
-        exit_route way = try_exit(mind, fan_direction(&ways, lane), depth, lowest);
+    for (int32_t ray = 0; ray < FAN_WIDTH; ray += car ? FAN_WIDTH / 2 : 1) {
+        exit_route way = try_exit(mind, fan_direction(&ways, ray), depth, lowest);
         if (way.cost < 0.95f * lowest) {
             lowest = way.cost;
-            best = v2_scale(fan_direction(&ways, lane), way.length);
+            best = v2_scale(fan_direction(&ways, ray), way.length);
         }
     }
     return best;

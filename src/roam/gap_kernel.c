@@ -1,7 +1,7 @@
 // The gap: of the directions that the sensors look in, the one that leads nearest to the aim before it meets anything
 // (after Moussaid, Helbing and Theraulaz, 2011). It is an input that the brain may follow, shade or overrule.
-#include "roam/lanes.h"
 #include "roam/pilot.h"
+#include "roam/scan.h"
 
 // What else makes a direction good, where reaching the aim counts 1.
 #define OPENNESS 0.25f // That it is long.
@@ -18,14 +18,14 @@
 #define HALF_WIDTH 4.5f    // One who is this many radii to the side counts half.
 
 // How much each of these counts as coming the other way, times the agent's radius.
-static inline vf weigh_oncoming(const thought *mind, const lane_sources *others) {
+static inline vf weigh_oncoming(const thought *mind, const wide_sources *others) {
     const body *me = mind->me;
     vf one = vf_set(1.0f);
-    lanes2 aim = lanes_set(mind->aim);
-    lanes2 at = GATHER2(others, body, at);
-    lanes2 local = lanes_unrotate(lanes_sub(at, lanes_set(me->at)), aim);
-    lanes2 bound = lanes_sub(GATHER2(others, body, intent), at);
-    vf along = vf_div(lanes_dot(bound, aim), vf_add(lanes_length(bound), vf_set(CAS_TINY)));
+    wide2 aim = wide2_set(mind->aim);
+    wide2 at = GATHER2(others, body, at);
+    wide2 local = wide2_unrotate(wide2_sub(at, wide2_set(me->at)), aim);
+    wide2 bound = wide2_sub(GATHER2(others, body, intent), at);
+    vf along = vf_div(wide2_dot(bound, aim), vf_add(wide2_length(bound), vf_set(CAS_TINY)));
     vf aside = vf_mul(local.y, vf_set(1.0f / (HALF_WIDTH * me->radius)));
     vf size = vf_min(GATHER(others, body, radius), vf_set(me->radius));
     vf weight = vf_div(vf_mul(size, vf_saturate(vf_sub(vf_set(CROSSING), along), one)), vf_mul_add(aside, aside, one));
@@ -35,7 +35,7 @@ static inline vf weigh_oncoming(const thought *mind, const lane_sources *others)
 static float count_oncoming(const thought *mind) {
     float weights[MAX_NEIGHBORS];
     for (int32_t first = 0; first < mind->heeded_count; first += VF_WIDTH) {
-        lane_sources others = bodies_in_lanes(mind->heeded, first, mind->heeded_count);
+        wide_sources others = wide_bodies(mind->heeded, first, mind->heeded_count);
         vf_store(weights + first, weigh_oncoming(mind, &others));
     }
     float count = 0.0f;
@@ -52,7 +52,7 @@ static void score_directions(const thought *mind, vec2 way, int32_t last, float 
     float restless = clampf(2.0f * self->timers.stalled / patience_of(&self->def) - 1.0f, 0.0f, 1.0f) / step;
     vf per_distance = vf_set(1.0f / maxf(mind->aim_distance, CAS_TINY));
     for (int32_t first = 0; first <= last; first += VF_WIDTH) {
-        lanes2 local = lanes_unrotate(lanes_load(mind->walls.x + first, mind->walls.y + first), lanes_set(way));
+        wide2 local = wide2_unrotate(wide2_load(mind->walls.x + first, mind->walls.y + first), wide2_set(way));
         vf room = vf_min(vf_load(mind->walls.free + first), vf_load(mind->traffic.free + first));
         vf open = vf_mul(vf_min(room, vf_set(mind->aim_distance)), per_distance);
         vf useful = vf_saturate(local.x, open);
@@ -82,9 +82,9 @@ int32_t CAS_KERNEL(cas_find_gap)(const thought *mind, const float *angles, float
     score_directions(mind, cas_turned(mind->aim, -veer), aim, scores);
     int32_t best = aim;
     float best_score = scores[aim] - TURNING * fabsf(aim_bearing);
-    for (int32_t lane = 0; lane < aim; lane++) {
-        float score = scores[lane] - TURNING * fabsf(angles[lane]);
-        best = score > best_score ? lane : best;
+    for (int32_t ray = 0; ray < aim; ray++) {
+        float score = scores[ray] - TURNING * fabsf(angles[ray]);
+        best = score > best_score ? ray : best;
         best_score = maxf(score, best_score);
     }
     return best;

@@ -61,7 +61,7 @@ static float sweep_obstacles(guard *check, float length, float radius) {
     fan sweep;
     fan_begin(&sweep, 1, space->me->at, radius);
     sweep.leaving = space->leaving;
-    sweep.toe = radius < self->def.radius ? 0.0f : GUARD_TOE;
+    sweep.ledge_margin = radius < self->def.radius ? 0.0f : GUARD_LEDGE_MARGIN;
     fan_set(&sweep, 0, space->direction, length);
     cas_view_sweep(&check->sight, &sweep);
     if (has_flag(self, CAS_AGENT_FOLLOW_GROUND) && sweep.free[0] > 0.0f) {

@@ -9,8 +9,8 @@
 
 // Points along the way, in order.
 typedef struct samples {
-    place points[FAN_LANES];
-    uint8_t legs[FAN_LANES]; // The corner that each leads to.
+    place points[FAN_WIDTH];
+    uint8_t legs[FAN_WIDTH]; // The corner that each leads to.
     int32_t count;
     bool ends; // The last is the end of the way.
 } samples;
@@ -92,7 +92,7 @@ static bool aim_along_way(thought *mind) {
         return true;
     }
     samples way;
-    sample_way(mind, mind->sight.hosted || has_flag(self, CAS_AGENT_FOLLOW_GROUND) ? SPARSE_SAMPLES : FAN_LANES, &way);
+    sample_way(mind, mind->sight.hosted || has_flag(self, CAS_AGENT_FOLLOW_GROUND) ? SPARSE_SAMPLES : FAN_WIDTH, &way);
     int32_t seen = cas_pick_visible(&mind->sight, way.points, way.count, way.ends ? slack_at_end(self) : 0.0f);
     aim_at(mind, way.points[maxi(seen, 0)].at);
     if (seen < 0) {

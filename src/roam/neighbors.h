@@ -5,8 +5,8 @@
 #define CAS_ROAM_NEIGHBORS_H
 
 #include "base/dispatch.h"
+#include "nav/fan.h"
 #include "roam/agent.h"
-#include "roam/fan.h"
 
 // One cache line.
 typedef struct body {
@@ -46,7 +46,7 @@ typedef struct neighbor_grid {
 
 enum {
     MAX_NEIGHBORS = 64,
-    NEIGHBOR_ROOM = MAX_NEIGHBORS + FAN_LANES // The search writes up to a vector past the end of its list.
+    NEIGHBOR_ROOM = MAX_NEIGHBORS + FAN_WIDTH // The search writes up to a vector past the end of its list.
 };
 
 // Cell numbers are kept within this, so that they and their differences fit an integer.

@@ -12,9 +12,9 @@ static inline void list_bodies(void *context, int32_t first, uint32_t near) {
     finder *find = context;
     const body **next = find->found + mini(find->count, MAX_NEIGHBORS);
     size_t taken = 0;
-    for (int32_t lane = 0; lane < VF_WIDTH; lane++) {
-        next[taken] = find->bodies + first + lane;
-        taken += near >> lane & 1u;
+    for (int32_t element = 0; element < VF_WIDTH; element++) {
+        next[taken] = find->bodies + first + element;
+        taken += near >> element & 1u;
     }
     find->count += (int32_t)taken;
 }

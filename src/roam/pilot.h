@@ -26,7 +26,7 @@ typedef struct thought {
     bool calm;     // Nothing is going to happen soon, so the next thought can wait.
 
     view sight;
-    mover_list movers;
+    moving_obstacles moving;
     const body *neighbors[NEIGHBOR_ROOM];
     int32_t neighbor_count;
     const body *heeded[MAX_NEIGHBORS]; // The neighbours that it does not expect to make way.
@@ -40,7 +40,7 @@ typedef struct thought {
     bool may_push;      // Not on its way back to its place, nor at a goal where others have settled.
 
     fan walls;   // The sensors, and then the aim: how far it can drive before what stands still,
-    fan traffic; // and before it meets another agent or a mover.
+    fan traffic; // and before it meets another agent or a moving obstacle.
 } thought;
 
 // The inputs of CAS_INPUTS_PILOT that follow the two banks of sensors. Their meaning is frozen.
@@ -118,8 +118,8 @@ static inline uint64_t insisting_rank(const agent *self) {
     return has_mark(self, MARK_PUSHING) && self->timers.stalled < patience_of(&self->def) ? self->rank : 0;
 }
 
-static inline float free_in(const thought *mind, int32_t lane) {
-    return minf(mind->walls.free[lane], mind->traffic.free[lane]);
+static inline float free_in(const thought *mind, int32_t ray) {
+    return minf(mind->walls.free[ray], mind->traffic.free[ray]);
 }
 
 // The seconds between an agent's thoughts.
@@ -169,11 +169,11 @@ void cas_sense_pilot(thought *mind, float aim_bearing, float inputs[MAX_PILOT_IN
 typedef void cas_sweep_traffic_fn(thought *mind, float pace);
 CAS_DECLARE_KERNEL(cas_sweep_traffic);
 
-// gap_kernel.c: the lane of the fans that is most worth driving along.
+// gap_kernel.c: the ray of the fans that is most worth driving along.
 typedef int32_t cas_find_gap_fn(const thought *mind, const float *angles, float aim_bearing);
 CAS_DECLARE_KERNEL(cas_find_gap);
 
-// dodge.c: changes the wish if a mover would hit the agent.
+// dodge.c: changes the wish if a moving obstacle would hit the agent.
 void cas_dodge(thought *mind);
 
 // shunt.c: makes a car back up when it cannot turn to its course going forwards.

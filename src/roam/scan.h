@@ -1,8 +1,17 @@
-// Looking through the grid with one body in each lane, for kernel files only.
+// Looking through the grid with one body in each SIMD element, for kernel files only.
 #ifndef CAS_ROAM_SCAN_H
 #define CAS_ROAM_SCAN_H
 
-#include "roam/lanes.h"
+#include "nav/wide_vec2.h"
+#include "roam/neighbors.h"
+
+static inline wide_sources wide_bodies(const body *const *bodies, int32_t first, int32_t count) {
+    wide_sources sources;
+    for (int32_t element = 0; element < VF_WIDTH; element++) {
+        sources.items[element] = (const char *)bodies[item_in_element(first, element, count)];
+    }
+    return sources;
+}
 
 // The first and last cells that a search looks in, before they are wrapped.
 typedef struct grid_window {
@@ -16,9 +25,9 @@ typedef struct grid_window {
 typedef void near_fn(void *context, int32_t first, uint32_t near);
 
 static inline uint32_t near_bodies(const neighbor_grid *grid, int32_t first, vec2 center, float reach) {
-    lanes2 offset = lanes_sub(lanes_load(grid->x + first, grid->y + first), lanes_set(center));
+    wide2 offset = wide2_sub(wide2_load(grid->x + first, grid->y + first), wide2_set(center));
     vf both = vf_add(vf_load(grid->reaches + first), vf_set(reach));
-    return vmask_bits(vf_less(lanes_dot(offset, offset), vf_mul(both, both)));
+    return vmask_bits(vf_less(wide2_dot(offset, offset), vf_mul(both, both)));
 }
 
 // Goes through the bodies in a window whose own reach comes within `reach` of a point.

@@ -136,26 +136,26 @@ static void add_children(search *hunt, const view *sight, int32_t parent, const 
     children found;
     CAS_PICK_KERNEL(cas_find_children, cas_world_host(sight->world)->simd)
     (hunt, sight->def, &hunt->nodes[parent], sweep, &found);
-    uint32_t cells[FAN_LANES];
-    for (int32_t lane = 0; lane < FAN_LANES; lane++) {
-        cells[lane] = cell_of(hunt, sight->def, (vec2){found.cell_x[lane], found.cell_y[lane]}, found.height[lane],
-                              (int32_t)found.level[lane]);
+    uint32_t cells[FAN_WIDTH];
+    for (int32_t ray = 0; ray < FAN_WIDTH; ray++) {
+        cells[ray] = cell_of(hunt, sight->def, (vec2){found.cell_x[ray], found.cell_y[ray]}, found.height[ray],
+                             (int32_t)found.level[ray]);
     }
-    for (int32_t lane = 0; lane < FAN_LANES; lane++) {
-        if (found.usable >> lane & 1u) {
-            offer(hunt, (search_node){.where = {{found.x[lane], found.y[lane]}, found.height[lane]},
-                                      .cost = found.cost[lane],
-                                      .estimate = found.estimate[lane],
+    for (int32_t ray = 0; ray < FAN_WIDTH; ray++) {
+        if (found.usable >> ray & 1u) {
+            offer(hunt, (search_node){.where = {{found.x[ray], found.y[ray]}, found.height[ray]},
+                                      .cost = found.cost[ray],
+                                      .estimate = found.estimate[ray],
                                       .link = parent,
-                                      .cell = cells[lane],
-                                      .level = (int32_t)found.level[lane]});
+                                      .cell = cells[ray],
+                                      .level = (int32_t)found.level[ray]});
         }
     }
 }
 
 search_work cas_search_expand(search *hunt, const cas_world *world, const cas_agent_def *def) {
     search_state *now = &hunt->now;
-    if (now->heap_count == 0 || now->node_count + FAN_LANES > hunt->capacity) {
+    if (now->heap_count == 0 || now->node_count + FAN_WIDTH > hunt->capacity) {
         now->phase = now->heap_count == 0 ? SEARCH_EXHAUSTED : SEARCH_FULL;
         return (search_work){1, 0};
     }

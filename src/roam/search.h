@@ -2,7 +2,8 @@
 #ifndef CAS_ROAM_SEARCH_H
 #define CAS_ROAM_SEARCH_H
 
-#include "roam/view.h"
+#include "nav/view.h"
+#include "roam/agent.h"
 
 #define SHORTEST_STRIDE 1.3f  // In radii. Each finer attempt halves it.
 #define SEARCH_HORIZON 128.0f // A way that gets this many radii nearer to the goal will do for now.
@@ -65,11 +66,6 @@ typedef struct search_work {
 static inline search_work work_of(const view *sight, int32_t places) {
     // Eight probes of the ground take about as long as a place on the flat.
     return (search_work){places + sight->probes / 8, sight->casts};
-}
-
-// The room that a path should leave beside the swept disc, where it can. Cars need more, since they swing wide.
-static inline float comfortable_room(const cas_agent_def *def) {
-    return 0.5f * def->radius + 0.15f * def->min_turn_radius;
 }
 
 static inline float shortest_stride(const search *hunt, const cas_agent_def *def) {

@@ -12,8 +12,8 @@ void cas_sense_walls(view *sight, const agent *self, const cas_brain *brain, vec
     vec2 at = self->motion.here.at;
     float range = def->sensor_range * sight_range(&self->def) + (rays ? self->def.radius : 0.0f);
     fan_begin(walls, def->sensor_count + 1, at, rays ? skin_at(&self->def, at) : swept_radius(&self->def, at));
-    for (int32_t lane = 0; lane < def->sensor_count; lane++) {
-        fan_set(walls, lane, v2_rotate(self->motion.heading, (vec2){sensors->x[lane], sensors->y[lane]}), range);
+    for (int32_t ray = 0; ray < def->sensor_count; ray++) {
+        fan_set(walls, ray, v2_rotate(self->motion.heading, (vec2){sensors->x[ray], sensors->y[ray]}), range);
     }
     fan_set(walls, def->sensor_count, aim, range);
     cas_view_sweep(sight, walls);
@@ -34,14 +34,14 @@ static void sense_traffic(thought *mind, float range, float pace) {
     const body *me = mind->me;
     fan *traffic = &mind->traffic;
     fan_begin(traffic, mind->walls.count, me->at, mind->walls.radius);
-    for (int32_t lane = 0; lane < traffic->count; lane++) {
-        fan_set(traffic, lane, fan_direction(&mind->walls, lane), range);
+    for (int32_t ray = 0; ray < traffic->count; ray++) {
+        fan_set(traffic, ray, fan_direction(&mind->walls, ray), range);
     }
     plan_leaving(&mind->self->def, traffic);
     choose_heeded(mind);
     CAS_PICK_KERNEL(cas_sweep_traffic, mind->crowd->host->simd)(mind, pace);
-    if (mind->movers.count > 0) {
-        mind->sight.kernel(traffic, mind->movers.shapes, mind->movers.count, pace);
+    if (mind->moving.count > 0) {
+        mind->sight.kernel(traffic, mind->moving.shapes, mind->moving.count, pace);
     }
 }
 
@@ -83,8 +83,8 @@ void cas_sense_rays(thought *mind, float inputs[CAS_MAX_SENSORS]) {
     float per_range = 1.0f / mind->range;
     cas_sense_walls(&mind->sight, mind->self, mind->brain, mind->aim, &mind->walls);
     sense_traffic(mind, mind->range + radius, 0.0f);
-    for (int32_t lane = 0; lane < mind->walls.count - 1; lane++) {
-        inputs[lane] = clampf((free_in(mind, lane) - radius) * per_range, 0.0f, 1.0f);
+    for (int32_t ray = 0; ray < mind->walls.count - 1; ray++) {
+        inputs[ray] = clampf((free_in(mind, ray) - radius) * per_range, 0.0f, 1.0f);
     }
 }
 
@@ -93,9 +93,9 @@ void cas_sense_pilot(thought *mind, float aim_bearing, float inputs[MAX_PILOT_IN
     cas_sense_walls(&mind->sight, mind->self, mind->brain, mind->aim, &mind->walls);
     sense_traffic(mind, mind->range, 1.0f / maxf(mind->top_speed, 0.25f * mind->self->def.max_speed));
     int32_t count = mind->walls.count - 1;
-    for (int32_t lane = 0; lane < count; lane++) {
-        inputs[lane] = nearness(mind->walls.free[lane], per_range);
-        inputs[count + lane] = nearness(mind->traffic.free[lane], per_range);
+    for (int32_t ray = 0; ray < count; ray++) {
+        inputs[ray] = nearness(mind->walls.free[ray], per_range);
+        inputs[count + ray] = nearness(mind->traffic.free[ray], per_range);
     }
     fill_extras(mind, aim_bearing, inputs + 2 * count);
 }

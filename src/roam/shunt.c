@@ -15,15 +15,15 @@ static float free_arc(thought *mind, vec2 way, float angle, float berth) {
     float lengths[CHORDS];
     fan chords;
     fan_begin(&chords, CHORDS, mind->me->at, swept_radius(&self->def, mind->me->at) + berth);
-    for (int32_t lane = 0; lane < CHORDS; lane++) {
-        vec2 half = cas_direction_of(0.5f * angle * (float)(lane + 1) / CHORDS);
-        lengths[lane] = minf(2.0f * turn_radius * fabsf(half.y), mind->range);
-        fan_set(&chords, lane, v2_rotate(way, half), lengths[lane]);
+    for (int32_t ray = 0; ray < CHORDS; ray++) {
+        vec2 half = cas_direction_of(0.5f * angle * (float)(ray + 1) / CHORDS);
+        lengths[ray] = minf(2.0f * turn_radius * fabsf(half.y), mind->range);
+        fan_set(&chords, ray, v2_rotate(way, half), lengths[ray]);
     }
     cas_view_sweep(&mind->sight, &chords);
-    for (int32_t lane = 0; lane < CHORDS; lane++) {
-        if (chords.free[lane] < lengths[lane]) {
-            return maxf(chords.free[lane], lane > 0 ? lengths[lane - 1] : 0.0f);
+    for (int32_t ray = 0; ray < CHORDS; ray++) {
+        if (chords.free[ray] < lengths[ray]) {
+            return maxf(chords.free[ray], ray > 0 ? lengths[ray - 1] : 0.0f);
         }
     }
     return FLT_MAX;

@@ -24,7 +24,7 @@ static index_range ration_thoughts(cas_crowd *crowd, float seconds) {
         int32_t index = (first + passed) % count;
         const agent *self = &crowd->agents[index];
         if (slot_in_use(&crowd->slots, index) && is_due(self, seconds)) {
-            left -= maxi(self->casts, 2 * FAN_LANES);
+            left -= maxi(self->casts, 2 * FAN_WIDTH);
             crowd->turns.think = index + 1;
         }
     }

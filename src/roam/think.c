@@ -49,7 +49,7 @@ static void find_neighbors(thought *mind) {
         mind->neighbor_count += avoids(me, other);
         if (!(other->avoid_mask & me->groups) && avoids(me, other)) {
             footprint shape = disc_footprint(other->at, other->radius, other->velocity);
-            cas_movers_add(&mind->movers, &shape, v2_distance(other->at, me->at) - other->radius);
+            cas_moving_obstacles_add(&mind->moving, &shape, v2_distance(other->at, me->at) - other->radius);
         }
     }
 }
@@ -63,9 +63,9 @@ static void look_round(thought *mind) {
     self->clearance = mind->sight.nearest - self->def.radius;
     self->revision = mind->crowd->level.revision;
 
-    mind->movers.count = 0;
-    mind->sight.movers = &mind->movers;
-    cas_view_find_movers(&mind->sight, mind->range / maxf(self->def.max_speed, CAS_TINY), &mind->movers);
+    mind->moving.count = 0;
+    mind->sight.moving = &mind->moving;
+    cas_view_find_movers(&mind->sight, mind->range / maxf(self->def.max_speed, CAS_TINY), &mind->moving);
     find_neighbors(mind);
 }
 
@@ -167,7 +167,7 @@ static void stand_still(agent *self) {
 
 static bool is_calm(const thought *mind) {
     const agent *self = mind->self;
-    if (mind->movers.count > 0 || self->timers.stalled > 0.0f || has_flag(self, CAS_AGENT_NO_BRAIN)) {
+    if (mind->moving.count > 0 || self->timers.stalled > 0.0f || has_flag(self, CAS_AGENT_NO_BRAIN)) {
         return false;
     }
     float ahead = minf(free_in(mind, mind->walls.count - 1), mind->aim_distance);
@@ -199,7 +199,7 @@ static void decide(thought *mind) {
     } else {
         stand_still(self);
     }
-    if (mind->movers.count > 0 && !has_flag(self, CAS_AGENT_NO_GUARD)) {
+    if (mind->moving.count > 0 && !has_flag(self, CAS_AGENT_NO_GUARD)) {
         cas_dodge(mind);
     }
 }

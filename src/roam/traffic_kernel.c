@@ -1,7 +1,8 @@
 // Sweeps a fan at other agents. They are all discs and there are many, so they are first prepared with one in each
-// lane. That leaves the sweep, which has a direction in each lane, with no branches and no work on single numbers.
-#include "roam/lanes.h"
+// element. That leaves the sweep, which has a direction in each SIMD element, with no branches and no work on single
+// numbers.
 #include "roam/pilot.h"
+#include "roam/scan.h"
 
 #define PERSONAL_SPACE 0.18f // In radii: other agents look this much larger than they are.
 
@@ -17,17 +18,17 @@ typedef struct discs {
 // Discs that the fan may already touch are left to the sweep at footprints, and shrink to nothing here.
 static inline void prepare(thought *mind, int32_t first, float pace, discs *all) {
     fan *sweep = &mind->traffic;
-    lane_sources others = bodies_in_lanes(mind->heeded, first, mind->heeded_count);
-    lanes2 center = lanes_sub(GATHER2(&others, body, at), lanes_set(sweep->origin));
+    wide_sources others = wide_bodies(mind->heeded, first, mind->heeded_count);
+    wide2 center = wide2_sub(GATHER2(&others, body, at), wide2_set(sweep->origin));
     vf radius = vf_add(GATHER(&others, body, radius), vf_set(TOUCH_SKINS * skin_at(&mind->self->def, sweep->origin)));
-    vf gap = vf_sub(vf_sub(lanes_length(center), radius), vf_set(sweep->radius));
+    vf gap = vf_sub(vf_sub(wide2_length(center), radius), vf_set(sweep->radius));
     radius = vf_add(radius, vf_saturate(vf_mul(vf_set(0.5f), gap), vf_set(PERSONAL_SPACE * mind->me->radius)));
     vf both = vf_add(radius, vf_set(sweep->radius));
-    vmask touches = vf_less_equal(lanes_dot(center, center), vf_mul(both, both));
+    vmask touches = vf_less_equal(wide2_dot(center, center), vf_mul(both, both));
 
-    lanes_store(all->x + first, all->y + first, center);
-    lanes_store(all->drift_x + first, all->drift_y + first,
-                lanes_scale(GATHER2(&others, body, velocity), vf_set(pace)));
+    wide2_store(all->x + first, all->y + first, center);
+    wide2_store(all->drift_x + first, all->drift_y + first,
+                wide2_scale(GATHER2(&others, body, velocity), vf_set(pace)));
     vf_store(all->radius_squared + first, vf_select(touches, vf_set(0.0f), vf_mul(both, both)));
 
     float radii[VF_WIDTH];
@@ -47,11 +48,11 @@ void CAS_KERNEL(cas_sweep_traffic)(thought *mind, float pace) {
         prepare(mind, first, pace, &all);
     }
     for (int32_t first = 0; first < sweep->count; first += VF_WIDTH) {
-        lanes2 direction = lanes_load(sweep->x + first, sweep->y + first);
+        wide2 direction = wide2_load(sweep->x + first, sweep->y + first);
         vf free = vf_load(sweep->free + first);
         for (int32_t i = 0; i < count; i++) {
-            lanes2 travel = lanes_sub(direction, lanes_set((vec2){all.drift_x[i], all.drift_y[i]}));
-            lanes2 center = lanes_set((vec2){all.x[i], all.y[i]});
+            wide2 travel = wide2_sub(direction, wide2_set((vec2){all.drift_x[i], all.drift_y[i]}));
+            wide2 center = wide2_set((vec2){all.x[i], all.y[i]});
             free = vf_min(time_to_circle(center, vf_set(all.radius_squared[i]), travel), free);
         }
         vf_store(sweep->free + first, free);

@@ -104,13 +104,13 @@ static void aim_aside(thought *mind, const body *pusher) {
     vec2 own_way = mind->top_speed > 0.0f ? mind->aim : (vec2){0.0f, 0.0f};
     vec2 best = me->at;
     float best_score = 0.0f;
-    for (int32_t lane = 0; lane < FAN_LANES; lane++) {
-        vec2 direction = fan_direction(&ways, lane);
-        vec2 end = v2_step(me->at, direction, ways.free[lane]);
+    for (int32_t ray = 0; ray < FAN_WIDTH; ray++) {
+        vec2 direction = fan_direction(&ways, ray);
+        vec2 end = v2_step(me->at, direction, ways.free[ray]);
         vec2 then = seen_by(pusher, end);
         float score = minf(fabsf(then.y), width) - minf(fabsf(now.y), width) + 0.4f * (then.x - now.x) +
-                      0.3f * empty.free[lane] +
-                      ways.free[lane] *
+                      0.3f * empty.free[ray] +
+                      ways.free[ray] *
                           (0.2f * v2_dot(direction, own_way) + 0.2f * fabsf(v2_dot(direction, self->motion.heading)));
         if (score > best_score) {
             best_score = score;

@@ -1,8 +1,8 @@
 // Backpropagation (Rumelhart, Hinton and Williams, 1986).
 //
-// A neuron's blame is the derivative of the loss by its sum. Signals and blames have one example in each lane. The
-// gradient is a sum over the examples, so for that the signals are turned round to put one input in each lane. Nothing
-// is ever summed across lanes.
+// A neuron's blame is the derivative of the loss by its sum. Signals and blames have one example in each SIMD element.
+// The gradient is a sum over the examples, so for that the signals are turned round to put one input in each SIMD
+// element. Nothing is ever summed across elements.
 #include "mlp/activation.h"
 #include "train/backprop.h"
 
@@ -25,12 +25,12 @@ static inline vf slope_at(vf output, int32_t activation) {
     }
 }
 
-// Adds up `count` rows in one vector of lanes, each times a factor. The factors are `stride` apart.
-static inline vf weighted_sum(const batch_values *rows, int32_t lane, const float *factors, int32_t stride,
+// Adds up `count` rows in one vector, each times a factor. The factors are `stride` apart.
+static inline vf weighted_sum(const batch_values *rows, int32_t element, const float *factors, int32_t stride,
                               int32_t count) {
     vf sum = vf_set(0.0f);
     for (int32_t i = 0; i < count; i++) {
-        sum = vf_mul_add(vf_set(factors[i * stride]), vf_load(rows[i].of + lane), sum);
+        sum = vf_mul_add(vf_set(factors[i * stride]), vf_load(rows[i].of + element), sum);
     }
     return sum;
 }
@@ -38,9 +38,10 @@ static inline vf weighted_sum(const batch_values *rows, int32_t lane, const floa
 static void run_forward(const cas_layer *layer, const batch_values *inputs, batch_values *outputs) {
     for (int32_t neuron = 0; neuron < layer->output_count; neuron++) {
         const float *weights = layer->weights + neuron * layer->input_count;
-        for (int32_t lane = 0; lane < BATCH_ROWS; lane += VF_WIDTH) {
-            vf sum = vf_add(weighted_sum(inputs, lane, weights, 1, layer->input_count), vf_set(layer->biases[neuron]));
-            vf_store(outputs[neuron].of + lane, vf_activate(sum, layer->activation));
+        for (int32_t element = 0; element < BATCH_ROWS; element += VF_WIDTH) {
+            vf sum =
+                vf_add(weighted_sum(inputs, element, weights, 1, layer->input_count), vf_set(layer->biases[neuron]));
+            vf_store(outputs[neuron].of + element, vf_activate(sum, layer->activation));
         }
     }
 }
@@ -53,10 +54,10 @@ static inline vf blame_for(vf by_output, vf output, int32_t activation) {
 static void blame_outputs(const cas_layer *layer, const batch_values *outputs, const batch_values *targets,
                           batch_values *blames) {
     for (int32_t neuron = 0; neuron < layer->output_count; neuron++) {
-        for (int32_t lane = 0; lane < BATCH_ROWS; lane += VF_WIDTH) {
-            vf output = vf_load(outputs[neuron].of + lane);
-            vf error = vf_sub(output, vf_load(targets[neuron].of + lane));
-            vf_store(blames[neuron].of + lane, blame_for(error, output, layer->activation));
+        for (int32_t element = 0; element < BATCH_ROWS; element += VF_WIDTH) {
+            vf output = vf_load(outputs[neuron].of + element);
+            vf error = vf_sub(output, vf_load(targets[neuron].of + element));
+            vf_store(blames[neuron].of + element, blame_for(error, output, layer->activation));
         }
     }
 }
@@ -65,9 +66,9 @@ static void blame_outputs(const cas_layer *layer, const batch_values *outputs, c
 static void blame_inputs(const cas_layer *layer, int32_t activation, const batch_values *inputs, batch_values *blames) {
     int32_t count = layer->input_count;
     for (int32_t input = 0; input < count; input++) {
-        for (int32_t lane = 0; lane < BATCH_ROWS; lane += VF_WIDTH) {
-            vf sum = weighted_sum(blames + count, lane, layer->weights + input, count, layer->output_count);
-            vf_store(blames[input].of + lane, blame_for(sum, vf_load(inputs[input].of + lane), activation));
+        for (int32_t element = 0; element < BATCH_ROWS; element += VF_WIDTH) {
+            vf sum = weighted_sum(blames + count, element, layer->weights + input, count, layer->output_count);
+            vf_store(blames[input].of + element, blame_for(sum, vf_load(inputs[input].of + element), activation));
         }
     }
 }

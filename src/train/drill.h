@@ -10,7 +10,7 @@ enum { MAX_PUPILS = 40, MAX_EXTRAS = 16, MAX_CAST = MAX_PUPILS + MAX_EXTRAS };
 
 typedef struct drill {
     cas_world *own_world; // Null if the world is a stored scene's.
-    cas_crowd *crowd;     // Pupils come first. The rest are extras, which stand in for movers.
+    cas_crowd *crowd;     // Pupils come first. The rest are extras, which stand in for moving obstacles.
     int32_t pupil_count;
     int32_t step_count;
     float step_seconds;
@@ -37,9 +37,9 @@ typedef struct trip {
 typedef struct stored_scene {
     cas_world *world; // Only what stands still.
     trip *trips;
-    footprint *movers;
+    footprint *moving;
     int32_t trip_count;
-    int32_t mover_count;
+    int32_t moving_count;
 } stored_scene;
 
 // drill.c

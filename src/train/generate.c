@@ -8,7 +8,7 @@
 #define LONER_STEPS 170
 #define CROWD_STEPS 360
 
-typedef enum layout { CLUTTER, POSTS, MOVERS, RING, CORRIDOR, DOOR, CROSSING } layout;
+typedef enum layout { CLUTTER, POSTS, MOVING_OBSTACLES, RING, CORRIDOR, DOOR, CROSSING } layout;
 
 typedef struct recipe {
     layout kind;
@@ -22,7 +22,7 @@ static const recipe recipes[DRILL_KINDS] = {
     {POSTS, CAS_AGENT_NO_DETOUR, false},
     {CORRIDOR, 0, false},
     {POSTS, CAS_AGENT_NO_GUARD, false},
-    {MOVERS, CAS_AGENT_NO_GUARD, false},
+    {MOVING_OBSTACLES, CAS_AGENT_NO_GUARD, false},
     {CLUTTER, 0, true},
     {CROSSING, 0, false},
     {POSTS, 0, false},
@@ -124,7 +124,7 @@ static void lay_posts(builder *make) {
     add_loners(make, 0.3f);
 }
 
-static void lay_movers(builder *make) {
+static void lay_moving_obstacles(builder *make) {
     add_loners(make, 0.3f);
     float seconds = make->def.radius / maxf(make->def.max_speed, MIN_OPTION); // To drive one radius.
     for (int32_t i = 0; i < 7; i++) {
@@ -210,7 +210,7 @@ cas_status cas_drill_generate(drill *lesson, const cas_host *host, const cas_age
     if (vehicle) {
         make.def = *vehicle;
     } else {
-        bool nimble = plan.kind != CLUTTER && plan.kind != MOVERS && random_below(random, 4) > 0;
+        bool nimble = plan.kind != CLUTTER && plan.kind != MOVING_OBSTACLES && random_below(random, 4) > 0;
         invent_vehicle(&make, nimble, plan.car);
     }
     make.def.flags = plan.flags | (make.def.flags & CAS_AGENT_SIDESTEP);
@@ -228,7 +228,7 @@ cas_status cas_drill_generate(drill *lesson, const cas_host *host, const cas_age
     CAS_TRY(cas_world_create(&world, &lesson->own_world, NULL));
     CAS_TRY(cas_drill_open(lesson, lesson->own_world));
 
-    static void (*const lay[])(builder *) = {lay_clutter, lay_posts, lay_movers, lay_ring};
+    static void (*const lay[])(builder *) = {lay_clutter, lay_posts, lay_moving_obstacles, lay_ring};
     if (plan.kind <= RING) {
         lay[plan.kind](&make);
     } else {

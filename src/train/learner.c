@@ -103,18 +103,20 @@ void cas_learner_end(table_learner *learner) {
     }
 }
 
-static void load_row(const float *values, const column_scale *scales, int32_t count, int32_t lane, batch_values *into) {
+static void load_row(const float *values, const column_scale *scales, int32_t count, int32_t element,
+                     batch_values *into) {
     for (int32_t i = 0; i < count; i++) {
-        into[i].of[lane] = flush_tiny((flush_tiny(values[i]) - scales[i].centre) / scales[i].radius);
+        into[i].of[element] = flush_tiny((flush_tiny(values[i]) - scales[i].centre) / scales[i].radius);
     }
 }
 
 void cas_learner_step(table_learner *learner, const int32_t rows[BATCH_ROWS], float rate) {
     const cas_table *table = learner->table;
-    for (int32_t lane = 0; lane < BATCH_ROWS; lane++) {
-        load_row(table_inputs(table, rows[lane]), learner->scales, table->input_count, lane, learner->batch.signals);
-        load_row(table_outputs(table, rows[lane]), learner->scales + table->input_count, table->output_count, lane,
-                 learner->targets);
+    for (int32_t element = 0; element < BATCH_ROWS; element++) {
+        load_row(table_inputs(table, rows[element]), learner->scales, table->input_count, element,
+                 learner->batch.signals);
+        load_row(table_outputs(table, rows[element]), learner->scales + table->input_count, table->output_count,
+                 element, learner->targets);
     }
     CAS_PICK_KERNEL(cas_backpropagate, learner->host->simd)(&learner->batch);
     cas_adam_step(&learner->adam, learner->parameters, learner->batch.gradient, rate);

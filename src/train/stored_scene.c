@@ -64,29 +64,29 @@ static int32_t list_trips(const cas_crowd *from, trip *trips) {
     return count;
 }
 
-typedef struct mover_list_job {
-    footprint *movers; // Null while it only counts.
+typedef struct moving_list_job {
+    footprint *moving; // Null while it only counts.
     int32_t count;
-} mover_list_job;
+} moving_list_job;
 
 // Keeps them in order of id, since the order of a visit is not the same everywhere.
-static void list_movers(void *context, const footprint *shapes, int32_t count) {
-    mover_list_job *job = context;
+static void list_moving_obstacles(void *context, const footprint *shapes, int32_t count) {
+    moving_list_job *job = context;
     for (const footprint *shape = shapes; shape < shapes + count; shape++) {
         if (v2_length(shape->velocity) == 0.0f) {
             continue;
         }
         int32_t rank = job->count++;
-        for (; job->movers && rank > 0 && job->movers[rank - 1].collider.index > shape->collider.index; rank--) {
-            job->movers[rank] = job->movers[rank - 1];
+        for (; job->moving && rank > 0 && job->moving[rank - 1].collider.index > shape->collider.index; rank--) {
+            job->moving[rank] = job->moving[rank - 1];
         }
-        if (job->movers) {
-            job->movers[rank] = *shape;
+        if (job->moving) {
+            job->moving[rank] = *shape;
         }
     }
 }
 
-// Movers are those that the first agent could meet, at its height.
+// Moving obstacles are those that the first agent could meet, at its height.
 static cas_status copy_cast(stored_scene *scene, const cas_host *host, const cas_crowd *from) {
     scene->trip_count = list_trips(from, NULL);
     scene->trips = cas_allocate(host, (size_t)scene->trip_count, sizeof *scene->trips);
@@ -100,14 +100,14 @@ static cas_status copy_cast(stored_scene *scene, const cas_host *host, const cas
                                   heights.bottom,
                                   heights.top,
                                   first->def.collider_mask};
-    mover_list_job job = {NULL, 0};
-    cas_world_visit_footprints(from->world, &everywhere, list_movers, &job);
-    scene->mover_count = job.count;
-    scene->movers = cas_allocate(host, (size_t)job.count, sizeof *scene->movers);
-    if (!scene->movers) {
+    moving_list_job job = {NULL, 0};
+    cas_world_visit_footprints(from->world, &everywhere, list_moving_obstacles, &job);
+    scene->moving_count = job.count;
+    scene->moving = cas_allocate(host, (size_t)job.count, sizeof *scene->moving);
+    if (!scene->moving) {
         return CAS_ERROR_MEMORY;
     }
-    cas_world_visit_footprints(from->world, &everywhere, list_movers, &(mover_list_job){scene->movers, 0});
+    cas_world_visit_footprints(from->world, &everywhere, list_moving_obstacles, &(moving_list_job){scene->moving, 0});
     return CAS_OK;
 }
 
@@ -129,7 +129,7 @@ cas_status cas_scene_store(stored_scene *scene, const cas_host *host, const cas_
 
 void cas_scene_destroy(stored_scene *scene, const cas_host *host) {
     cas_release(host, scene->trips, (size_t)scene->trip_count, sizeof *scene->trips);
-    cas_release(host, scene->movers, (size_t)scene->mover_count, sizeof *scene->movers);
+    cas_release(host, scene->moving, (size_t)scene->moving_count, sizeof *scene->moving);
     cas_world_destroy(scene->world);
 }
 
@@ -162,9 +162,9 @@ cas_status cas_drill_from_scene(drill *lesson, const stored_scene *scene, uint64
         vec2 heading = cas_turned(picked[i]->heading, random_between(random, -ASKEW, ASKEW));
         CAS_TRY(cas_drill_add_pupil(lesson, &picked[i]->def, picked[i]->start, heading, picked[i]->goal));
     }
-    int32_t first = scene->mover_count > MAX_EXTRAS ? random_below(random, scene->mover_count) : 0;
-    for (int32_t i = 0; i < mini(scene->mover_count, MAX_EXTRAS); i++) {
-        const footprint *shape = &scene->movers[(first + i) % scene->mover_count];
+    int32_t first = scene->moving_count > MAX_EXTRAS ? random_below(random, scene->moving_count) : 0;
+    for (int32_t i = 0; i < mini(scene->moving_count, MAX_EXTRAS); i++) {
+        const footprint *shape = &scene->moving[(first + i) % scene->moving_count];
         CAS_TRY(cas_crowd_add_extra(lesson->crowd, (place){shape->center, lead->start.height},
                                     v2_length(shape->half) + shape->radius, lead->def.height, shape->velocity));
     }

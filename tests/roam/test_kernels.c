@@ -155,7 +155,7 @@ static void check_driving(cas_crowd *crowd, int32_t simd) {
     }
 }
 
-TEST(an_agent_drives_within_its_limits_and_the_same_in_any_lane) {
+TEST(an_agent_drives_within_its_limits_and_the_same_in_any_element) {
     on_every_instruction_set(check_driving);
 }
 
@@ -164,7 +164,7 @@ int main(void) {
         cmocka_unit_test(the_grid_counts_every_body_in_reach_and_lists_each_once),
         cmocka_unit_test(a_claim_among_standing_agents_ends_at_the_nearest_halfway_plane),
         cmocka_unit_test(stopping_spaces_that_cross_are_unsafe_and_may_only_part),
-        cmocka_unit_test(an_agent_drives_within_its_limits_and_the_same_in_any_lane),
+        cmocka_unit_test(an_agent_drives_within_its_limits_and_the_same_in_any_element),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-#include "roam/view.h"
+#include "nav/view.h"
 
 #define RIM_REACH 1.1f // In radii: the rim, the skin, and a little room to move in.
 
@@ -47,7 +47,7 @@ void cas_view_open(view *sight, const cas_world *world, const cas_agent_def *def
     sight->nearest = reach;
     sight->casts = 0;
     sight->probes = 0;
-    sight->movers = NULL;
+    sight->moving = NULL;
     sight->count = 0;
     visit_square(sight, origin.at, reach, band_at_origin(sight), keep_standing, sight);
 }
@@ -70,8 +70,8 @@ void cas_view_sweep_band(view *sight, fan *sweep, band heights) {
     plan_leaving(sight->def, sweep);
     vec2 low = {0.0f, 0.0f};
     vec2 high = low;
-    for (int32_t lane = 0; lane < sweep->count; lane++) {
-        vec2 end = v2_scale(fan_direction(sweep, lane), sweep->free[lane]);
+    for (int32_t ray = 0; ray < sweep->count; ray++) {
+        vec2 end = v2_scale(fan_direction(sweep, ray), sweep->free[ray]);
         low = (vec2){minf(low.x, end.x), minf(low.y, end.y)};
         high = (vec2){maxf(high.x, end.x), maxf(high.y, end.y)};
     }
@@ -123,63 +123,63 @@ float cas_view_distance(const view *sight, vec2 point, float reach, vec2 *normal
     return job.distance;
 }
 
-void cas_movers_add(mover_list *movers, const footprint *shape, float distance) {
-    int32_t rank = movers->count;
-    movers->count = mini(movers->count + 1, MAX_MOVERS);
+void cas_moving_obstacles_add(moving_obstacles *moving, const footprint *shape, float distance) {
+    int32_t rank = moving->count;
+    moving->count = mini(moving->count + 1, MAX_MOVING_OBSTACLES);
     for (; rank > 0; rank--) {
-        float before = movers->distances[rank - 1];
+        float before = moving->distances[rank - 1];
         if (before < distance ||
-            (before == distance && movers->shapes[rank - 1].collider.index <= shape->collider.index)) {
+            (before == distance && moving->shapes[rank - 1].collider.index <= shape->collider.index)) {
             break;
         }
-        if (rank < MAX_MOVERS) {
-            movers->shapes[rank] = movers->shapes[rank - 1];
-            movers->distances[rank] = before;
+        if (rank < MAX_MOVING_OBSTACLES) {
+            moving->shapes[rank] = moving->shapes[rank - 1];
+            moving->distances[rank] = before;
         }
     }
-    if (rank < MAX_MOVERS) {
-        movers->shapes[rank] = *shape;
-        movers->distances[rank] = distance;
+    if (rank < MAX_MOVING_OBSTACLES) {
+        moving->shapes[rank] = *shape;
+        moving->distances[rank] = distance;
     }
 }
 
-typedef struct mover_job {
+typedef struct moving_job {
     const view *sight;
     float seconds;
-    mover_list *movers;
-} mover_job;
+    moving_obstacles *moving;
+} moving_job;
 
-static void keep_movers(void *context, const footprint *shapes, int32_t count) {
-    const mover_job *job = context;
+static void keep_moving_obstacles(void *context, const footprint *shapes, int32_t count) {
+    const moving_job *job = context;
     for (const footprint *shape = shapes; shape < shapes + count; shape++) {
         float speed = v2_length(shape->velocity);
         vec2 normal;
         float distance = footprint_distance(shape, job->sight->origin.at, &normal);
         float approach = maxf(v2_dot(shape->velocity, normal), 0.0f) * job->seconds;
         if (speed > 0.0f && distance < job->sight->reach + approach) {
-            cas_movers_add(job->movers, shape, distance);
+            cas_moving_obstacles_add(job->moving, shape, distance);
         }
     }
 }
 
-void cas_view_find_movers(const view *sight, float seconds, mover_list *movers) {
+void cas_view_find_movers(const view *sight, float seconds, moving_obstacles *moving) {
     float top_speed = cas_world_top_speed(sight->world);
     if (top_speed > 0.0f) {
-        visit_square(sight, sight->origin.at, sight->reach + top_speed * seconds, band_at_origin(sight), keep_movers,
-                     &(mover_job){sight, seconds, movers});
+        visit_square(sight, sight->origin.at, sight->reach + top_speed * seconds, band_at_origin(sight),
+                     keep_moving_obstacles, &(moving_job){sight, seconds, moving});
     }
 }
 
 int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, float radius, float slack) {
     fan sweep;
-    float needed[FAN_LANES] = {0};
+    float needed[FAN_WIDTH] = {0};
     float farthest = 0.0f;
     fan_begin(&sweep, count, sight->origin.at, radius);
-    for (int32_t lane = 0; lane < count; lane++) {
-        vec2 offset = v2_sub(points[lane].at, sight->origin.at);
-        needed[lane] = maxf(v2_length(offset) - (lane == count - 1 ? slack : 0.0f), 0.0f);
-        farthest = maxf(farthest, needed[lane]);
-        fan_set(&sweep, lane, v2_unit_or(offset, (vec2){1.0f, 0.0f}), needed[lane]);
+    for (int32_t ray = 0; ray < count; ray++) {
+        vec2 offset = v2_sub(points[ray].at, sight->origin.at);
+        needed[ray] = maxf(v2_length(offset) - (ray == count - 1 ? slack : 0.0f), 0.0f);
+        farthest = maxf(farthest, needed[ray]);
+        fan_set(&sweep, ray, v2_unit_or(offset, (vec2){1.0f, 0.0f}), needed[ray]);
     }
     bool grounded = sight->def->flags & CAS_AGENT_FOLLOW_GROUND;
     if (grounded || farthest + radius <= sight->reach) {
@@ -187,10 +187,10 @@ int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, f
     } else {
         cas_view_sweep_band(sight, &sweep, band_at_origin(sight));
     }
-    int32_t lane = mini(count, FAN_LANES) - 1;
-    while (lane >= 0 && (sweep.free[lane] < needed[lane] ||
-                         (grounded && !same_storey(sight->def, sweep.height[lane], points[lane].height)))) {
-        lane--;
+    int32_t ray = mini(count, FAN_WIDTH) - 1;
+    while (ray >= 0 && (sweep.free[ray] < needed[ray] ||
+                        (grounded && !same_storey(sight->def, sweep.height[ray], points[ray].height)))) {
+        ray--;
     }
-    return lane;
+    return ray;
 }

@@ -1,19 +1,19 @@
 // The level as one agent sees it from one place. It hides whether the geometry is mirrored in the world or stays with
 // the host, and whether the ground is flat.
-#ifndef CAS_ROAM_VIEW_H
-#define CAS_ROAM_VIEW_H
+#ifndef CAS_NAV_VIEW_H
+#define CAS_NAV_VIEW_H
 
-#include "roam/agent.h"
-#include "roam/fan.h"
+#include "nav/body_size.h"
+#include "nav/fan.h"
 
-enum { VIEW_CAPACITY = 96, MAX_MOVERS = 16 };
+enum { VIEW_CAPACITY = 96, MAX_MOVING_OBSTACLES = 16 };
 
 // The nearest bodies that move and do not yield, nearest first.
-typedef struct mover_list {
-    footprint shapes[MAX_MOVERS];
-    float distances[MAX_MOVERS];
+typedef struct moving_obstacles {
+    footprint shapes[MAX_MOVING_OBSTACLES];
+    float distances[MAX_MOVING_OBSTACLES];
     int32_t count;
-} mover_list;
+} moving_obstacles;
 
 typedef struct view {
     const cas_world *world;
@@ -21,11 +21,11 @@ typedef struct view {
     cas_sweep_fan_fn *kernel;
     bool hosted;
     place origin;
-    float reach;        // From the origin.
-    float nearest;      // From the origin to any collider, moving or not, up to `reach`.
-    int32_t casts;      // Requests to the host so far.
-    int32_t probes;     // Looks at the ground so far.
-    mover_list *movers; // If not null, it receives the moving bodies that the host's casts hit.
+    float reach;              // From the origin.
+    float nearest;            // From the origin to any collider, moving or not, up to `reach`.
+    int32_t casts;            // Requests to the host so far.
+    int32_t probes;           // Looks at the ground so far.
+    moving_obstacles *moving; // If not null, it receives the moving bodies that the host's casts hit.
     int32_t count; // Of colliders that stand within reach. If they do not all fit, each sweep asks the world again.
     footprint standing[VIEW_CAPACITY];
 } view;
@@ -43,11 +43,6 @@ static inline void plan_leaving(const cas_agent_def *def, fan *sweep) {
     }
 }
 
-// As rise over run.
-static inline float steepest_slope(const cas_agent_def *def) {
-    vec2 direction = cas_direction_of(def->max_slope);
-    return direction.y / direction.x;
-}
 typedef struct band {
     float bottom;
     float top;
@@ -58,7 +53,7 @@ typedef struct band {
 // Prepares for sweeps from `origin`, whose discs stay within `reach` of it.
 void cas_view_open(view *sight, const cas_world *world, const cas_agent_def *def, place origin, float reach);
 
-// Shortens each lane of a fan to what the agent can drive.
+// Shortens each ray of a fan to what the agent can drive.
 void cas_view_sweep(view *sight, fan *sweep);
 
 // The same from any origin, for a level sweep between two heights.
@@ -71,11 +66,11 @@ band cas_view_band(const cas_agent_def *def, float feet);
 float cas_view_distance(const view *sight, vec2 point, float reach, vec2 *normal);
 
 // Adds the colliders that move and can come within reach in so many seconds.
-void cas_view_find_movers(const view *sight, float seconds, mover_list *movers);
+void cas_view_find_movers(const view *sight, float seconds, moving_obstacles *moving);
 
-void cas_movers_add(mover_list *movers, const footprint *shape, float distance);
+void cas_moving_obstacles_add(moving_obstacles *moving, const footprint *shape, float distance);
 
-// Of up to FAN_LANES points, the last that the agent can drive straight to with a disc of this radius, or -1. It need
+// Of up to FAN_WIDTH points, the last that the agent can drive straight to with a disc of this radius, or -1. It need
 // only come within `slack` of the last one.
 int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, float radius, float slack);
 

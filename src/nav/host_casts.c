@@ -1,5 +1,5 @@
 // Sensing geometry that stays with the host, through the world's `cast` function.
-#include "roam/view.h"
+#include "nav/view.h"
 
 static cas_cast_request level_request(const view *sight, vec2 origin, vec2 direction, float distance, float radius,
                                       band heights) {
@@ -23,9 +23,9 @@ static vec2 level_normal(const view *sight, const cas_cast_reply *reply) {
 }
 
 // A cast that starts inside says nothing of what lies ahead. If it leads away, the bare body is cast instead.
-static float sweep_from_touch(view *sight, const fan *sweep, int32_t lane, cas_cast_request request, vec2 normal) {
+static float sweep_from_touch(view *sight, const fan *sweep, int32_t ray, cas_cast_request request, vec2 normal) {
     bool known = v2_dot(normal, normal) > 0.0f;
-    bool leaves = v2_dot(normal, fan_direction(sweep, lane)) > sweep->leaving;
+    bool leaves = v2_dot(normal, fan_direction(sweep, ray)) > sweep->leaving;
     if (known && !leaves) {
         return 0.0f;
     }
@@ -35,47 +35,47 @@ static float sweep_from_touch(view *sight, const fan *sweep, int32_t lane, cas_c
     cas_cast_reply reply;
     ask(sight, &request, &reply, 1);
     if (reply.kind == CAS_HIT_NONE) {
-        return sweep->free[lane];
+        return sweep->free[ray];
     }
     if (reply.kind == CAS_HIT_INSIDE) {
-        return leaves ? sweep->free[lane] : 0.0f;
+        return leaves ? sweep->free[ray] : 0.0f;
     }
-    return clampf(reply.distance - spare, 0.0f, sweep->free[lane]);
+    return clampf(reply.distance - spare, 0.0f, sweep->free[ray]);
 }
 
 // The host tells only of the point that was hit, so the body behind it is taken to be of the agent's own size.
-static void note_mover(const view *sight, const fan *sweep, int32_t lane, const cas_cast_reply *reply) {
+static void note_moving_obstacle(const view *sight, const fan *sweep, int32_t ray, const cas_cast_reply *reply) {
     vec2 velocity = v2_flush(axes_ground(cas_world_axes(sight->world), reply->velocity));
-    if (sight->movers && !stands(sight->def, velocity)) {
-        vec2 stop = v2_step(sweep->origin, fan_direction(sweep, lane), reply->distance);
+    if (sight->moving && !stands(sight->def, velocity)) {
+        vec2 stop = v2_step(sweep->origin, fan_direction(sweep, ray), reply->distance);
         vec2 center = v2_step(stop, level_normal(sight, reply), -sweep->radius - sight->def->radius);
         footprint shape = disc_footprint(center, sight->def->radius, velocity);
-        cas_movers_add(sight->movers, &shape, v2_distance(center, sight->origin.at) - shape.radius);
+        cas_moving_obstacles_add(sight->moving, &shape, v2_distance(center, sight->origin.at) - shape.radius);
     }
 }
 
 void cas_host_sweep(view *sight, fan *sweep, band heights) {
     cas_cast_request requests[FAN_CAPACITY];
     cas_cast_reply replies[FAN_CAPACITY];
-    int32_t lanes[FAN_CAPACITY];
+    int32_t rays[FAN_CAPACITY];
     int32_t count = 0;
-    for (int32_t lane = 0; lane < sweep->count; lane++) {
-        if (sweep->free[lane] > 0.0f) {
-            vec2 direction = fan_direction(sweep, lane);
-            requests[count] = level_request(sight, sweep->origin, direction, sweep->free[lane], sweep->radius, heights);
-            lanes[count++] = lane;
+    for (int32_t ray = 0; ray < sweep->count; ray++) {
+        if (sweep->free[ray] > 0.0f) {
+            vec2 direction = fan_direction(sweep, ray);
+            requests[count] = level_request(sight, sweep->origin, direction, sweep->free[ray], sweep->radius, heights);
+            rays[count++] = ray;
         }
     }
     if (count > 0) {
         ask(sight, requests, replies, count);
     }
     for (int32_t i = 0; i < count; i++) {
-        int32_t lane = lanes[i];
+        int32_t ray = rays[i];
         if (replies[i].kind == CAS_HIT_INSIDE) {
-            sweep->free[lane] = sweep_from_touch(sight, sweep, lane, requests[i], level_normal(sight, &replies[i]));
+            sweep->free[ray] = sweep_from_touch(sight, sweep, ray, requests[i], level_normal(sight, &replies[i]));
         } else if (replies[i].kind == CAS_HIT_SURFACE) {
-            sweep->free[lane] = flush_tiny(replies[i].distance);
-            note_mover(sight, sweep, lane, &replies[i]);
+            sweep->free[ray] = flush_tiny(replies[i].distance);
+            note_moving_obstacle(sight, sweep, ray, &replies[i]);
         }
     }
 }

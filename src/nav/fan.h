@@ -1,6 +1,6 @@
-// A disc swept in many directions from one point. Sensors, the guard and the detour search all look at the world so.
-#ifndef CAS_ROAM_FAN_H
-#define CAS_ROAM_FAN_H
+// A disc swept in many directions from one point. Sensors, the guard and the path search all look at the world so.
+#ifndef CAS_NAV_FAN_H
+#define CAS_NAV_FAN_H
 
 #include "base/dispatch.h"
 #include "world/steering.h"
@@ -10,8 +10,8 @@
 #include <string.h>
 
 enum {
-    FAN_LANES = 16,                            // As many as the widest vector, so this many cost no more than one.
-    FAN_CAPACITY = CAS_MAX_SENSORS + FAN_LANES // Room for every sensor and the aim.
+    FAN_WIDTH = 16,                            // As many as the widest vector, so this many cost no more than one.
+    FAN_CAPACITY = CAS_MAX_SENSORS + FAN_WIDTH // Room for every sensor and the aim.
 };
 
 // A disc that touches something may go only where the cosine with its normal is above this. Were it zero, rounding
@@ -25,8 +25,8 @@ enum {
 
 // A march feels for ledges once a radius, and the corner of one can reach half a radius in between. So plans keep that
 // much farther from ledges than the guard does, which then never refuses what was planned.
-#define PLANNING_TOE 0.8f
-#define GUARD_TOE 0.25f
+#define PLANNING_LEDGE_MARGIN 0.8f
+#define GUARD_LEDGE_MARGIN 0.25f
 
 typedef struct fan {
     float x[FAN_CAPACITY]; // Directions, of unit length.
@@ -38,42 +38,42 @@ typedef struct fan {
     float radius;
     float leaving; // At least MIN_LEAVING.
     float mark;
-    float toe; // How far it keeps its centre from ledges, in radii.
+    float ledge_margin; // How far it keeps its centre from ledges, in radii.
 } fan;
 
-// Kernels work on whole vectors, so this also clears the spare lanes of the last one.
+// Kernels work on whole vectors, so this also clears the spare rays of the last one.
 static inline void fan_begin(fan *sweep, int32_t count, vec2 origin, float radius) {
-    int32_t last = (count - 1) / FAN_LANES * FAN_LANES;
-    memset(sweep->x + last, 0, FAN_LANES * sizeof(float));
-    memset(sweep->y + last, 0, FAN_LANES * sizeof(float));
-    memset(sweep->free + last, 0, FAN_LANES * sizeof(float));
+    int32_t last = (count - 1) / FAN_WIDTH * FAN_WIDTH;
+    memset(sweep->x + last, 0, FAN_WIDTH * sizeof(float));
+    memset(sweep->y + last, 0, FAN_WIDTH * sizeof(float));
+    memset(sweep->free + last, 0, FAN_WIDTH * sizeof(float));
     sweep->count = count;
     sweep->origin = origin;
     sweep->radius = radius;
     sweep->leaving = MIN_LEAVING;
     sweep->mark = FLT_MAX;
-    sweep->toe = PLANNING_TOE;
+    sweep->ledge_margin = PLANNING_LEDGE_MARGIN;
 }
 
-static inline void fan_set(fan *sweep, int32_t lane, vec2 direction, float distance) {
-    sweep->x[lane] = direction.x;
-    sweep->y[lane] = direction.y;
-    sweep->free[lane] = distance;
+static inline void fan_set(fan *sweep, int32_t ray, vec2 direction, float distance) {
+    sweep->x[ray] = direction.x;
+    sweep->y[ray] = direction.y;
+    sweep->free[ray] = distance;
 }
 
-static inline vec2 fan_direction(const fan *sweep, int32_t lane) {
-    return (vec2){sweep->x[lane], sweep->y[lane]};
+static inline vec2 fan_direction(const fan *sweep, int32_t ray) {
+    return (vec2){sweep->x[ray], sweep->y[ray]};
 }
 
-// FAN_LANES directions, evenly spaced to the left from `first`.
+// FAN_WIDTH directions, evenly spaced to the left from `first`.
 static inline void fan_all_round(fan *sweep, vec2 origin, float radius, vec2 first, float distance) {
-    static const float cosines[FAN_LANES] = {
+    static const float cosines[FAN_WIDTH] = {
         1.0f,  0.92387953f,  0.70710678f,  0.38268343f,  0.0f, -0.38268343f, -0.70710678f, -0.92387953f,
         -1.0f, -0.92387953f, -0.70710678f, -0.38268343f, 0.0f, 0.38268343f,  0.70710678f,  0.92387953f};
-    fan_begin(sweep, FAN_LANES, origin, radius);
-    for (int32_t lane = 0; lane < FAN_LANES; lane++) {
-        vec2 turn = {cosines[lane], cosines[(lane + FAN_LANES * 3 / 4) % FAN_LANES]};
-        fan_set(sweep, lane, v2_rotate(first, turn), distance);
+    fan_begin(sweep, FAN_WIDTH, origin, radius);
+    for (int32_t ray = 0; ray < FAN_WIDTH; ray++) {
+        vec2 turn = {cosines[ray], cosines[(ray + FAN_WIDTH * 3 / 4) % FAN_WIDTH]};
+        fan_set(sweep, ray, v2_rotate(first, turn), distance);
     }
 }
 

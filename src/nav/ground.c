@@ -1,17 +1,17 @@
 // Ground following. A sweep becomes a march: the disc is swept level for a short stride, and then takes the height of
 // the ground under its centre. So what rises is judged by the sweep alone, and what falls away by the probes.
-#include "roam/view.h"
+#include "nav/view.h"
 
 #define STRIDE 1.0f      // In radii.
 #define FAR_RADII 500.0f // How far above and below a place its ground is looked for.
 #define MAX_STRIDES 200  // Bounds the work. Whatever lies farther counts as a wall.
 
-typedef struct footing {
+typedef struct ground_sample {
     float height;
     float slope; // Rise over run.
     bool found;  // There is something underfoot, no deeper than the agent may drop.
     bool level;  // It is no steeper than the agent may climb.
-} footing;
+} ground_sample;
 
 static cas_hit look_down(view *sight, vec2 point, float top, float depth) {
     int32_t axes = cas_world_axes(sight->world);
@@ -22,8 +22,8 @@ static cas_hit look_down(view *sight, vec2 point, float top, float depth) {
     return sight->hosted ? cas_host_probe(sight, ray.origin, depth, below.hit) : below.hit;
 }
 
-// What lies under a point that is `run` away from a footing.
-static footing probe(view *sight, vec2 point, footing from, float run) {
+// What lies under a point that is `run` away from a ground sample.
+static ground_sample probe(view *sight, vec2 point, ground_sample from, float run) {
     const cas_agent_def *def = sight->def;
     int32_t axes = cas_world_axes(sight->world);
     float steepest = steepest_slope(def);
@@ -31,19 +31,19 @@ static footing probe(view *sight, vec2 point, footing from, float run) {
     float top = cas_view_band(def, from.height).bottom + skin;
     cas_hit hit = look_down(sight, point, top, top - from.height + def->max_drop + run * steepest + skin);
     if (hit.kind != CAS_HIT_SURFACE) {
-        return (footing){top, 0.0f, hit.kind == CAS_HIT_INSIDE, false};
+        return (ground_sample){top, 0.0f, hit.kind == CAS_HIT_INSIDE, false};
     }
     float slope = v2_length(axes_ground(axes, hit.normal)) / maxf(axes_height(axes, hit.normal), CAS_TINY);
-    footing there = {flush_tiny(top - hit.distance), minf(slope, steepest), false, slope <= steepest};
+    ground_sample there = {flush_tiny(top - hit.distance), minf(slope, steepest), false, slope <= steepest};
     there.found = from.height - there.height <= def->max_drop + run * maxf(there.slope, from.slope) + skin;
     return there;
 }
 
-// Feels `toe` ahead of the centre, and as far to either side.
-static bool is_at_ledge(view *sight, vec2 center, vec2 direction, footing ground, float toe) {
+// Feels `margin` ahead of the centre, and as far to either side.
+static bool is_at_ledge(view *sight, vec2 center, vec2 direction, ground_sample ground, float margin) {
     for (int32_t side = -1; side <= 1; side += 2) {
-        vec2 point = v2_step(v2_step(center, direction, toe), v2_left(direction), (float)side * toe);
-        footing there = probe(sight, point, ground, 1.5f * toe);
+        vec2 point = v2_step(v2_step(center, direction, margin), v2_left(direction), (float)side * margin);
+        ground_sample there = probe(sight, point, ground, 1.5f * margin);
         if (!there.found || (!there.level && there.height < ground.height)) {
             return true;
         }
@@ -51,13 +51,13 @@ static bool is_at_ledge(view *sight, vec2 center, vec2 direction, footing ground
     return false;
 }
 
-static void march(view *sight, fan *sweep, int32_t lane, footing ground) {
-    vec2 direction = fan_direction(sweep, lane);
-    float wanted = sweep->free[lane];
+static void march(view *sight, fan *sweep, int32_t ray, ground_sample ground) {
+    vec2 direction = fan_direction(sweep, ray);
+    float wanted = sweep->free[ray];
     float gone = 0.0f;
-    float toe = sweep->toe * sight->def->radius + sight->def->margin;
+    float margin = sweep->ledge_margin * sight->def->radius + sight->def->margin;
     bool climbs = true;
-    sweep->height[lane] = ground.height;
+    sweep->height[ray] = ground.height;
     for (int32_t stride = 0; stride < MAX_STRIDES && gone < wanted && climbs; stride++) {
         float length = minf(STRIDE * sight->def->radius, wanted - gone);
         fan level;
@@ -68,31 +68,31 @@ static void march(view *sight, fan *sweep, int32_t lane, footing ground) {
 
         float end = level.free[0] >= wanted - gone ? wanted : gone + level.free[0];
         vec2 center = v2_step(sweep->origin, direction, end);
-        footing next = probe(sight, center, ground, end - gone);
-        if (!next.found || !next.level || is_at_ledge(sight, center, direction, next, toe)) {
+        ground_sample next = probe(sight, center, ground, end - gone);
+        if (!next.found || !next.level || is_at_ledge(sight, center, direction, next, margin)) {
             break;
         }
         // What stopped the disc may be the ramp that it is on, and then it can go on from higher up.
         climbs = level.free[0] >= length || next.height > ground.height + SKIN * sight->def->radius;
-        sweep->height[lane] = gone < sweep->mark ? next.height : sweep->height[lane];
+        sweep->height[ray] = gone < sweep->mark ? next.height : sweep->height[ray];
         ground = next;
         gone = end;
     }
-    sweep->free[lane] = gone;
+    sweep->free[ray] = gone;
 }
 
 void cas_ground_sweep(view *sight, fan *sweep) {
-    footing start = {sight->origin.height, 0.0f, true, true};
-    footing measured = probe(sight, sweep->origin, start, sight->def->radius);
-    for (int32_t lane = 0; lane < sweep->count; lane++) {
-        march(sight, sweep, lane, measured.found && measured.level ? measured : start);
+    ground_sample start = {sight->origin.height, 0.0f, true, true};
+    ground_sample measured = probe(sight, sweep->origin, start, sight->def->radius);
+    for (int32_t ray = 0; ray < sweep->count; ray++) {
+        march(sight, sweep, ray, measured.found && measured.level ? measured : start);
     }
 }
 
 float cas_ground_height(view *sight, vec2 point, float run) {
     const cas_agent_def *def = sight->def;
-    footing from = {sight->origin.height, steepest_slope(def), true, true};
-    footing there = probe(sight, point, from, run + def->radius);
+    ground_sample from = {sight->origin.height, steepest_slope(def), true, true};
+    ground_sample there = probe(sight, point, from, run + def->radius);
     if (!there.found || !there.level) {
         return from.height;
     }
