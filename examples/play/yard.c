@@ -20,7 +20,7 @@ void yard_say(sandbox *yard, const char *format, ...) {
 }
 
 void yard_clear(sandbox *yard) {
-    stage_destroy(&yard->stage);
+    scene_runner_destroy(&yard->runner);
     scene_free(&yard->scene);
     SDL_free(yard->scene_path);
     yard->scene_path = NULL;
@@ -32,18 +32,18 @@ void yard_clear(sandbox *yard) {
 }
 
 static void read_state(sandbox *yard, int agent) {
-    CHECK(cas_agent_get_state(yard->stage.crowd, yard->ids[agent], &yard->states[agent], sizeof *yard->states));
+    CHECK(cas_agent_get_state(yard->runner.crowd, yard->ids[agent], &yard->states[agent], sizeof *yard->states));
 }
 
 void yard_step(sandbox *yard) {
-    cas_crowd *crowd = yard->stage.crowd;
+    cas_crowd *crowd = yard->runner.crowd;
     Uint64 start = SDL_GetPerformanceCounter();
     CHECK(cas_crowd_step(crowd, PLAY_STEP));
     double seconds = (double)(SDL_GetPerformanceCounter() - start) / (double)SDL_GetPerformanceFrequency();
     yard->step_seconds += (seconds - yard->step_seconds) * (yard->step_seconds > 0 ? SMOOTHING : 1);
     yard->time += (double)PLAY_STEP;
-    if (yard->stage.scene) {
-        CHECK(stage_place_movers(&yard->stage, yard->time));
+    if (yard->runner.scene) {
+        CHECK(scene_runner_place_moving_obstacles(&yard->runner, yard->time));
     }
     int32_t last_activity = yard->selected == NOBODY ? CAS_ACTIVITY_ARRIVED : yard->states[yard->selected].activity;
     CHECK(cas_crowd_get_states(crowd, yard->ids, yard->agent_count, yard->states, sizeof *yard->states));
@@ -63,7 +63,7 @@ static cas_agent_def options_for(const sandbox *yard, int vehicle) {
     cas_agent_def def;
     cas_agent_def_init(&def, sizeof def);
     CHECK(cas_agent_def_set_vehicle(&def, vehicle, 1));
-    def.height = STAGE_HEIGHT;
+    def.height = SCENE_HEIGHT;
     def.step_height = 0;
     def.brain = yard->brains[yard->brain].brain;
     return def;
@@ -71,17 +71,17 @@ static cas_agent_def options_for(const sandbox *yard, int vehicle) {
 
 bool yard_add_agent(sandbox *yard, int vehicle, cas_vec3 start, cas_vec3 goal) {
     cas_agent_def def = options_for(yard, vehicle);
-    cas_shape body = cas_shape_sphere((cas_vec3){start.x, start.y, STAGE_HEIGHT / 2}, def.radius);
+    cas_shape body = cas_shape_sphere((cas_vec3){start.x, start.y, SCENE_HEIGHT / 2}, def.radius);
     int32_t overlaps;
-    CHECK(cas_world_find_overlaps(yard->stage.world, &body, NULL, NULL, 0, &overlaps));
+    CHECK(cas_world_find_overlaps(yard->runner.world, &body, NULL, NULL, 0, &overlaps));
     if (overlaps > 0 || yard->agent_count == MAX_AGENTS) {
         return false;
     }
     int agent = yard->agent_count++;
     bool shuttles = goal.x != start.x || goal.y != start.y;
     cas_pose pose = {start, {shuttles ? goal.x - start.x : 1, goal.y - start.y, 0}};
-    CHECK(cas_agent_add(yard->stage.crowd, &def, pose, &yard->ids[agent], NULL));
-    CHECK(cas_agent_set_goal(yard->stage.crowd, yard->ids[agent], shuttles ? cas_goal_arrive(goal) : cas_goal_hold()));
+    CHECK(cas_agent_add(yard->runner.crowd, &def, pose, &yard->ids[agent], NULL));
+    CHECK(cas_agent_set_goal(yard->runner.crowd, yard->ids[agent], shuttles ? cas_goal_arrive(goal) : cas_goal_hold()));
     yard->trips[agent] = (yard_trip){goal, start, def.radius, shuttles};
     read_state(yard, agent);
     return true;
@@ -121,7 +121,7 @@ static bool is_chosen(const sandbox *yard, int agent) {
 void yard_send(sandbox *yard, cas_vec3 goal) {
     for (int i = 0; i < yard->agent_count; i++) {
         if (is_chosen(yard, i)) {
-            CHECK(cas_agent_set_goal(yard->stage.crowd, yard->ids[i], cas_goal_arrive(goal)));
+            CHECK(cas_agent_set_goal(yard->runner.crowd, yard->ids[i], cas_goal_arrive(goal)));
             yard->trips[i].goal = goal;
             yard->trips[i].shuttles = false;
         }
@@ -134,9 +134,9 @@ void yard_use_brain(sandbox *yard, int brain) {
     for (int i = 0; i < yard->agent_count; i++) {
         if (is_chosen(yard, i)) {
             cas_agent_def def;
-            CHECK(cas_agent_get_def(yard->stage.crowd, yard->ids[i], &def, sizeof def));
+            CHECK(cas_agent_get_def(yard->runner.crowd, yard->ids[i], &def, sizeof def));
             def.brain = yard->brains[brain].brain;
-            CHECK(cas_agent_set_def(yard->stage.crowd, yard->ids[i], &def, NULL));
+            CHECK(cas_agent_set_def(yard->runner.crowd, yard->ids[i], &def, NULL));
         }
     }
     yard_say(yard, "Brain: %s", yard->brains[brain].name);
@@ -146,7 +146,7 @@ void yard_use_vehicle(sandbox *yard, int vehicle) {
     yard->vehicle = vehicle;
     if (yard->selected != NOBODY) {
         cas_agent_def def = options_for(yard, vehicle);
-        CHECK(cas_agent_set_def(yard->stage.crowd, yard->ids[yard->selected], &def, NULL));
+        CHECK(cas_agent_set_def(yard->runner.crowd, yard->ids[yard->selected], &def, NULL));
         yard->trips[yard->selected].radius = def.radius;
     }
     yard_say(yard, "Vehicle: %s", yard_vehicle_names[vehicle]);
@@ -173,10 +173,10 @@ static void adopt_agents(sandbox *yard) {
     cas_vec3 high = {-INFINITY, -INFINITY, 0};
     for (int i = 0; i < yard->agent_count; i++) {
         const scene_character *agent = &yard->scene.characters[i];
-        cas_vec3 a = stage_point(&yard->stage, agent->route[agent->route_count - 1]);
-        cas_vec3 b = stage_point(&yard->stage, agent->position);
+        cas_vec3 a = scene_runner_point(&yard->runner, agent->route[agent->route_count - 1]);
+        cas_vec3 b = scene_runner_point(&yard->runner, agent->position);
         float radius = (float)agent->vehicle.radius;
-        yard->ids[i] = yard->stage.agents[i];
+        yard->ids[i] = yard->runner.agents[i];
         yard->trips[i] = (yard_trip){a, b, radius, false};
         read_state(yard, i);
         low = (cas_vec3){fminf(low.x, fminf(a.x, b.x) - radius), fminf(low.y, fminf(a.y, b.y) - radius), 0};
@@ -189,12 +189,12 @@ static void adopt_agents(sandbox *yard) {
 static bool load_scene(sandbox *yard, const char *path, tool_problem *problem) {
     char *copy = SDL_strdup(path); // The path may be the present scene's own, which is about to be freed.
     tool_scene scene = {0};
-    tool_stage stage;
-    stage_options options = {.brain = yard->brains[yard->brain].brain};
+    scene_runner runner;
+    scene_runner_options options = {.brain = yard->brains[yard->brain].brain};
     bool ok = (copy || FAIL_MEMORY(problem)) && scene_load(copy, &scene, problem) &&
               (!scene_has_track(&scene) || REFUSE(problem, "%s: the sandbox has no lanes; use cas run", path)) &&
               (scene.character_count <= MAX_AGENTS || REFUSE(problem, "%s: more than %d agents", path, MAX_AGENTS)) &&
-              stage_create(&scene, &options, &stage, problem);
+              scene_runner_create(&scene, &options, &runner, problem);
     if (!ok) {
         scene_free(&scene);
         SDL_free(copy);
@@ -203,8 +203,8 @@ static bool load_scene(sandbox *yard, const char *path, tool_problem *problem) {
     yard_clear(yard);
     yard->scene_path = copy;
     yard->scene = scene;
-    yard->stage = stage;
-    yard->stage.scene = &yard->scene;
+    yard->runner = runner;
+    yard->runner.scene = &yard->scene;
     adopt_agents(yard);
     yard_say(yard, "%s: %d agents", scene.name ? scene.name : copy, yard->agent_count);
     return true;

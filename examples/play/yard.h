@@ -2,7 +2,7 @@
 #ifndef CAS_PLAY_YARD_H
 #define CAS_PLAY_YARD_H
 
-#include "tool/stage.h"
+#include "tool/scene_runner.h"
 #include "window.h"
 
 #define PANEL_WIDTH 264.0f // Pixels.
@@ -34,7 +34,7 @@ typedef struct yard_drag {
 } yard_drag;
 
 typedef struct sandbox {
-    tool_stage stage; // The world and the crowd. Its scene is null in a preset.
+    scene_runner runner; // The world and the crowd. Its scene is null in a preset.
     tool_scene scene;
     char *scene_path;
     int preset;

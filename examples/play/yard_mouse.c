@@ -29,18 +29,19 @@ static int agent_at(const sandbox *yard, cas_vec3 point) {
     return nearest;
 }
 
-// A scene's movers follow their paths, and cannot be taken.
+// A scene's moving obstacles follow their paths, and cannot be taken.
 static bool find_obstacle(const sandbox *yard, cas_vec3 point, cas_collider_id *id) {
     cas_neighbor nearest;
     int32_t count;
-    point.z = STAGE_HEIGHT / 2;
-    CHECK(cas_world_find_nearest(yard->stage.world, point, CLICK_PIXELS / yard_scale(yard), NULL, &nearest, 1, &count));
+    point.z = SCENE_HEIGHT / 2;
+    CHECK(
+        cas_world_find_nearest(yard->runner.world, point, CLICK_PIXELS / yard_scale(yard), NULL, &nearest, 1, &count));
     if (count == 0) {
         return false;
     }
     *id = nearest.collider;
-    for (int32_t i = 0; i < yard->scene.mover_count; i++) {
-        if (yard->stage.movers[i].index == id->index) {
+    for (int32_t i = 0; i < yard->scene.moving_count; i++) {
+        if (yard->runner.moving_obstacles[i].index == id->index) {
             return false;
         }
     }
@@ -52,9 +53,9 @@ cas_shape yard_dragged_shape(const sandbox *yard) {
     cas_vec3 b = yard_ground_at(yard, yard->pointer);
     if (SDL_GetModState() & KMOD_SHIFT) {
         return cas_shape_aabb((cas_vec3){fminf(a.x, b.x), fminf(a.y, b.y), 0},
-                              (cas_vec3){fmaxf(a.x, b.x), fmaxf(a.y, b.y), STAGE_HEIGHT});
+                              (cas_vec3){fmaxf(a.x, b.x), fmaxf(a.y, b.y), SCENE_HEIGHT});
     }
-    a.z = b.z = STAGE_HEIGHT / 2;
+    a.z = b.z = SCENE_HEIGHT / 2;
     return cas_shape_capsule(a, b, WALL_RADIUS);
 }
 
@@ -64,7 +65,7 @@ static void decide_drag(sandbox *yard) {
         drag->kind = DRAG_VIEW;
     } else if (find_obstacle(yard, drag->start, &drag->collider)) {
         drag->kind = DRAG_OBSTACLE;
-        CHECK(cas_collider_get_shape(yard->stage.world, drag->collider, &drag->shape));
+        CHECK(cas_collider_get_shape(yard->runner.world, drag->collider, &drag->shape));
     } else {
         drag->kind = DRAG_NEW_OBSTACLE;
     }
@@ -85,7 +86,7 @@ static void follow_pointer(sandbox *yard) {
         if (shape.kind == CAS_SHAPE_AABB || shape.kind == CAS_SHAPE_CAPSULE) {
             shape.b = moved(shape.b, drag->start, now);
         }
-        CHECK(cas_collider_move(yard->stage.world, drag->collider, shape, (cas_vec3){0, 0, 0}));
+        CHECK(cas_collider_move(yard->runner.world, drag->collider, shape, (cas_vec3){0, 0, 0}));
     }
 }
 
@@ -98,7 +99,7 @@ static void click(sandbox *yard, Uint8 button, cas_vec3 point) {
     } else if (button == SDL_BUTTON_LEFT) {
         yard_send(yard, point);
     } else if (button == SDL_BUTTON_RIGHT && find_obstacle(yard, point, &obstacle)) {
-        CHECK(cas_collider_remove(yard->stage.world, obstacle));
+        CHECK(cas_collider_remove(yard->runner.world, obstacle));
         yard_say(yard, "Removed an obstacle");
     }
 }
@@ -107,7 +108,7 @@ static void release(sandbox *yard) {
     if (yard->drag.kind == DRAG_UNDECIDED) {
         click(yard, yard->drag.button, yard->drag.start);
     } else if (yard->drag.kind == DRAG_NEW_OBSTACLE) {
-        CHECK(cas_collider_add(yard->stage.world, NULL, yard_dragged_shape(yard), NULL));
+        CHECK(cas_collider_add(yard->runner.world, NULL, yard_dragged_shape(yard), NULL));
         yard_say(yard, "Added an obstacle");
     } else if (yard->drag.kind == DRAG_OBSTACLE) {
         yard_say(yard, "Moved an obstacle");

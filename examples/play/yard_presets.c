@@ -8,13 +8,13 @@
 static const char *const names[PRESETS] = {"Town square", "Ring", "Empty yard", "Multitude"};
 
 static void add_box(sandbox *yard, float x, float y, float width, float depth) {
-    cas_shape shape = cas_shape_aabb((cas_vec3){x, y, 0}, (cas_vec3){x + width, y + depth, STAGE_HEIGHT});
-    CHECK(cas_collider_add(yard->stage.world, NULL, shape, NULL));
+    cas_shape shape = cas_shape_aabb((cas_vec3){x, y, 0}, (cas_vec3){x + width, y + depth, SCENE_HEIGHT});
+    CHECK(cas_collider_add(yard->runner.world, NULL, shape, NULL));
 }
 
 static void add_pillar(sandbox *yard, float x, float y, float radius) {
     CHECK(
-        cas_collider_add(yard->stage.world, NULL, cas_shape_sphere((cas_vec3){x, y, STAGE_HEIGHT / 2}, radius), NULL));
+        cas_collider_add(yard->runner.world, NULL, cas_shape_sphere((cas_vec3){x, y, SCENE_HEIGHT / 2}, radius), NULL));
 }
 
 static void build_town_square(sandbox *yard) {
@@ -79,8 +79,8 @@ void yard_load_preset(sandbox *yard, int preset) {
     cas_world_def def;
     cas_world_def_init(&def, sizeof def);
     def.axes = CAS_AXES_Z_UP_RIGHT_HANDED;
-    CHECK(cas_world_create(&def, &yard->stage.world, NULL));
-    CHECK(cas_crowd_create(yard->stage.world, NULL, &yard->stage.crowd, NULL));
+    CHECK(cas_world_create(&def, &yard->runner.world, NULL));
+    CHECK(cas_crowd_create(yard->runner.world, NULL, &yard->runner.crowd, NULL));
     yard->preset = preset;
     yard->center = (cas_vec3){0, 0, 0};
     builders[preset](yard);

@@ -11,7 +11,7 @@
 #define ARROW_PIXELS 4.5f // An agent with a smaller radius shows no heading.
 
 enum { MAX_DRAWN = 300, MAX_STROKES = 256 }; // Agents with debug drawings, and the strokes of each.
-enum { GROUND = 0x0f141c, GRID = 0x18202d, OBSTACLE = 0x3d4a60, EDGE = 0x6b7c99, MOVER = 0xd9dee8, GOAL = 0x5fd68b };
+enum { GROUND = 0x0f141c, GRID = 0x18202d, OBSTACLE = 0x3d4a60, EDGE = 0x6b7c99, MOVING = 0xd9dee8, GOAL = 0x5fd68b };
 
 const activity_look yard_activities[ACTIVITIES] = {
     {"idle", 0x8794a8},   {"cruising", 0x4cc9f0}, {"dodging", 0xffd166}, {"yielding", 0xff9a56},
@@ -69,10 +69,10 @@ static void draw_shape(const sandbox *yard, painter *paint, cas_shape shape, flo
 }
 
 static void draw_colliders(const sandbox *yard, painter *paint) {
-    const cas_world *world = yard->stage.world;
+    const cas_world *world = yard->runner.world;
     cas_vec3 low = yard_ground_at(yard, (pixel){0, paint->height});
     cas_vec3 high = yard_ground_at(yard, (pixel){paint->width, 0});
-    cas_shape view = cas_shape_aabb(low, (cas_vec3){high.x, high.y, STAGE_HEIGHT});
+    cas_shape view = cas_shape_aabb(low, (cas_vec3){high.x, high.y, SCENE_HEIGHT});
     int32_t count;
     CHECK(cas_world_find_overlaps(world, &view, NULL, NULL, 0, &count));
     cas_collider_id *ids = SDL_calloc((size_t)count + 1, sizeof *ids);
@@ -83,7 +83,7 @@ static void draw_colliders(const sandbox *yard, painter *paint) {
             cas_collider_def def;
             CHECK(cas_collider_get_shape(world, ids[i], &shape));
             CHECK(cas_collider_get_def(world, ids[i], &def, sizeof def));
-            color fill = def.velocity.x != 0 || def.velocity.y != 0 ? MOVER : OBSTACLE;
+            color fill = def.velocity.x != 0 || def.velocity.y != 0 ? MOVING : OBSTACLE;
             draw_shape(yard, paint, shape, pass == 0 ? 0.4f : 1.6f, pass == 0 ? EDGE : fill);
         }
     }
@@ -107,7 +107,7 @@ static void draw_strokes(const sandbox *yard, painter *paint, int agent) {
     cas_stroke strokes[MAX_STROKES];
     int32_t count = 0;
     if (shown) {
-        CHECK(cas_agent_draw(yard->stage.crowd, yard->ids[agent], strokes, MAX_STROKES, &count));
+        CHECK(cas_agent_draw(yard->runner.crowd, yard->ids[agent], strokes, MAX_STROKES, &count));
     }
     for (const cas_stroke *stroke = strokes; stroke < strokes + SDL_min(count, MAX_STROKES); stroke++) {
         if (stroke->kind >= COUNT_OF(looks) || !(shown & 1U << stroke->kind)) {

@@ -78,7 +78,7 @@ typedef enum cas_axes {
     CAS_AXES_Z_UP_LEFT_HANDED = 3   /**< Unreal, and 2D games with y down the screen. */
 } cas_axes;
 
-/** An instruction set. All of them give the same bits. */
+/** An instruction set. All of them give identical results. */
 typedef enum cas_simd {
     CAS_SIMD_BEST = 0,   /**< The fastest that the processor has. */
     CAS_SIMD_SCALAR = 1, /**< Plain C, which runs everywhere. */

@@ -105,7 +105,7 @@ CAS_API cas_status cas_brain_get_checksum(const cas_brain *brain, uint32_t *chec
 
 /**
  * Runs the network on `sample_count` rows of `input_count` inputs, and writes as many rows of `output_count` outputs.
- * The two counts must be the brain's. Finite inputs give finite outputs, with the same bits alone as in a batch.
+ * The two counts must be the brain's. Finite inputs give finite outputs, which are identical alone and in a batch.
  */
 CAS_API cas_status cas_brain_run(const cas_brain *brain, const float *inputs, int32_t input_count, float *outputs,
                                  int32_t output_count, int32_t sample_count);

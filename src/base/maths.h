@@ -1,4 +1,4 @@
-// Scalar and small-vector maths that gives the same bits on every machine.
+// Scalar and small-vector maths that is deterministic across machines.
 //
 // It uses only operations that IEEE 754 defines exactly: + - * / sqrt, comparisons and rounding. libm's trigonometry
 // differs between platforms, so libcas has its own.
@@ -12,10 +12,10 @@
 #include <stdbool.h>
 
 #if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
-#error "libcas gives the same bits everywhere only without fast maths: add -fno-fast-math -ffp-contract=off"
+#error "libcas is deterministic only without fast maths: add -fno-fast-math -ffp-contract=off"
 #endif
 #if defined(FLT_EVAL_METHOD) && FLT_EVAL_METHOD == 2
-#error "libcas gives the same bits everywhere only without x87 maths: add -msse2 -mfpmath=sse"
+#error "libcas is deterministic only without x87 maths: add -msse2 -mfpmath=sse"
 #endif
 
 #define CAS_PI 3.14159265f

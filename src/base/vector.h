@@ -1,7 +1,7 @@
 // The vector layer, for kernel files only.
 //
-// A `vf` holds VF_WIDTH floats: 1, 4, 8 or 16. Every operation works lane by lane and is exact, so a kernel that puts
-// one ray, shape or neuron in each lane gives the same bits at any width.
+// A `vf` holds VF_WIDTH floats: 1, 4, 8 or 16. Every operation works element by element and is exact, so a kernel that
+// puts one ray, shape or neuron in each element is deterministic at any width.
 //
 //     vf_set, vf_load, vf_store              memory needs no alignment
 //     vf_add, vf_sub, vf_mul, vf_div, vf_sqrt, vf_abs
@@ -9,8 +9,8 @@
 //     vf_min(a, b), vf_max(a, b)             a < b ? a : b, and a > b ? a : b, so b if either is NaN
 //     vf_less, vf_less_equal                 false for NaN
 //     vf_select(mask, a, b)                  mask ? a : b
-//     vmask_and, vmask_or, vmask_bits        bit i is lane i
-//     vf_load_quads, vf_store_quads          four fields of a struct in each lane, from structs `stride` bytes apart
+//     vmask_and, vmask_or, vmask_bits        bit i is element i
+//     vf_load_quads, vf_store_quads          four fields of a struct in each element, from structs `stride` bytes apart
 //
 // A kernel that has only eight items at a time defines VF_AT_MOST_8 before it includes this file.
 #ifndef CAS_BASE_VECTOR_H
@@ -46,7 +46,7 @@
 
 #define ALL_LANES ((1u << VF_WIDTH) - 1u)
 
-// A bit for each lane that is before `end`, of a vector that starts at `first`.
+// A bit for each element that is before `end`, of a vector that starts at `first`.
 static inline uint32_t used_lanes(int32_t first, int32_t end) {
     return (1u << mini(end - first, VF_WIDTH)) - 1u;
 }
@@ -55,18 +55,18 @@ static inline uint32_t used_lanes(int32_t first, int32_t end) {
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 
-static inline int32_t lowest_lane(uint32_t lanes) {
-    unsigned long lane;
-    _BitScanForward(&lane, lanes);
-    return (int32_t)lane;
+static inline int32_t lowest_lane(uint32_t elements) {
+    unsigned long element;
+    _BitScanForward(&element, elements);
+    return (int32_t)element;
 }
 
 static inline int32_t lowest_bit(uint64_t bits) {
     return (uint32_t)bits ? lowest_lane((uint32_t)bits) : 32 + lowest_lane((uint32_t)(bits >> 32));
 }
 #else
-static inline int32_t lowest_lane(uint32_t lanes) {
-    return __builtin_ctz(lanes);
+static inline int32_t lowest_lane(uint32_t elements) {
+    return __builtin_ctz(elements);
 }
 
 static inline int32_t lowest_bit(uint64_t bits) {

@@ -1,5 +1,5 @@
 // Rays and swept spheres against one shape.
-#include "geometry/lanes.h"
+#include "geometry/cast_simd.h"
 #include "geometry/solid.h"
 
 // Within this share of its radius, a point is inside a sphere however a test rounds.
@@ -119,34 +119,34 @@ static bool leave_aabb(const cas_shape *aabb, cas_vec3 origin, cas_hit *hit) {
     return true;
 }
 
-// In this file a lane is a plain float.
+// In this file a vector is a plain float.
 static bool cast_at_plain_shape(const cas_shape *shape, const cas_ray *ray, uint32_t flags, cas_hit *hit) {
     bool is_sphere = shape->kind == CAS_SHAPE_SPHERE;
     if (!(flags & CAS_CAST_SKIP_INSIDE) &&
         (is_sphere ? leave_sphere(shape, ray, hit) : leave_aabb(shape, ray->origin, hit))) {
         return true;
     }
-    lanes3 direction = lanes3_set(ray->direction);
-    lanes3 a = lanes3_set(v3_sub(shape->a, ray->origin));
+    wide3 direction = wide3_set(ray->direction);
+    wide3 a = wide3_set(v3_sub(shape->a, ray->origin));
     passage inside;
-    lanes3 normal;
+    wide3 normal;
     if (is_sphere) {
         approach line = approach_sphere(a, shape->radius + ray->radius, direction);
         inside = pass_sphere(line);
         normal = sphere_normal(line, direction);
     } else {
-        lanes3 b = lanes3_set(v3_sub(shape->b, ray->origin));
-        lanes3 inverse = lanes3_inverse(direction);
+        wide3 b = wide3_set(v3_sub(shape->b, ray->origin));
+        wide3 inverse = wide3_inverse(direction);
         inside = pass_aabb(a, b, inverse);
         normal = aabb_normal(near_corner(a, b, inverse), inverse, inside.enter);
     }
-    if (!lanes_within(inside, ray->max_distance)) {
+    if (!elements_within(inside, ray->max_distance)) {
         return false;
     }
     if (inside.enter == 0.0f) {
         return cast_at_solid(shape, ray, flags, hit);
     }
-    lanes3 point = contact_point(lanes3_set(ray->origin), direction, inside.enter, normal, ray->radius);
+    wide3 point = contact_point(wide3_set(ray->origin), direction, inside.enter, normal, ray->radius);
     *hit = (cas_hit){CAS_HIT_SURFACE, inside.enter, {point.x, point.y, point.z}, {normal.x, normal.y, normal.z}};
     return true;
 }

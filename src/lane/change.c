@@ -1,21 +1,21 @@
 // Beginning a lane change. A change is always finished once begun, so the whole of it must be safe beforehand: the
 // guard's invariant must hold with the wider claim, for the runner and for everyone whom that claim puts behind it.
 #include "lane/pack.h"
-#include "lane/step.h"
+#include "lane/track_step.h"
 #include "lane/traffic.h"
 
-#define REAR_WARNING 1.0f       // Seconds after a change within which a mover must not catch up.
+#define REAR_WARNING 1.0f       // Seconds after a change within which a moving obstacle must not catch up.
 #define EASE_SHARE 0.7f         // Of another runner's speed: what a runner slows to so as to fall in behind it.
 #define LONGEST_HESITATION 1.0f // Seconds, at skill 0.
 #define ORDER_HOLD 1.0f         // Seconds before a runner undoes a change that the game ordered.
 
-// Whether a mover rules out the change. One that is in the runner's lane already counts only if it lies ahead.
-static bool mover_is_in_way(const view *seen, const mover *other, float seconds) {
+// Whether a moving obstacle rules out the change. One already in the runner's lane counts only if it lies ahead.
+static bool moving_obstacle_is_in_way(const view *seen, const moving_obstacle *other, float seconds) {
     const runner *self = seen->self;
     const strip *sweep = &seen->strips[1];
     const strip *lane = &seen->strips[2];
-    span in_lane = mover_crossing(other, lane->low, lane->high);
-    span in_sweep = mover_crossing(other, sweep->low, sweep->high);
+    span in_lane = moving_obstacle_crossing(other, lane->low, lane->high);
+    span in_sweep = moving_obstacle_crossing(other, sweep->low, sweep->high);
     if (in_sweep.start > minf(in_sweep.end, seconds)) {
         return false;
     }
@@ -35,13 +35,14 @@ static bool mover_is_in_way(const view *seen, const mover *other, float seconds)
 static bool world_allows(const cas_track *track, const runner *self, int32_t lane) {
     float seconds = fabsf((float)lane - self->position) * runner_change_time(track, self) + HEADWAY;
     float stop = stopping_distance(self->speed, self->def.max_brake);
-    float warning = mover_top_speed(track, self) * (seconds + REAR_WARNING);
+    float warning = moving_obstacle_top_speed(track, self) * (seconds + REAR_WARNING);
     view seen;
     cas_lane_look_at_sweep(&seen, track, self, lane,
                            (view_range){stop / track->line.least_stretch + self->def.radius + warning, warning,
                                         track->lane_width, runner_reach(self)});
-    for (const mover *other = seen.movers; other < seen.movers + seen.mover_count; other++) {
-        if (mover_is_in_way(&seen, other, seconds)) {
+    for (const moving_obstacle *other = seen.moving_obstacles; other < seen.moving_obstacles + seen.moving_count;
+         other++) {
+        if (moving_obstacle_is_in_way(&seen, other, seconds)) {
             return false;
         }
     }

@@ -1,6 +1,6 @@
 // Telling the game when a runner touches something.
 #include "lane/pack.h"
-#include "lane/step.h"
+#include "lane/track_step.h"
 
 static bool touches_runner(const cas_track *track, const body *own, int32_t direction) {
     pack_walk walk = walk_from(track, own, direction);

@@ -6,11 +6,11 @@
 #define CHANGE_COST 0.08f     // Of a lane change. It must gain more than this.
 #define PREFERENCE_COST 0.15f // Of each lane away from the preferred one, over a whole route. It outweighs a change.
 #define HOP_COST 0.5f         // Of each change that a course still needs when it ends at a stop line.
-#define CRASH_COST 10.0f      // Of a beat in contact with a mover. It is twice this at the start of a route.
+#define CRASH_COST 10.0f      // Of a time step in contact with a moving obstacle; twice this at a route's start.
 
 #define CLEAR_SHARE 0.3f     // Of a change: the last part, in which the old lane no longer matters.
-#define LEAST_PROGRESS 0.25f // The share of a beat's way that a runner still goes while it falls in behind another.
-#define GIVE_WAY_BEATS 2.0f  // How long that takes.
+#define LEAST_PROGRESS 0.25f // The share of a time step's way that a runner still goes while it falls in behind.
+#define GIVE_WAY_STEPS 2.0f  // How long that takes.
 #define GIVE_WAY_SPEED 0.8f  // The share of the other's speed that it leaves the runner with.
 
 typedef struct course {
@@ -21,20 +21,20 @@ typedef struct course {
     float settle; // and how much later it may go back.
     int32_t side; // Of that change.
     int32_t lane;
-    int32_t stretch; // Negative while a lane has no course.
+    int32_t interval; // Negative while a lane has no course.
     route_move first;
 } course;
 
-// One beat of one course.
-typedef struct beat {
+// One time step of one course.
+typedef struct time_step {
     const route_problem *problem;
     float from;
     float to;
     float crash_cost;
-} beat;
+} time_step;
 
-static const stretch *stretch_of(const route_problem *problem, const course *at) {
-    return &problem->ways.lanes[at->lane].stretches[at->stretch];
+static const interval *interval_of(const route_problem *problem, const course *at) {
+    return &problem->ways.lanes[at->lane].intervals[at->interval];
 }
 
 // How far a course has got, less its penalties and the way that it will lose while it speeds up again.
@@ -44,7 +44,7 @@ static float worth(const route_problem *problem, const course *at) {
            stopping_distance(maxf(def->max_speed - at->speed, 0.0f), def->max_accel);
 }
 
-static bool is_present(const beat *now, const vehicle *other) {
+static bool is_present(const time_step *now, const vehicle *other) {
     return other->when.start < now->to && other->when.end > now->from;
 }
 
@@ -55,7 +55,7 @@ static float credit_of(const route_problem *problem, const vehicle *other, float
 }
 
 // Narrows the room that a course has to stop in to what the leaders in a lane leave it, and notes the cause.
-static float room_in_lane(const beat *now, const course *at, int32_t lane_index, float room, int32_t *cause) {
+static float room_in_lane(const time_step *now, const course *at, int32_t lane_index, float room, int32_t *cause) {
     const traffic_lane *lane = &now->problem->traffic[lane_index];
     for (const vehicle *other = lane->vehicles; other < lane->vehicles + lane->count; other++) {
         if (other->speed < 0.0f || !is_present(now, other) || vehicle_span(other, now->from).start <= at->gap) {
@@ -72,8 +72,8 @@ static float room_in_lane(const beat *now, const course *at, int32_t lane_index,
     return room;
 }
 
-// Whether a mover in a lane meets a runner who goes over a range of gaps in this beat.
-static bool crashes(const beat *now, int32_t lane_index, span way) {
+// Whether a moving obstacle in a lane meets a runner who goes over a range of gaps in this time step.
+static bool crashes(const time_step *now, int32_t lane_index, span way) {
     const traffic_lane *lane = &now->problem->traffic[lane_index];
     for (const vehicle *other = lane->vehicles; other < lane->vehicles + lane->count; other++) {
         if (other->runner || !is_present(now, other)) {
@@ -81,34 +81,35 @@ static bool crashes(const beat *now, int32_t lane_index, span way) {
         }
         span before = vehicle_span(other, now->from);
         span after = vehicle_span(other, now->to);
-        float berth = STANDOFF * now->problem->self->def.radius + HEADWAY * maxf(other->speed, 0.0f);
+        float clearance = STANDOFF * now->problem->self->def.radius + HEADWAY * maxf(other->speed, 0.0f);
         if ((before.start <= way.start || after.start <= way.end) &&
-            (before.end + berth >= way.start || after.end + berth >= way.end)) {
+            (before.end + clearance >= way.start || after.end + clearance >= way.end)) {
             return true;
         }
     }
     return false;
 }
 
-// Takes a course through a beat in its lane. Returns what slowed or threatened it.
-static int32_t run_on(const beat *now, course *at) {
+// Takes a course through a time step in its lane. Returns what slowed or threatened it.
+static int32_t run_on(const time_step *now, course *at) {
     const route_problem *problem = now->problem;
     const cas_runner_def *def = &problem->self->def;
-    pace start = {at->speed, def->max_brake, problem->beat};
+    pace start = {at->speed, def->max_brake, problem->step_time};
     int32_t cause = CAS_CAUSE_OBSTACLE;
     int32_t old_lane = at->lane - at->side;
     bool leaving = now->to < at->ready - CLEAR_SHARE * runner_change_time(problem->track, problem->self) &&
                    old_lane >= 0 && old_lane < problem->track->lane_count;
-    float room = room_in_lane(now, at, at->lane, stretch_of(problem, at)->exit - at->gap - HEADWAY * at->speed, &cause);
+    float room =
+        room_in_lane(now, at, at->lane, interval_of(problem, at)->exit - at->gap - HEADWAY * at->speed, &cause);
     room = leaving ? room_in_lane(now, at, old_lane, room, &cause) : room;
-    float speed = minf(at->speed + def->max_accel * problem->beat, def->max_speed);
-    if (0.5f * (at->speed + speed) * problem->beat + stopping_distance(speed, def->max_brake) > room) {
+    float speed = minf(at->speed + def->max_accel * problem->step_time, def->max_speed);
+    if (0.5f * (at->speed + speed) * problem->step_time + stopping_distance(speed, def->max_brake) > room) {
         speed = minf(speed, safe_speed(start, room));
     } else {
         cause = CAS_CAUSE_NONE;
     }
-    at->speed = flush_tiny(maxf(speed, at->speed - def->max_brake * problem->beat));
-    span way = {at->gap, minf(at->gap + step_length(start, at->speed), maxf(stretch_of(problem, at)->exit, at->gap))};
+    at->speed = flush_tiny(maxf(speed, at->speed - def->max_brake * problem->step_time));
+    span way = {at->gap, minf(at->gap + step_length(start, at->speed), maxf(interval_of(problem, at)->exit, at->gap))};
     at->gap = way.end;
 
     if (crashes(now, at->lane, way) || (leaving && crashes(now, old_lane, way))) {
@@ -116,27 +117,27 @@ static int32_t run_on(const beat *now, course *at) {
         cause = CAS_CAUSE_MOVER;
     }
     if (def->preferred_lane != CAS_ANY_LANE) {
-        at->penalty += fabsf((float)(at->lane - def->preferred_lane)) * (PREFERENCE_COST / MAX_BEATS);
+        at->penalty += fabsf((float)(at->lane - def->preferred_lane)) * (PREFERENCE_COST / MAX_TIME_STEPS);
     }
     return cause;
 }
 
-// Finds the window through which a course can begin a change in this beat, and moves `next` into the other lane.
-static bool cross(const beat *now, const course *at, int32_t side, course *next) {
+// Finds the window through which a course can begin a change in this time step, and moves `next` into the other lane.
+static bool cross(const time_step *now, const course *at, int32_t side, course *next) {
     const route_problem *problem = now->problem;
     const cas_runner_def *def = &problem->self->def;
     float time = maxf(now->from, at->ready + (side == -at->side ? at->settle : 0.0f));
     float earliest = at->gap + at->speed * (time - now->from);
-    float latest = at->gap + at->speed * problem->beat;
-    float own_exit = stretch_of(problem, at)->exit;
+    float latest = at->gap + at->speed * problem->step_time;
+    float own_exit = interval_of(problem, at)->exit;
     float change_time = runner_change_time(problem->track, problem->self);
-    const maze_lane *seam = &problem->ways.lanes[mini(at->lane, at->lane + side)];
+    const lane_intervals *seam = &problem->ways.lanes[mini(at->lane, at->lane + side)];
     for (const window *way = seam->windows; time < now->to && way < seam->windows + seam->window_count; way++) {
         float gap = maxf(minf(earliest, maxf(own_exit, at->gap)), way->open.start);
-        if (way->stretches[side < 0] != at->stretch || gap > latest) {
+        if (way->intervals[side < 0] != at->interval || gap > latest) {
             continue;
         }
-        float exit = problem->ways.lanes[at->lane + side].stretches[way->stretches[side > 0]].exit;
+        float exit = problem->ways.lanes[at->lane + side].intervals[way->intervals[side > 0]].exit;
         float stop = minf(stopping_distance(at->speed, def->max_brake), maxf(own_exit - gap, 0.0f));
         float sweep = minf(stop, braked_distance(at->speed, def->max_brake, change_time + HEADWAY));
         float slack = LEAST_WINDOW * def->radius;
@@ -145,7 +146,7 @@ static bool cross(const beat *now, const course *at, int32_t side, course *next)
         }
         *next = *at;
         next->lane += side;
-        next->stretch = way->stretches[side > 0];
+        next->interval = way->intervals[side > 0];
         next->penalty += CHANGE_COST;
         next->ready = maxf(time, gap > at->gap ? now->from + (gap - at->gap) / at->speed : 0.0f) + change_time;
         next->settle = SETTLE_TIME;
@@ -157,8 +158,8 @@ static bool cross(const beat *now, const course *at, int32_t side, course *next)
 }
 
 // Fits a course that has just crossed in among the runners of its new lane. `at` is where it was at the start of the
-// beat. One that is too close to pass in front of must be let by, which may not be possible.
-static bool merge(const beat *now, const course *at, course *next) {
+// time step. One that is too close to pass in front of must be let by, which may not be possible.
+static bool merge(const time_step *now, const course *at, course *next) {
     const route_problem *problem = now->problem;
     const cas_runner_def *def = &problem->self->def;
     const traffic_lane *lane = &problem->traffic[next->lane];
@@ -175,12 +176,12 @@ static bool merge(const beat *now, const course *at, course *next) {
             continue;
         }
         float behind = vehicle_span(other, now->to).start - STANDOFF * def->radius;
-        if (behind < at->gap + LEAST_PROGRESS * at->speed * problem->beat || speed < GIVE_WAY_SPEED * at->speed) {
+        if (behind < at->gap + LEAST_PROGRESS * at->speed * problem->step_time || speed < GIVE_WAY_SPEED * at->speed) {
             return false;
         }
         next->gap = minf(next->gap, behind);
         next->speed = minf(next->speed, GIVE_WAY_SPEED * speed);
-        next->ready += GIVE_WAY_BEATS * problem->beat;
+        next->ready += GIVE_WAY_STEPS * problem->step_time;
         next->first.gives_way |= at->first.side == 0;
     }
     return true;
@@ -195,16 +196,16 @@ static course first_course(const route_problem *problem) {
                     .lane = self->lane};
 }
 
-static beat beat_at(const route_problem *problem, int32_t index) {
-    return (beat){problem, (float)index * problem->beat, (float)(index + 1) * problem->beat,
-                  CRASH_COST * (2.0f - (float)index / MAX_BEATS)};
+static time_step time_step_at(const route_problem *problem, int32_t index) {
+    return (time_step){problem, (float)index * problem->step_time, (float)(index + 1) * problem->step_time,
+                       CRASH_COST * (2.0f - (float)index / MAX_TIME_STEPS)};
 }
 
-int32_t cas_route_trouble(const route_problem *problem, int32_t beats) {
+int32_t cas_route_trouble(const route_problem *problem, int32_t steps) {
     course at = first_course(problem);
     int32_t cause = CAS_CAUSE_NONE;
-    for (int32_t index = 0; index < beats && cause == CAS_CAUSE_NONE; index++) {
-        beat now = beat_at(problem, index);
+    for (int32_t index = 0; index < steps && cause == CAS_CAUSE_NONE; index++) {
+        time_step now = time_step_at(problem, index);
         cause = run_on(&now, &at);
     }
     return cause;
@@ -213,23 +214,23 @@ int32_t cas_route_trouble(const route_problem *problem, int32_t beats) {
 // Whether a course is about to reach its stop line.
 static bool is_stopping(const route_problem *problem, const course *at) {
     const cas_runner_def *def = &problem->self->def;
-    return stretch_of(problem, at)->exit - at->gap <=
-           stopping_distance(at->speed, def->max_brake) + problem->beat * def->max_speed;
+    return interval_of(problem, at)->exit - at->gap <=
+           stopping_distance(at->speed, def->max_brake) + problem->step_time * def->max_speed;
 }
 
 // A change must be strictly better than the course that is already in the lane, so ties go to the earlier change.
-static void try_change(const beat *now, const course *at, int32_t side, course *best) {
+static void try_change(const time_step *now, const course *at, int32_t side, course *best) {
     const route_problem *problem = now->problem;
     const cas_runner_def *def = &problem->self->def;
     // Not even a free run from here could win.
-    float most = worth(problem, at) + (problem->beat - CHANGE_COST) * maxf(def->max_speed, at->speed);
-    float to_beat = best->stretch < 0 ? -FLT_MAX : worth(problem, best) + SKIN * def->radius;
+    float most = worth(problem, at) + (problem->step_time - CHANGE_COST) * maxf(def->max_speed, at->speed);
+    float to_beat = best->interval < 0 ? -FLT_MAX : worth(problem, best) + SKIN * def->radius;
     course next;
     if (most <= to_beat || !cross(now, at, side, &next)) {
         return;
     }
     // At a stop line, speed is worth nothing, and the course that came first can leave first.
-    if (next.stretch == best->stretch && next.penalty >= best->penalty && is_stopping(problem, best)) {
+    if (next.interval == best->interval && next.penalty >= best->penalty && is_stopping(problem, best)) {
         return;
     }
     run_on(now, &next);
@@ -240,37 +241,37 @@ static void try_change(const beat *now, const course *at, int32_t side, course *
 
 static float final_worth(const route_problem *problem, const course *at) {
     const cas_runner_def *def = &problem->self->def;
-    float hops = is_stopping(problem, at) ? (float)stretch_of(problem, at)->hops : 0.0f;
+    float hops = is_stopping(problem, at) ? (float)interval_of(problem, at)->hops : 0.0f;
 
-    return worth(problem, at) - def->max_speed * (problem->whims[at->lane] + HOP_COST * hops);
+    return worth(problem, at) - def->max_speed * (problem->perturbations[at->lane] + HOP_COST * hops);
 }
 
-route_move cas_route_find(const route_problem *problem, int32_t beats) {
+route_move cas_route_find(const route_problem *problem, int32_t steps) {
     int32_t lane_count = problem->track->lane_count;
     course layers[2][CAS_MAX_LANES];
     for (int32_t lane = 0; lane < lane_count; lane++) {
-        layers[0][lane] = (course){.stretch = -1};
+        layers[0][lane] = (course){.interval = -1};
     }
     layers[0][problem->self->lane] = first_course(problem);
-    for (int32_t index = 0; index < beats; index++) {
+    for (int32_t index = 0; index < steps; index++) {
         const course *before = layers[index % 2];
         course *after = layers[1 - index % 2];
-        beat now = beat_at(problem, index);
+        time_step now = time_step_at(problem, index);
         for (int32_t lane = 0; lane < lane_count; lane++) {
             after[lane] = before[lane];
-            if (after[lane].stretch >= 0) {
+            if (after[lane].interval >= 0) {
                 run_on(&now, &after[lane]);
             }
             for (int32_t from = lane - 1; from <= lane + 1; from += 2) {
-                if (from >= 0 && from < lane_count && before[from].stretch >= 0) {
+                if (from >= 0 && from < lane_count && before[from].interval >= 0) {
                     try_change(&now, &before[from], lane - from, &after[lane]);
                 }
             }
         }
     }
-    const course *best = &layers[beats % 2][problem->self->lane];
-    for (const course *at = layers[beats % 2]; at < layers[beats % 2] + lane_count; at++) {
-        best = at->stretch >= 0 && final_worth(problem, at) > final_worth(problem, best) ? at : best;
+    const course *best = &layers[steps % 2][problem->self->lane];
+    for (const course *at = layers[steps % 2]; at < layers[steps % 2] + lane_count; at++) {
+        best = at->interval >= 0 && final_worth(problem, at) > final_worth(problem, best) ? at : best;
     }
     return best->first;
 }

@@ -1,22 +1,22 @@
-// The search for the quickest route through the maze and the traffic.
+// The search for the quickest route through the free intervals and the traffic.
 //
-// It is a dynamic programme over lanes and beats of time. At each beat it keeps, for each lane, the one course that has
+// It is a dynamic programme over lanes and time steps. At each step it keeps, for each lane, the one course that has
 // got farthest after penalties. A course runs on as the guard would let it, or changes lane through a window.
 #ifndef CAS_LANE_ROUTE_H
 #define CAS_LANE_ROUTE_H
 
-#include "lane/maze.h"
+#include "lane/free_intervals.h"
 #include "lane/traffic.h"
 
-#define MAX_BEATS 16
+#define MAX_TIME_STEPS 16
 
 typedef struct route_problem {
     const cas_track *track;
     const runner *self;
-    float beat; // In seconds.
-    maze ways;
+    float step_time; // In seconds.
+    free_intervals ways;
     traffic_lane traffic[CAS_MAX_LANES];
-    float whims[CAS_MAX_LANES]; // Seconds that the runner wrongly takes each lane to cost.
+    float perturbations[CAS_MAX_LANES]; // Seconds that the runner wrongly takes each lane to cost.
 } route_problem;
 
 // The first change of a route.
@@ -24,13 +24,13 @@ typedef struct route_move {
     int32_t side; // Zero for none.
     float wait;
     float gap;
-    float exit;     // Of the stretch that it leads to.
+    float exit;     // Of the interval that it leads to.
     bool gives_way; // The runner must first fall in behind another.
 } route_move;
 
-// What slows or threatens the runner if it keeps its lane for some beats, as a cas_cause.
-int32_t cas_route_trouble(const route_problem *problem, int32_t beats);
+// What slows or threatens the runner if it keeps its lane for some time steps, as a cas_cause.
+int32_t cas_route_trouble(const route_problem *problem, int32_t steps);
 
-route_move cas_route_find(const route_problem *problem, int32_t beats);
+route_move cas_route_find(const route_problem *problem, int32_t steps);
 
 #endif

@@ -5,7 +5,7 @@
 #define RUNNERS_AHEAD 3  // In each lane. Those farther on hardly bear on the next change.
 #define RUNNERS_BEHIND 2 // The same behind.
 #define WALK_LENGTH 12   // Bodies to look at for each lane, however dense the pack is.
-#define BERTH 0.1f       // In lanes: a mover this close to a lane counts as in it.
+#define CLEARANCE 0.1f   // In lanes: a moving obstacle this close to a lane counts as in it.
 
 static void add_vehicle(traffic_lane *lane, vehicle found) {
     if (lane->count < MAX_VEHICLES) {
@@ -52,13 +52,13 @@ static void add_runners(traffic_lane *lanes, view *seen, const body *own, int32_
 }
 
 // What moves mostly along the track and drifts is changing lane, so it stays in the next one. Anything else crosses.
-static void add_mover(traffic_lane *lanes, const cas_track *track, const mover *other) {
+static void add_moving_obstacle(traffic_lane *lanes, const cas_track *track, const moving_obstacle *other) {
     float middle = 0.5f * (other->low + other->high);
     bool follows_track = fabsf(other->speed) > fabsf(other->drift) * track->lane_width;
     for (int32_t lane = 0; lane < track->lane_count; lane++) {
-        span when = mover_crossing(other, (float)lane - BERTH, (float)lane + BERTH);
+        span when = moving_obstacle_crossing(other, (float)lane - CLEARANCE, (float)lane + CLEARANCE);
         float onward = other->drift > 0.0f ? (float)lane - middle : middle - (float)lane;
-        if (when.start > when.end || (follows_track && when.start > 0.0f && onward > 1.0f + BERTH)) {
+        if (when.start > when.end || (follows_track && when.start > 0.0f && onward > 1.0f + CLEARANCE)) {
             continue;
         }
         when.end = follows_track && onward > 0.0f ? FLT_MAX : when.end;
@@ -72,7 +72,7 @@ void cas_traffic_forecast(traffic_lane *lanes, view *seen, const body *own) {
     }
     add_runners(lanes, seen, own, 1);
     add_runners(lanes, seen, own, -1);
-    for (int32_t index = 0; index < seen->mover_count; index++) {
-        add_mover(lanes, seen->track, &seen->movers[index]);
+    for (int32_t index = 0; index < seen->moving_count; index++) {
+        add_moving_obstacle(lanes, seen->track, &seen->moving_obstacles[index]);
     }
 }

@@ -1,19 +1,19 @@
-// Where the movers and the other runners will be over the next few seconds, lane by lane.
+// Where the moving obstacles and the other runners will be over the next few seconds, lane by lane.
 #ifndef CAS_LANE_TRAFFIC_H
 #define CAS_LANE_TRAFFIC_H
 
-#include "lane/view.h"
+#include "lane/runner_view.h"
 
 #define MAX_VEHICLES 12 // In one lane.
 
-// A mover or a runner. The one who looks is a point, as in a view.
+// A moving obstacle or a runner. The one who looks is a point, as in a view.
 typedef struct vehicle {
     span along;
     span when; // The seconds for which it is in the lane.
     float speed;
     float accel;
     float ramp;         // Seconds for which it speeds up.
-    const body *runner; // Null for a mover.
+    const body *runner; // Null for a moving obstacle.
 } vehicle;
 
 typedef struct traffic_lane {
@@ -31,8 +31,8 @@ static inline span vehicle_span(const vehicle *other, float seconds) {
     return (span){other->along.start + way, other->along.end + way};
 }
 
-// The seconds, from now on, for which a mover that keeps its course is between two lanes. Empty if start > end.
-static inline span mover_crossing(const mover *other, float low, float high) {
+// The seconds from now for which an obstacle that keeps its course is between two lanes. Empty if start > end.
+static inline span moving_obstacle_crossing(const moving_obstacle *other, float low, float high) {
     if (other->drift == 0.0f) {
         return other->low <= high && other->high >= low ? (span){0.0f, FLT_MAX} : (span){FLT_MAX, 0.0f};
     }
@@ -41,8 +41,8 @@ static inline span mover_crossing(const mover *other, float low, float high) {
     return (span){maxf(minf(first, second), 0.0f), maxf(first, second)};
 }
 
-// At least the speed of the fastest mover. Of those behind the game's casts, a runner assumes that it is its own.
-static inline float mover_top_speed(const cas_track *track, const runner *self) {
+// At least the speed of the fastest obstacle. Of those behind the game's casts, a runner assumes that it is its own.
+static inline float moving_obstacle_top_speed(const cas_track *track, const runner *self) {
     return maxf(cas_world_top_speed(track->world), cas_world_has_cast(track->world) ? self->def.max_speed : 0.0f);
 }
 

@@ -1,6 +1,6 @@
-// Runs a perceptron, with one neuron in each lane.
+// Runs a perceptron, with one neuron in each element of a vector.
 //
-// A batch goes through the same code as one sample, and so gives the same bits. It is faster because it takes a layer
+// A batch goes through the same code as one sample, so the two agree exactly. It is faster because it takes a layer
 // at a time: the samples do not depend on each other, so the processor overlaps them.
 #include "mlp/activation.h"
 #include "mlp/network.h"
@@ -95,14 +95,14 @@ ALWAYS_INLINE void run_layer(packed_layer layer, const float *inputs, float *out
     }
 }
 
-static inline uint32_t finite_lanes(vf values) {
+static inline uint32_t finite_elements(vf values) {
     return vmask_bits(vf_less_equal(vf_abs(values), vf_set(FLT_MAX)));
 }
 
 static inline uint32_t take_vector(const float *inputs, float *signals) {
     vf values = vf_load(inputs);
     vf_store(signals, vf_activate(values, CAS_ACTIVATION_LINEAR));
-    return finite_lanes(values);
+    return finite_elements(values);
 }
 
 // Copies one sample, within the bounds that activation.h sets, and pads it. Returns whether it is finite.
@@ -158,10 +158,10 @@ bool CAS_KERNEL(cas_all_finite)(const float *values, size_t count) {
     uint32_t finite = ALL_LANES;
     size_t i = 0;
     for (; i + VF_WIDTH <= count; i += VF_WIDTH) {
-        finite &= finite_lanes(vf_load(values + i));
+        finite &= finite_elements(vf_load(values + i));
     }
     for (; i < count; i++) {
-        finite &= finite_lanes(vf_set(values[i]));
+        finite &= finite_elements(vf_set(values[i]));
     }
     return finite == ALL_LANES;
 }

@@ -2,7 +2,7 @@
 #ifndef CAS_REPLAY_PLAN_H
 #define CAS_REPLAY_PLAN_H
 
-#include "replay/reel.h"
+#include "replay/frames.h"
 
 #include <cas/cas.h>
 

@@ -2,7 +2,7 @@
 #ifndef CAS_REPLAY_RECORDING_H
 #define CAS_REPLAY_RECORDING_H
 
-#include "replay/census.h"
+#include "replay/contact_check.h"
 #include "replay/plan.h"
 #include "replay/replay.h"
 
@@ -42,7 +42,7 @@ struct cas_replay {
     double least_distance;   // Of any runner so far, like the next.
     double most_distance;
     double time;
-    replay_census census;
+    replay_contact_check contact_check;
     replay_scenery scenery;
 
     replay_character *characters;
@@ -57,20 +57,20 @@ struct cas_replay {
 
     replay_tape contacts;
     int32_t contact_count;
-    replay_reel poses;
-    replay_reel drawings;
+    replay_frames poses;
+    replay_frames drawings;
     cas_stroke *strokes;
     size_t stroke_capacity;
 };
 
-// The number of the character that a body in the census is.
+// The number of the character that a body of the contact check is.
 static inline size_t replay_number_of(const cas_replay *replay, const replay_body *body) {
     return replay->characters_by_index[body->index] - 1;
 }
 
-// These add a frame to the poses, and to the debug drawings, from the census.
-cas_status replay_film_poses(cas_replay *replay);
-cas_status replay_film_drawings(cas_replay *replay);
+// These add a frame to the poses, and to the debug drawings, from the bodies of the contact check.
+cas_status replay_record_poses(cas_replay *replay);
+cas_status replay_record_drawings(cas_replay *replay);
 
 // Puts the colliders that differ from those of the first frame.
 cas_status replay_put_scenery(cas_replay *replay, replay_tape *tape);

@@ -52,7 +52,7 @@ cas_status cas_replay_create(const cas_replay_def *def, cas_replay **replay) {
     *made = (cas_replay){
         .plan = plan,
         .hidden_layers = def->hidden_layers,
-        .census = {.world = def->world, .crowd = def->crowd, .track = def->track, .up = replay_plan_up(plan)},
+        .contact_check = {.world = def->world, .crowd = def->crowd, .track = def->track, .up = replay_plan_up(plan)},
         .poses = {.interval = FRAME_INTERVAL, .budget = POSE_BUDGET},
         .drawings = {.interval = FRAME_INTERVAL, .budget = DRAWING_BUDGET},
     };
@@ -75,9 +75,9 @@ void cas_replay_destroy(cas_replay *replay) {
     for (size_t i = 0; i < replay->label_count; i++) {
         free(replay->labels[i].name);
     }
-    replay_census_free(&replay->census);
-    replay_reel_free(&replay->poses);
-    replay_reel_free(&replay->drawings);
+    replay_contact_check_free(&replay->contact_check);
+    replay_frames_free(&replay->poses);
+    replay_frames_free(&replay->drawings);
     free(replay->title);
     free(replay->description);
     free(replay->scenery.slots);
@@ -173,18 +173,18 @@ cas_status cas_replay_record(cas_replay *replay, double seconds) {
         return isfinite(seconds) ? CAS_ERROR_RANGE : CAS_ERROR_NOT_FINITE;
     }
     replay->time = seconds;
-    cas_status status = replay_census_take(&replay->census);
-    for (int32_t i = 0; i < replay->census.count; i++) {
-        if (!note_body(replay, &replay->census.bodies[i])) {
-            replay->census.count = 0; // Frames are made from the census, and every body in it must have a number.
+    cas_status status = replay_contact_check_update(&replay->contact_check);
+    for (int32_t i = 0; i < replay->contact_check.count; i++) {
+        if (!note_body(replay, &replay->contact_check.bodies[i])) {
+            replay->contact_check.count = 0; // Frames are made from these bodies, and each must have a number.
             return CAS_ERROR_MEMORY;
         }
     }
-    if (status == CAS_OK && replay_reel_is_due(&replay->poses, seconds)) {
-        status = replay_film_poses(replay);
+    if (status == CAS_OK && replay_frames_is_due(&replay->poses, seconds)) {
+        status = replay_record_poses(replay);
     }
-    if (status == CAS_OK && replay_reel_is_due(&replay->drawings, seconds)) {
-        status = replay_film_drawings(replay);
+    if (status == CAS_OK && replay_frames_is_due(&replay->drawings, seconds)) {
+        status = replay_record_drawings(replay);
     }
     return status;
 }

@@ -31,7 +31,7 @@ static void put_outline(replay_tape *tape, size_t index, const plan_outline *out
 
 static cas_status look_at_colliders(cas_replay *replay) {
     replay_scenery *scenery = &replay->scenery;
-    const cas_world *world = replay->census.world;
+    const cas_world *world = replay->contact_check.world;
     int32_t count = 0;
     cas_world_list_colliders(world, NULL, 0, &count);
     cas_collider_id *ids = replay_grow(scenery->ids, sizeof *ids, (size_t)count, &scenery->id_capacity);
@@ -76,7 +76,7 @@ cas_status replay_put_scenery(cas_replay *replay, replay_tape *tape) {
 
 static void put_cross_section(const cas_replay *replay, double distance, replay_tape *tape) {
     cas_pose pose = {0};
-    cas_track_get_pose(replay->census.track, (float)(replay->track_def.lane_count - 1) / 2, distance, &pose);
+    cas_track_get_pose(replay->contact_check.track, (float)(replay->track_def.lane_count - 1) / 2, distance, &pose);
     replay_put_point(tape, replay_plan_point(replay->plan, pose.position));
     replay_put_angle(tape, replay_plan_angle(replay->plan, pose.forward));
 }
@@ -95,7 +95,7 @@ void replay_put_track(const cas_replay *replay, replay_tape *tape) {
     double end = fmax(replay->most_distance, has_finish ? def->finish : 0) + TRACK_MARGIN / scale;
     if (def->flags & CAS_TRACK_CLOSED) {
         start = 0;
-        cas_track_get_length(replay->census.track, &end);
+        cas_track_get_length(replay->contact_check.track, &end);
     }
     int32_t segments =
         def->point_count == 0 ? 1 : (int32_t)fmin(ceil((end - start) * scale / TRACK_SPACING), MAX_TRACK_SEGMENTS);

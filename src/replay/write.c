@@ -28,11 +28,11 @@ static void write_tape(const replay_tape *tape, FILE *stream) {
     fputc('"', stream);
 }
 
-static void write_reel(const char *key, const replay_reel *reel, FILE *stream) {
+static void write_frames(const char *key, const replay_frames *frames, FILE *stream) {
     fprintf(stream, ",\n\"%s\":[", key);
-    for (size_t i = 0; i < reel->count; i++) {
-        fprintf(stream, "%s\n[%.0f,", i > 0 ? "," : "", REPLAY_MILLI * reel->frames[i].time);
-        write_tape(&reel->frames[i].tape, stream);
+    for (size_t i = 0; i < frames->count; i++) {
+        fprintf(stream, "%s\n[%.0f,", i > 0 ? "," : "", REPLAY_MILLI * frames->items[i].time);
+        write_tape(&frames->items[i].tape, stream);
         fputc(']', stream);
     }
     fputc(']', stream);
@@ -72,8 +72,8 @@ static void write_page(const cas_replay *replay, const replay_tape *track, FILE 
     fputs(",\n\"contacts\":", stream);
     write_tape(&replay->contacts, stream);
     write_characters(replay, stream);
-    write_reel("poses", &replay->poses, stream);
-    write_reel("drawings", &replay->drawings, stream);
+    write_frames("poses", &replay->poses, stream);
+    write_frames("drawings", &replay->drawings, stream);
     fputc('}', stream);
     fputs((const char *)replay_page_tail, stream);
 }
@@ -82,11 +82,11 @@ cas_status cas_replay_write(cas_replay *replay, FILE *stream) {
     if (!replay || !stream) {
         return CAS_ERROR_NULL;
     }
-    const replay_reel *poses = &replay->poses;
-    bool has_last_step = poses->count > 0 && poses->frames[poses->count - 1].time == replay->time;
-    cas_status status = has_last_step ? CAS_OK : replay_film_poses(replay);
+    const replay_frames *poses = &replay->poses;
+    bool has_last_step = poses->count > 0 && poses->items[poses->count - 1].time == replay->time;
+    cas_status status = has_last_step ? CAS_OK : replay_record_poses(replay);
     replay_tape track = {0};
-    if (replay->census.track) {
+    if (replay->contact_check.track) {
         replay_put_track(replay, &track);
     }
     status = track.failed ? CAS_ERROR_MEMORY : status;

@@ -1,8 +1,8 @@
 # The `cas` command, and the parts of it that the tests, the fuzzers and the sandbox use too.
 
 # Files, text, options and brains. Include them as "tool/text.h".
-add_library(cas_tool STATIC brains.c input.c interrupt.c options.c output.c problem.c text.c)
-target_sources(cas_tool PRIVATE brain_file.c cells.c columns.c progress.c sheet.c)
+add_library(cas_tool STATIC brains.c command_line.c input.c interrupt.c output.c problem.c text.c)
+target_sources(cas_tool PRIVATE brain_file.c columns.c csv_fields.c progress.c sheet.c)
 target_include_directories(cas_tool PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(cas_tool PRIVATE _XOPEN_SOURCE=700 _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
 target_link_libraries(cas_tool PUBLIC cas::cas $<$<BOOL:${UNIX}>:m> PRIVATE cas_warnings)
@@ -14,12 +14,12 @@ if(NOT JANSSON_INCLUDE_DIR OR NOT JANSSON_LIBRARY)
     return()
 endif()
 
-# Scene files, and setting them up in libcas. Include "tool/scene.h" and "tool/stage.h".
-add_library(cas_scene STATIC field.c scene.c stage.c)
+# Scene files, and setting them up in libcas. Include "tool/scene.h" and "tool/scene_runner.h".
+add_library(cas_scene STATIC field.c scene.c scene_runner.c)
 target_include_directories(cas_scene SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
 target_link_libraries(cas_scene PUBLIC cas_tool PRIVATE ${JANSSON_LIBRARY} cas_warnings)
 
-add_executable(cas_command host.c main.c outcome.c run.c)
+add_executable(cas_command host_options.c main.c outcome.c run.c)
 set_target_properties(cas_command PROPERTIES OUTPUT_NAME cas)
 target_link_libraries(cas_command PRIVATE cas_scene cas_replay cas_warnings)
 target_sources(cas_command PRIVATE describe.c export.c info.c train.c train_simulator.c train_table.c)

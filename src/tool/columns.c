@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 // How many columns have the name. `column` receives the last of them.
-static int32_t find_heading(const tool_sheet *sheet, text_cell name, int32_t *column) {
+static int32_t find_heading(const tool_sheet *sheet, csv_field name, int32_t *column) {
     int32_t count = 0;
     for (int32_t i = 0; sheet->headings && i < sheet->column_count; i++) {
-        if (cell_names_match(sheet->headings[i], name)) {
+        if (csv_field_names_match(sheet->headings[i], name)) {
             *column = i;
             count++;
         }
@@ -24,15 +24,15 @@ static bool holds(const column_list *list, int32_t column) {
 }
 
 static bool find_named(const tool_sheet *sheet, const char *names, column_list *list, tool_problem *problem) {
-    text_cell cells[MAX_COLUMNS];
-    int32_t count = cells_read_row(&(cell_reader){names, ',', 1}, cells, MAX_COLUMNS);
+    csv_field fields[MAX_COLUMNS];
+    int32_t count = csv_read_row(&(csv_reader){names, ',', 1}, fields, MAX_COLUMNS);
     for (list->count = 0; list->count < count && list->count < MAX_COLUMNS;) {
-        text_cell name = cells[list->count];
+        csv_field name = fields[list->count];
         int32_t column = 0;
         int32_t found = find_heading(sheet, name, &column);
         if (found != 1) {
             return REFUSE(problem, "%s: %s column is named \"%.*s\"", sheet->name, found ? "more than one" : "no",
-                          CELL_SHOWN(name));
+                          CSV_FIELD_SHOWN(name));
         }
         list->columns[list->count++] = column;
     }
@@ -48,27 +48,27 @@ static bool find_steering(const tool_sheet *sheet, column_list *list) {
             holds(list, last - 2));
 }
 
-static bool choose_outputs(const tool_sheet *sheet, column_wishes wishes, column_list *list, tool_problem *problem) {
-    if (wishes.outputs) {
-        return find_named(sheet, wishes.outputs, list, problem);
+static bool choose_outputs(const tool_sheet *sheet, column_request request, column_list *list, tool_problem *problem) {
+    if (request.outputs) {
+        return find_named(sheet, request.outputs, list, problem);
     }
-    if (wishes.output_count == STEERING_COLUMNS && find_steering(sheet, list)) {
+    if (request.output_count == STEERING_COLUMNS && find_steering(sheet, list)) {
         return true;
     }
-    int32_t first = sheet->column_count - wishes.output_count;
+    int32_t first = sheet->column_count - request.output_count;
     if (first < 1) {
         return REFUSE(problem, "%s: %d columns leave no inputs beside %d outputs; give --outputs or --layers",
-                      sheet->name, sheet->column_count, wishes.output_count);
+                      sheet->name, sheet->column_count, request.output_count);
     }
-    for (list->count = 0; list->count < wishes.output_count; list->count++) {
+    for (list->count = 0; list->count < request.output_count; list->count++) {
         list->columns[list->count] = first + list->count;
     }
 
     // A table that has one of the usual names, but not in its place, would be read wrongly.
     int32_t column = 0;
-    bool misplaced = (find_heading(sheet, cell_of("brake"), &column) > 0 && column != sheet->column_count - 1) ||
-                     (find_heading(sheet, cell_of("turn_left"), &column) > 0 && column != first);
-    if (misplaced && wishes.output_count == STEERING_COLUMNS) {
+    bool misplaced = (find_heading(sheet, csv_field_of("brake"), &column) > 0 && column != sheet->column_count - 1) ||
+                     (find_heading(sheet, csv_field_of("turn_left"), &column) > 0 && column != first);
+    if (misplaced && request.output_count == STEERING_COLUMNS) {
         return REFUSE(problem, "%s: the last columns do not look like turn_left, turn_right and brake; give --outputs",
                       sheet->name);
     }
@@ -83,7 +83,7 @@ static bool choose_inputs(const tool_sheet *sheet, const char *names, column_spl
         bool output = holds(&split->outputs, column);
         if (output && holds(&split->inputs, column)) {
             return REFUSE(problem, "%s: \"%.*s\" is both an input and an output", sheet->name,
-                          CELL_SHOWN(sheet->headings[column]));
+                          CSV_FIELD_SHOWN(sheet->headings[column]));
         }
         if (!output && !names) {
             split->inputs.columns[split->inputs.count++] = column;
@@ -101,10 +101,10 @@ static float *copy_columns(const tool_sheet *sheet, const column_list *list, flo
     return into;
 }
 
-bool columns_split(const tool_sheet *sheet, column_wishes wishes, column_split *split, tool_problem *problem) {
+bool columns_split(const tool_sheet *sheet, column_request request, column_split *split, tool_problem *problem) {
     *split = (column_split){0};
-    if (!choose_outputs(sheet, wishes, &split->outputs, problem) ||
-        !choose_inputs(sheet, wishes.inputs, split, problem)) {
+    if (!choose_outputs(sheet, request, &split->outputs, problem) ||
+        !choose_inputs(sheet, request.inputs, split, problem)) {
         return false;
     }
     int32_t inputs = split->inputs.count;

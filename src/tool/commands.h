@@ -2,7 +2,7 @@
 #ifndef CAS_TOOL_COMMANDS_H
 #define CAS_TOOL_COMMANDS_H
 
-#include "tool/options.h"
+#include "tool/command_line.h"
 
 extern const tool_command run_command;
 extern const tool_command train_command;

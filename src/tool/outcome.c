@@ -7,10 +7,10 @@
 
 enum { MAX_LISTED = 12 }; // Characters in the report.
 
-bool outcome_begin(run_outcome *outcome, const tool_stage *stage, FILE *trace, tool_problem *problem) {
+bool outcome_begin(run_outcome *outcome, const scene_runner *runner, FILE *trace, tool_problem *problem) {
     *outcome = (run_outcome){
-        .characters = calloc((size_t)stage->scene->character_count, sizeof *outcome->characters),
-        .census = {.world = stage->world, .crowd = stage->crowd, .track = stage->track, .up = {0, 0, 1}},
+        .characters = calloc((size_t)runner->scene->character_count, sizeof *outcome->characters),
+        .contact_check = {.world = runner->world, .crowd = runner->crowd, .track = runner->track, .up = {0, 0, 1}},
         .trace = trace,
     };
     if (trace) {
@@ -19,9 +19,9 @@ bool outcome_begin(run_outcome *outcome, const tool_stage *stage, FILE *trace, t
     return outcome->characters || FAIL_MEMORY(problem);
 }
 
-static scene_point place_in_scene(const tool_stage *stage, const replay_body *body) {
-    return (scene_point){stage->origin.x + (double)body->position.x,
-                         stage->track ? body->distance : stage->origin.y + (double)body->position.y};
+static scene_point place_in_scene(const scene_runner *runner, const replay_body *body) {
+    return (scene_point){runner->origin.x + (double)body->position.x,
+                         runner->track ? body->distance : runner->origin.y + (double)body->position.y};
 }
 
 static bool has_arrived(const tool_scene *scene, const scene_character *character, scene_point place) {
@@ -32,30 +32,30 @@ static bool has_arrived(const tool_scene *scene, const scene_character *characte
     return hypot(place.x - goal.x, place.y - goal.y) <= character->arrive_radius + ARRIVAL_SLACK;
 }
 
-bool outcome_note_step(run_outcome *outcome, const tool_stage *stage, tool_problem *problem) {
-    cas_status status = replay_census_take(&outcome->census);
-    for (int32_t i = 0; status == CAS_OK && i < outcome->census.count; i++) {
-        const replay_body *body = &outcome->census.bodies[i];
+bool outcome_note_step(run_outcome *outcome, const scene_runner *runner, tool_problem *problem) {
+    cas_status status = replay_contact_check_update(&outcome->contact_check);
+    for (int32_t i = 0; status == CAS_OK && i < outcome->contact_check.count; i++) {
+        const replay_body *body = &outcome->contact_check.bodies[i];
         int32_t id = (int32_t)body->user_data;
-        scene_point place = place_in_scene(stage, body);
+        scene_point place = place_in_scene(runner, body);
         if (outcome->trace) {
             double heading = atan2((double)body->forward.y, (double)body->forward.x) / SCENE_DEGREE;
-            fprintf(outcome->trace, "%d,%d,%.6f,%.6f,%.4f\n", stage->step, id, place.x, place.y, heading);
+            fprintf(outcome->trace, "%d,%d,%.6f,%.6f,%.4f\n", runner->step, id, place.x, place.y, heading);
         }
         character_outcome *result = &outcome->characters[id];
         result->activity = body->activity;
         if (result->touched == CAS_CAUSE_NONE) {
             result->touched = body->touches;
-            result->first_contact = stage->step;
+            result->first_contact = runner->step;
         }
-        if (stage->step > 0 && has_arrived(stage->scene, &stage->scene->characters[id], place)) {
-            result->arrival = stage->step;
+        if (runner->step > 0 && has_arrived(runner->scene, &runner->scene->characters[id], place)) {
+            result->arrival = runner->step;
             outcome->arrived++;
-            status = stage->track ? cas_runner_remove(stage->track, stage->runners[id])
-                                  : cas_agent_remove(stage->crowd, stage->agents[id]);
+            status = runner->track ? cas_runner_remove(runner->track, runner->runners[id])
+                                   : cas_agent_remove(runner->crowd, runner->agents[id]);
         }
     }
-    return succeeded(status, NULL, stage->scene->file, problem);
+    return succeeded(status, NULL, runner->scene->file, problem);
 }
 
 static void print_character(const tool_scene *scene, int32_t id, const character_outcome *result, FILE *stream) {
@@ -82,14 +82,14 @@ static void print_character(const tool_scene *scene, int32_t id, const character
 }
 
 // In a small scene it lists everyone, and in a large one those who had trouble.
-void outcome_print(const run_outcome *outcome, const tool_stage *stage, FILE *stream) {
-    const tool_scene *scene = stage->scene;
+void outcome_print(const run_outcome *outcome, const scene_runner *runner, FILE *stream) {
+    const tool_scene *scene = runner->scene;
     int32_t touched = 0;
     for (int32_t i = 0; i < scene->character_count; i++) {
         touched += outcome->characters[i].touched != CAS_CAUSE_NONE;
     }
     fprintf(stream, "%d of %d %s arrived in %.2f s, and %d touched something.\n", outcome->arrived,
-            scene->character_count, scene_characters_key(scene), stage->step * scene->step, touched);
+            scene->character_count, scene_characters_key(scene), runner->step * scene->step, touched);
     int32_t listed = 0;
     for (int32_t i = 0; i < scene->character_count; i++) {
         const character_outcome *result = &outcome->characters[i];
@@ -104,7 +104,7 @@ void outcome_print(const run_outcome *outcome, const tool_stage *stage, FILE *st
 }
 
 void outcome_end(run_outcome *outcome) {
-    replay_census_free(&outcome->census);
+    replay_contact_check_free(&outcome->contact_check);
     free(outcome->characters);
     *outcome = (run_outcome){0};
 }

@@ -2,8 +2,8 @@
 #ifndef CAS_TOOL_OUTCOME_H
 #define CAS_TOOL_OUTCOME_H
 
-#include "replay/census.h"
-#include "tool/stage.h"
+#include "replay/contact_check.h"
+#include "tool/scene_runner.h"
 
 #include <stdio.h>
 
@@ -17,17 +17,17 @@ typedef struct character_outcome {
 typedef struct run_outcome {
     character_outcome *characters; // By index in the scene.
     int32_t arrived;
-    replay_census census;
+    replay_contact_check contact_check;
     FILE *trace; // May be null.
 } run_outcome;
 
 // Writes the header of the trace. Call outcome_end() whether or not it fails.
-bool outcome_begin(run_outcome *outcome, const tool_stage *stage, FILE *trace, tool_problem *problem);
+bool outcome_begin(run_outcome *outcome, const scene_runner *runner, FILE *trace, tool_problem *problem);
 
-// Notes the present step, and takes those who have arrived off the stage.
-bool outcome_note_step(run_outcome *outcome, const tool_stage *stage, tool_problem *problem);
+// Notes the present step, and takes those who have arrived out of the scene.
+bool outcome_note_step(run_outcome *outcome, const scene_runner *runner, tool_problem *problem);
 
-void outcome_print(const run_outcome *outcome, const tool_stage *stage, FILE *stream);
+void outcome_print(const run_outcome *outcome, const scene_runner *runner, FILE *stream);
 
 void outcome_end(run_outcome *outcome);
 

@@ -2,7 +2,7 @@
 #include "replay/replay.h"
 #include "tool/brains.h"
 #include "tool/commands.h"
-#include "tool/host.h"
+#include "tool/host_options.h"
 #include "tool/interrupt.h"
 #include "tool/outcome.h"
 #include "tool/output.h"
@@ -41,7 +41,7 @@ static const struct {
 typedef struct scene_run {
     tool_scene scene;
     cas_brain *brain;
-    tool_stage stage;
+    scene_runner runner;
     run_outcome outcome;
     cas_replay *replay;
     tool_output trace_file;
@@ -78,9 +78,9 @@ static bool open_brain(const tool_arguments *arguments, const cas_host *host, sc
     return !name || scene_has_track(&run->scene) || brain_open_pilot(host, name, &run->brain, problem);
 }
 
-static bool set_stage(const tool_arguments *arguments, scene_run *run, tool_problem *problem) {
+static bool set_up_scene(const tool_arguments *arguments, scene_run *run, tool_problem *problem) {
     cas_host host;
-    stage_options setup = {.host = &host, .runner_flags = arguments->values[CLASSIC] ? CAS_RUNNER_CLASSIC : 0};
+    scene_runner_options setup = {.host = &host, .runner_flags = arguments->values[CLASSIC] ? CAS_RUNNER_CLASSIC : 0};
     float skill = 1;
     if ((arguments->values[CLASSIC] && !option_forbid(arguments, BRAIN, "cannot go with --classic", problem)) ||
         !host_from_options(arguments, THREADS, SIMD, &host, problem) ||
@@ -97,7 +97,7 @@ static bool set_stage(const tool_arguments *arguments, scene_run *run, tool_prob
     for (int32_t i = 0; arguments->values[SKILL] && i < run->scene.character_count; i++) {
         run->scene.characters[i].skill = (double)skill;
     }
-    return stage_create(&run->scene, &setup, &run->stage, problem);
+    return scene_runner_create(&run->scene, &setup, &run->runner, problem);
 }
 
 static const char *title_of(const tool_scene *scene) {
@@ -110,7 +110,7 @@ static cas_status describe_character(const scene_run *run, int32_t index) {
     const scene_character *character = &run->scene.characters[index];
     cas_vec3 goal = {0, 0, 0};
     if (character->route_count > 0) {
-        goal = stage_point(&run->stage, character->route[character->route_count - 1]);
+        goal = scene_runner_point(&run->runner, character->route[character->route_count - 1]);
     }
     return cas_replay_describe(run->replay, (uint64_t)index, character->name,
                                character->route_count > 0 ? &goal : NULL);
@@ -122,10 +122,10 @@ static bool begin_replay(scene_run *run, tool_problem *problem) {
         .title = title_of(scene),
         .description = scene->description,
         .axes = CAS_AXES_Z_UP_RIGHT_HANDED,
-        .world = run->stage.world,
-        .crowd = run->stage.crowd,
-        .track = run->stage.track,
-        .track_def = &run->stage.track_def,
+        .world = run->runner.world,
+        .crowd = run->runner.crowd,
+        .track = run->runner.track,
+        .track_def = &run->runner.track_def,
     };
     cas_status status = cas_replay_create(&def, &run->replay);
     for (int32_t i = 0; status == CAS_OK && i < scene->character_count; i++) {
@@ -140,22 +140,22 @@ static bool open_outputs(const tool_arguments *arguments, scene_run *run, tool_p
     interrupt_watch(); // From here on there are temporary files to remove.
     return (!trace || output_open(&run->trace_file, trace, problem)) &&
            (!replay || (output_open(&run->replay_file, replay, problem) && begin_replay(run, problem))) &&
-           outcome_begin(&run->outcome, &run->stage, run->trace_file.stream, problem);
+           outcome_begin(&run->outcome, &run->runner, run->trace_file.stream, problem);
 }
 
 static bool note_step(scene_run *run, tool_problem *problem) {
-    double time = run->stage.step * run->scene.step;
+    double time = run->runner.step * run->scene.step;
     FILE *trace = run->trace_file.stream;
     return (!run->replay || succeeded(cas_replay_record(run->replay, time), NULL, run->replay_file.path, problem)) &&
-           outcome_note_step(&run->outcome, &run->stage, problem) &&
+           outcome_note_step(&run->outcome, &run->runner, problem) &&
            (!trace || !ferror(trace) || output_flush(&run->trace_file, problem)) && // Stop as soon as the disk is full.
            (!interrupt_seen() || FAIL(problem, "interrupted at %.2f s of the scene", time));
 }
 
 static bool play(scene_run *run, tool_problem *problem) {
     bool ok = note_step(run, problem);
-    while (ok && run->stage.step < run->scene.step_count && run->outcome.arrived < run->scene.character_count) {
-        ok = stage_step(&run->stage, problem) && note_step(run, problem);
+    while (ok && run->runner.step < run->scene.step_count && run->outcome.arrived < run->scene.character_count) {
+        ok = scene_runner_step(&run->runner, problem) && note_step(run, problem);
     }
     return ok;
 }
@@ -174,16 +174,16 @@ static bool finish_outputs(scene_run *run, tool_problem *problem) {
 static bool run_scene(const tool_arguments *arguments, tool_problem *problem) {
     bool stdout_taken = output_is_stdout(arguments->values[TRACE]) || output_is_stdout(arguments->values[REPLAY]);
     scene_run run = {0};
-    bool ok = check_paths(arguments, problem) && set_stage(arguments, &run, problem) &&
+    bool ok = check_paths(arguments, problem) && set_up_scene(arguments, &run, problem) &&
               open_outputs(arguments, &run, problem) && play(&run, problem) && finish_outputs(&run, problem);
     if (ok) {
-        outcome_print(&run.outcome, &run.stage, stdout_taken ? stderr : stdout);
+        outcome_print(&run.outcome, &run.runner, stdout_taken ? stderr : stdout);
     }
     output_discard(&run.trace_file);
     output_discard(&run.replay_file);
     cas_replay_destroy(run.replay);
     outcome_end(&run.outcome);
-    stage_destroy(&run.stage);
+    scene_runner_destroy(&run.runner);
     cas_brain_destroy(run.brain);
     scene_free(&run.scene);
     return ok;

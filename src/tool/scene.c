@@ -10,7 +10,7 @@
 #define MAX_SCENE_FILE (64 * MEGABYTE)
 enum {
     MAX_OBSTACLES = 1000000,
-    MAX_MOVERS = 100000,
+    MAX_MOVING_OBSTACLES = 100000,
     MAX_KEYS = 1000000,
     MAX_CHARACTERS = 100000,
     MAX_STEPS = 10000000,
@@ -112,17 +112,17 @@ static bool read_key(const json_field *field, const scene_key *before, scene_key
     return true;
 }
 
-static bool read_mover(const json_field *field, scene_mover *mover) {
+static bool read_moving_obstacle(const json_field *field, scene_moving_obstacle *moving) {
     static const char *const keys[] = {"radius", "path"};
-    if (!field_object(field, keys, LENGTH_OF(keys), 2) || !field_number(field, "radius", amounts, &mover->radius)) {
+    if (!field_object(field, keys, LENGTH_OF(keys), 2) || !field_number(field, "radius", amounts, &moving->radius)) {
         return false;
     }
     json_field path = field_member(field, "path");
-    mover->keys = allocate_items(&path, 1, MAX_KEYS, sizeof *mover->keys, &mover->key_count);
-    bool ok = mover->keys != NULL;
-    for (int32_t i = 0; ok && i < mover->key_count; i++) {
+    moving->keys = allocate_items(&path, 1, MAX_KEYS, sizeof *moving->keys, &moving->key_count);
+    bool ok = moving->keys != NULL;
+    for (int32_t i = 0; ok && i < moving->key_count; i++) {
         json_field item = field_item(&path, i);
-        ok = read_key(&item, i > 0 ? &mover->keys[i - 1] : NULL, &mover->keys[i]);
+        ok = read_key(&item, i > 0 ? &moving->keys[i - 1] : NULL, &moving->keys[i]);
     }
     return ok;
 }
@@ -238,12 +238,14 @@ static bool read_scenery(const json_field *root, tool_scene *scene) {
         json_field item = field_item(&obstacles, i);
         ok = read_obstacle(&item, &scene->obstacles[i]);
     }
-    json_field movers = field_member(root, "movers");
-    scene->movers = ok ? allocate_items(&movers, 0, MAX_MOVERS, sizeof *scene->movers, &scene->mover_count) : NULL;
-    ok = scene->movers != NULL;
-    for (int32_t i = 0; ok && i < scene->mover_count; i++) {
-        json_field item = field_item(&movers, i);
-        ok = read_mover(&item, &scene->movers[i]);
+    json_field moving_obstacles = field_member(root, "movers");
+    scene->moving_obstacles = ok ? allocate_items(&moving_obstacles, 0, MAX_MOVING_OBSTACLES,
+                                                  sizeof *scene->moving_obstacles, &scene->moving_count)
+                                 : NULL;
+    ok = scene->moving_obstacles != NULL;
+    for (int32_t i = 0; ok && i < scene->moving_count; i++) {
+        json_field item = field_item(&moving_obstacles, i);
+        ok = read_moving_obstacle(&item, &scene->moving_obstacles[i]);
     }
     return ok;
 }
@@ -305,8 +307,8 @@ bool scene_load(const char *path, tool_scene *scene, tool_problem *problem) {
 }
 
 void scene_free(tool_scene *scene) {
-    for (int32_t i = 0; i < scene->mover_count; i++) {
-        free(scene->movers[i].keys);
+    for (int32_t i = 0; i < scene->moving_count; i++) {
+        free(scene->moving_obstacles[i].keys);
     }
     for (int32_t i = 0; i < scene->character_count; i++) {
         free(scene->characters[i].name);
@@ -315,7 +317,7 @@ void scene_free(tool_scene *scene) {
     free(scene->name);
     free(scene->description);
     free(scene->obstacles);
-    free(scene->movers);
+    free(scene->moving_obstacles);
     free(scene->characters);
     *scene = (tool_scene){0};
 }

@@ -28,11 +28,11 @@ typedef struct scene_key {
     scene_point point;
 } scene_key;
 
-typedef struct scene_mover {
+typedef struct scene_moving_obstacle {
     double radius;
     scene_key *keys; // At least one, in order of time.
     int32_t key_count;
-} scene_mover;
+} scene_moving_obstacle;
 
 typedef struct scene_vehicle {
     double radius;
@@ -76,10 +76,10 @@ typedef struct tool_scene {
     int32_t step_count; // Within the time limit.
     scene_track track;
     scene_obstacle *obstacles;
-    scene_mover *movers;
+    scene_moving_obstacle *moving_obstacles;
     scene_character *characters;
     int32_t obstacle_count;
-    int32_t mover_count;
+    int32_t moving_count;
     int32_t character_count; // At least one.
 } tool_scene;
 

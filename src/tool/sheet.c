@@ -17,15 +17,15 @@ enum {
 };
 
 typedef struct sheet_row {
-    text_cell cells[ROW_ROOM];
-    int32_t count; // Without the empty cells at the end. It can be more than there is room for.
+    csv_field fields[ROW_ROOM];
+    int32_t count; // Without the empty fields at the end. It can be more than there is room for.
     int32_t line;
 } sheet_row;
 
 // What the top of the file looks like with one separator.
 typedef struct sheet_layout {
     char separator;
-    int32_t numbers; // How many cells are numbers.
+    int32_t numbers; // How many fields are numbers.
     int32_t first;   // The table's first column. Those before it are empty.
     int32_t end;     // One past its last.
     bool certain;    // These two come from a row of nothing but numbers.
@@ -33,7 +33,7 @@ typedef struct sheet_layout {
 
 // The first number with a decimal mark.
 typedef struct mark_witness {
-    text_cell cell;
+    csv_field field;
     int32_t line;
     char mark;
     bool settled; // Some number shows that the mark is a decimal one.
@@ -43,7 +43,7 @@ typedef struct sheet_parser {
     tool_sheet *sheet;
     tool_problem *problem;
     sheet_layout layout;
-    cell_reader reader;
+    csv_reader reader;
     sheet_row row;
     sheet_row header;             // Its count is 0 if there is none.
     int32_t columns[MAX_COLUMNS]; // Where each column of the sheet lies in a row.
@@ -52,11 +52,11 @@ typedef struct sheet_parser {
 } sheet_parser;
 
 // Skips blank rows. Returns false at the end of the text.
-static bool next_row(cell_reader *reader, sheet_row *row) {
+static bool next_row(csv_reader *reader, sheet_row *row) {
     row->count = 0;
     while (row->count == 0 && *reader->at != '\0') {
         row->line = reader->line;
-        row->count = cells_read_row(reader, row->cells, ROW_ROOM);
+        row->count = csv_read_row(reader, row->fields, ROW_ROOM);
     }
     return row->count > 0;
 }
@@ -68,24 +68,24 @@ static int32_t stored_count(const sheet_row *row) {
 static int32_t count_numbers(const sheet_row *row) {
     int32_t numbers = 0;
     for (int32_t i = 0; i < stored_count(row); i++) {
-        cell_number number;
-        numbers += cell_to_number(row->cells[i], &number);
+        csv_number number;
+        numbers += csv_field_to_number(row->fields[i], &number);
     }
     return numbers;
 }
 
 static int32_t first_filled(const sheet_row *row) {
     int32_t first = 0;
-    while (first < stored_count(row) && row->cells[first].length == 0) {
+    while (first < stored_count(row) && row->fields[first].length == 0) {
         first++;
     }
     return first;
 }
 
-// The widest row of nothing but numbers would let one stray cell blame every other row, so it takes the first.
+// The widest row of nothing but numbers would let one stray field blame every other row, so it takes the first.
 static sheet_layout survey(const char *text, char separator, sheet_row *row) {
     sheet_layout layout = {.separator = separator};
-    cell_reader reader = {text, separator, 1};
+    csv_reader reader = {text, separator, 1};
     int32_t most = 0;
     for (int32_t i = 0; i < SAMPLE_ROWS && next_row(&reader, row); i++) {
         int32_t first = first_filled(row);
@@ -120,7 +120,7 @@ static bool choose_layout(sheet_parser *parser) {
     if (parser->layout.end > MAX_COLUMNS) {
         return refuse_width(parser);
     }
-    parser->reader = (cell_reader){sheet->text.data, parser->layout.separator, 1};
+    parser->reader = (csv_reader){sheet->text.data, parser->layout.separator, 1};
     return true;
 }
 
@@ -128,7 +128,7 @@ static bool choose_layout(sheet_parser *parser) {
 static bool find_start(sheet_parser *parser) {
     const sheet_layout *layout = &parser->layout;
     int32_t width = layout->end - layout->first;
-    int32_t fullest = width > 2 ? (width + 1) / 2 : 2; // Decimal commas can double the cells of a row.
+    int32_t fullest = width > 2 ? (width + 1) / 2 : 2; // Decimal commas can double the fields of a row.
     while (next_row(&parser->reader, &parser->row)) {
         const sheet_row *row = &parser->row;
         int32_t numbers = count_numbers(row);
@@ -149,10 +149,10 @@ static bool find_start(sheet_parser *parser) {
 }
 
 // Only these names are skipped, so that a column of "yes" and "no" is an error and is not lost.
-static bool heads_notes(text_cell heading) {
+static bool heads_notes(csv_field heading) {
     static const char *const names[] = {"note", "notes", "comment", "comments", "remark", "remarks", "description"};
     for (int32_t i = 0; i < LENGTH_OF(names); i++) {
-        if (cell_names_match(heading, cell_of(names[i]))) {
+        if (csv_field_names_match(heading, csv_field_of(names[i]))) {
             return true;
         }
     }
@@ -174,12 +174,12 @@ static bool read_header(sheet_parser *parser) {
         return FAIL_MEMORY(parser->problem);
     }
     for (int32_t column = layout->first; column < layout->end; column++) {
-        if (header->cells[column].length == 0) {
+        if (header->fields[column].length == 0) {
             return REFUSE(parser->problem, "%s: line %d: column %d has no name; name it, or remove it", sheet->name,
                           header->line, column + 1);
         }
-        if (!heads_notes(header->cells[column])) {
-            sheet->headings[sheet->column_count] = header->cells[column];
+        if (!heads_notes(header->fields[column])) {
+            sheet->headings[sheet->column_count] = header->fields[column];
             parser->columns[sheet->column_count++] = column;
         }
     }
@@ -197,33 +197,33 @@ static bool choose_columns(sheet_parser *parser) {
     return true;
 }
 
-static bool refuse_cell(const sheet_parser *parser, int32_t column, text_cell cell, const char *cause) {
+static bool refuse_field(const sheet_parser *parser, int32_t column, csv_field field, const char *cause) {
     bool named = column >= parser->layout.first && column < parser->header.count;
-    text_cell heading = named ? parser->header.cells[column] : cell_of("");
-    const char *quote = cell.length > 0 ? "\"" : "";
+    csv_field heading = named ? parser->header.fields[column] : csv_field_of("");
+    const char *quote = field.length > 0 ? "\"" : "";
     return REFUSE(parser->problem, "%s: line %d, column %d%s%.*s%s: %s%.*s%s%s", parser->sheet->name, parser->row.line,
-                  column + 1, named ? " (" : "", CELL_SHOWN(heading), named ? ")" : "", quote, CELL_SHOWN(cell), quote,
-                  cause);
+                  column + 1, named ? " (" : "", CSV_FIELD_SHOWN(heading), named ? ")" : "", quote,
+                  CSV_FIELD_SHOWN(field), quote, cause);
 }
 
 static bool read_value(sheet_parser *parser, int32_t column, float *value) {
-    text_cell cell = column < parser->row.count ? parser->row.cells[column] : cell_of("");
-    cell_number number;
-    if (cell.length == 0) {
-        return refuse_cell(parser, column, cell, "the cell is empty, and needs a number");
+    csv_field field = column < parser->row.count ? parser->row.fields[column] : csv_field_of("");
+    csv_number number;
+    if (field.length == 0) {
+        return refuse_field(parser, column, field, "the cell is empty, and needs a number");
     }
-    if (!cell_to_number(cell, &number)) {
-        return refuse_cell(parser, column, cell, " is not a plain number, such as -1234.5");
+    if (!csv_field_to_number(field, &number)) {
+        return refuse_field(parser, column, field, " is not a plain number, such as -1234.5");
     }
     if (fabsf(number.value) > MAX_VALUE) {
-        return refuse_cell(parser, column, cell, " is outside the limit of -100000 to 100000");
+        return refuse_field(parser, column, field, " is outside the limit of -100000 to 100000");
     }
     mark_witness *witness = &parser->witness;
     if (number.mark && !witness->mark) {
-        *witness = (mark_witness){cell, parser->row.line, number.mark, false};
+        *witness = (mark_witness){field, parser->row.line, number.mark, false};
     }
     if (number.mark && number.mark != witness->mark) {
-        return refuse_cell(parser, column, cell, " has another decimal mark than the numbers before it");
+        return refuse_field(parser, column, field, " has another decimal mark than the numbers before it");
     }
     witness->settled |= number.mark && !number.maybe_grouped;
     *value = number.value;
@@ -275,7 +275,7 @@ static bool check_mark(const sheet_parser *parser) {
     if (witness->mark && !witness->settled && (witness->mark == ',' || parser->layout.separator == ';')) {
         return REFUSE(parser->problem,
                       "%s: line %d: \"%.*s\" could be in thousands or have decimals; drop the mark, or add a 0 to it",
-                      parser->sheet->name, witness->line, CELL_SHOWN(witness->cell));
+                      parser->sheet->name, witness->line, CSV_FIELD_SHOWN(witness->field));
     }
     return true;
 }

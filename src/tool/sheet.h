@@ -2,7 +2,7 @@
 #ifndef CAS_TOOL_SHEET_H
 #define CAS_TOOL_SHEET_H
 
-#include "tool/cells.h"
+#include "tool/csv_fields.h"
 #include "tool/input.h"
 
 #define MAX_SHEET_FILE (200 * MEGABYTE)
@@ -12,7 +12,7 @@ enum { MAX_COLUMNS = 2 * CAS_MAX_LAYER_WIDTH };
 typedef struct tool_sheet {
     const char *name; // For messages.
     tool_bytes text;
-    text_cell *headings; // One for each column, in `text`. Null if there is no header.
+    csv_field *headings; // One for each column, in `text`. Null if there is no header.
     float *values;       // Row by row.
     int32_t *lines;      // The line of each row, from 1.
     int32_t row_count;

@@ -1,10 +1,10 @@
 // `cas train`: the options, and the choice between a table and the simulator.
 #include "tool/train.h"
 
-#include "tool/cells.h"
 #include "tool/commands.h"
+#include "tool/csv_fields.h"
 #include "tool/describe.h"
-#include "tool/host.h"
+#include "tool/host_options.h"
 #include "tool/output.h"
 
 #include <string.h>
@@ -40,15 +40,15 @@ static const tool_option options[TRAIN_OPTION_COUNT] = {
 
 // Reads numbers with commas between them. Returns how many, or 0 unless there are at most `most`, all within bounds.
 static int32_t read_list(const char *text, float low, float high, int32_t most, float values[LONGEST_LIST]) {
-    text_cell cells[LONGEST_LIST];
-    cell_reader reader = {text, ',', 1};
-    int32_t count = cells_read_row(&reader, cells, LONGEST_LIST);
+    csv_field fields[LONGEST_LIST];
+    csv_reader reader = {text, ',', 1};
+    int32_t count = csv_read_row(&reader, fields, LONGEST_LIST);
     if (count > most || *reader.at != '\0') {
         return 0;
     }
     for (int32_t i = 0; i < count; i++) {
-        cell_number number;
-        if (!cell_to_number(cells[i], &number) || number.value < low || number.value > high) {
+        csv_number number;
+        if (!csv_field_to_number(fields[i], &number) || number.value < low || number.value > high) {
             return 0;
         }
         values[i] = number.value;

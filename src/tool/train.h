@@ -2,7 +2,7 @@
 #ifndef CAS_TOOL_TRAIN_H
 #define CAS_TOOL_TRAIN_H
 
-#include "tool/options.h"
+#include "tool/command_line.h"
 
 // The options. Those of each form stand together.
 enum {

@@ -5,7 +5,7 @@
 #include "tool/interrupt.h"
 #include "tool/output.h"
 #include "tool/progress.h"
-#include "tool/stage.h"
+#include "tool/scene_runner.h"
 #include "tool/train.h"
 
 enum { MOST_GENERATIONS = 1000000, STEERING_OUTPUTS = 3 };
@@ -96,13 +96,13 @@ static bool read_options(simulator_job *job, tool_problem *problem) {
 
 static bool add_scene(const simulator_job *job, const char *path, tool_problem *problem) {
     tool_scene scene = {0};
-    tool_stage stage = {0};
+    scene_runner runner = {0};
     cas_error error;
     bool ok = output_check_distinct(job->plan->path, path, problem) && scene_load(path, &scene, problem) &&
               (!scene_has_track(&scene) || REFUSE(problem, "%s: has a track, and only agents use a brain", path)) &&
-              stage_create(&scene, &(stage_options){.host = &job->plan->host}, &stage, problem) &&
-              succeeded(cas_trainer_add_scene(job->trainer, stage.crowd, &error), &error, path, problem);
-    stage_destroy(&stage);
+              scene_runner_create(&scene, &(scene_runner_options){.host = &job->plan->host}, &runner, problem) &&
+              succeeded(cas_trainer_add_scene(job->trainer, runner.crowd, &error), &error, path, problem);
+    scene_runner_destroy(&runner);
     scene_free(&scene);
     return ok;
 }

@@ -50,11 +50,11 @@ static bool read_options(table_job *job, tool_problem *problem) {
 static bool read_table(table_job *job, tool_problem *problem) {
     const train_plan *plan = job->plan;
     const char *const *values = plan->arguments->values;
-    column_wishes wishes = {values[TRAIN_INPUTS], values[TRAIN_OUTPUTS],
-                            plan->output_count > 0 ? plan->output_count : STEERING_COLUMNS};
+    column_request request = {values[TRAIN_INPUTS], values[TRAIN_OUTPUTS],
+                              plan->output_count > 0 ? plan->output_count : STEERING_COLUMNS};
     if (!output_check_distinct(plan->path, values[TRAIN_TABLE], problem) ||
         !sheet_load(values[TRAIN_TABLE], &job->sheet, problem) ||
-        !columns_split(&job->sheet, wishes, &job->split, problem)) {
+        !columns_split(&job->sheet, request, &job->split, problem)) {
         return false;
     }
     const cas_table *table = &job->split.table;
@@ -81,13 +81,13 @@ static bool spread_fan(table_job *job) {
     int32_t count = job->split.inputs.count;
     for (int32_t i = 0; i < count && count > 1; i++) {
         job->fan[i] = (float)(FAN_DEGREES * RADIANS_A_DEGREE * (count - 1 - 2 * i) / (count - 1));
-        text_cell name = job->sheet.headings ? job->sheet.headings[job->split.inputs.columns[i]] : cell_of("");
-        if ((cell_name_contains(name, "left") && job->fan[i] <= 0.0f) ||
-            (cell_name_contains(name, "right") && job->fan[i] >= 0.0f)) {
+        csv_field name = job->sheet.headings ? job->sheet.headings[job->split.inputs.columns[i]] : csv_field_of("");
+        if ((csv_field_name_contains(name, "left") && job->fan[i] <= 0.0f) ||
+            (csv_field_name_contains(name, "right") && job->fan[i] >= 0.0f)) {
             fprintf(stderr,
                     "cas: %s: by \"%.*s\", the inputs do not run from left to right, so the brain gets no sensors; "
                     "give their angles with --sensors, or their order with --inputs\n",
-                    job->sheet.name, CELL_SHOWN(name));
+                    job->sheet.name, CSV_FIELD_SHOWN(name));
             return false;
         }
     }
@@ -172,7 +172,7 @@ static void print_columns(const tool_sheet *sheet, const column_list *list, FILE
     for (int32_t i = 0; i < list->count; i++) {
         fputs(i > 0 ? ", " : "", stream);
         if (sheet->headings) {
-            fprintf(stream, "%.*s", CELL_SHOWN(sheet->headings[list->columns[i]]));
+            fprintf(stream, "%.*s", CSV_FIELD_SHOWN(sheet->headings[list->columns[i]]));
         } else {
             fprintf(stream, "column %d", list->columns[i] + 1);
         }

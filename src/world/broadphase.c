@@ -3,7 +3,7 @@
 #include <cas/world.h>
 
 // The plans that are tried in turn, and the greatest burden that each may have. Clustered entries get the finer grid,
-// and if that too is overburdened the tree is the quicker. One that was finer still would take a collider over 100
+// and if that too is overburdened the BVH is the quicker. One that was finer still would take a collider over 100
 // bytes.
 static const struct {
     int32_t fineness;
@@ -38,14 +38,14 @@ static cas_status make_grid(box_grid *grid, const cas_host *host, box_entry *ent
     return CAS_OK;
 }
 
-// The tree's build is the last step that can fail, and until then no item's place may change.
+// The BVH's build is the last step that can fail, and until then no item's place may change.
 cas_status cas_broadphase_build(broadphase *phase, const cas_host *host, box_entry *entries, int32_t count) {
     box_grid grid;
     CAS_TRY(make_grid(&grid, host, entries, count));
-    cas_status status = cas_tree_build(&phase->tree, host, entries, count - grid.live);
+    cas_status status = cas_bvh_build(&phase->bvh, host, entries, count - grid.live);
     cas_box_grid_destroy(status == CAS_OK ? &phase->grid : &grid, host);
     CAS_TRY(status);
-    cas_box_grid_write_places(&grid, phase->tree.places);
+    cas_box_grid_write_places(&grid, phase->bvh.places);
     phase->grid = grid;
     phase->planned_burden = burden_of(&grid);
     phase->planned_girth = bounds_girth(grid.extent);
@@ -57,11 +57,11 @@ cas_status cas_broadphase_build(broadphase *phase, const cas_host *host, box_ent
 
 void cas_broadphase_destroy(broadphase *phase, const cas_host *host) {
     cas_box_grid_destroy(&phase->grid, host);
-    cas_tree_destroy(&phase->tree, host);
+    cas_bvh_destroy(&phase->bvh, host);
 }
 
 cas_status cas_broadphase_insert(broadphase *phase, const cas_host *host, const box_entry *entry) {
-    CAS_TRY(cas_tree_insert(&phase->tree, host, entry));
+    CAS_TRY(cas_bvh_insert(&phase->bvh, host, entry));
     phase->latecomers = mini(phase->latecomers + 1, GRID_PLACE);
     return CAS_OK;
 }
@@ -75,17 +75,17 @@ static void vacate(box_grid *grid, const cas_host *host, int32_t place) {
 }
 
 void cas_broadphase_remove(broadphase *phase, const cas_host *host, int32_t item) {
-    int32_t place = phase->tree.places[item];
+    int32_t place = phase->bvh.places[item];
     if (is_in_grid(place)) {
         vacate(&phase->grid, host, place);
     } else {
-        cas_tree_remove(&phase->tree, item);
+        cas_bvh_remove(&phase->bvh, item);
     }
 }
 
 cas_status cas_broadphase_loosen(broadphase *phase, const cas_host *host, int32_t item) {
-    int32_t place = phase->tree.places[item];
-    CAS_TRY(cas_tree_insert(&phase->tree, host, &phase->grid.entries[place - GRID_PLACE]));
+    int32_t place = phase->bvh.places[item];
+    CAS_TRY(cas_bvh_insert(&phase->bvh, host, &phase->grid.entries[place - GRID_PLACE]));
     vacate(&phase->grid, host, place);
     return CAS_OK;
 }
@@ -110,7 +110,7 @@ void cas_broadphase_drain(broadphase *phase, const cas_host *host, int32_t edits
 static bool sort_grid(broadphase *phase, const cas_host *host) {
     box_grid *grid = &phase->grid;
     cas_box_grid_sort(grid, host->simd);
-    cas_box_grid_write_places(grid, phase->tree.places);
+    cas_box_grid_write_places(grid, phase->bvh.places);
     phase->drained = 0;
     return burden_of(grid) <= OUTGROWN * phase->planned_burden &&
            bounds_girth(grid->extent) <= OUTGROWN * phase->planned_girth;
@@ -119,11 +119,11 @@ static bool sort_grid(broadphase *phase, const cas_host *host) {
 // Games park a pooled object far away, for instance. Returns false if there are no strays, too many, or no memory.
 static bool loosen_strays(broadphase *phase, const cas_host *host) {
     const box_grid *grid = &phase->grid;
-    int32_t strays[TREE_WIDTH];
+    int32_t strays[BVH_WIDTH];
     int32_t count = 0;
     for (int32_t i = 0; i < grid->count; i++) {
         if (!cas_fence_holds(&grid->fence, &grid->entries[i])) {
-            if (count == TREE_WIDTH) {
+            if (count == BVH_WIDTH) {
                 return false;
             }
             strays[count++] = ref_index(grid->entries[i].ref);
@@ -149,5 +149,5 @@ void cas_broadphase_shift(broadphase *phase, const cas_host *host, cas_vec3 offs
     const bounds *corners = &grid->fence.corners;
     grid->fence.corners = bounds_between(v3_add(bounds_low(corners), offset), v3_add(bounds_high(corners), offset));
     sort_grid(phase, host);
-    cas_tree_refit(&phase->tree);
+    cas_bvh_refit(&phase->bvh);
 }

@@ -1,21 +1,21 @@
-// The broadphase: a grid for the many small things of a level, and a tree for everything else.
+// The broadphase: a grid for the many small things of a level, and a BVH for everything else.
 //
-// The grid is the quicker to search, and the tree takes any size, any clustering and any single edit. So a batch that
+// The grid is the quicker to search, and the BVH takes any size, any clustering and any single edit. So a batch that
 // adds or moves much of the world goes to the grid if it suits one, and whatever then moves by itself leaves for the
-// tree. Each item is in one of the two, and a query searches both.
+// BVH. Each item is in one of the two, and a query searches both.
 //
 // The layout depends on the history, and no result may. So the broadphase only ever culls, with room for rounding, and
 // whatever passes gets an exact test that knows nothing of it.
 #ifndef CAS_WORLD_BROADPHASE_H
 #define CAS_WORLD_BROADPHASE_H
 
+#include "world/bvh.h"
 #include "world/grid.h"
-#include "world/tree.h"
 
-// The tree's `places` serve the grid's items too.
+// The BVH's `places` serve the grid's items too.
 typedef struct broadphase {
     box_grid grid;
-    box_tree tree;
+    box_bvh bvh;
     int32_t latecomers;    // Items that have been inserted since the last build.
     int32_t planned_count; // The grid's items, burden and girth at that build.
     float planned_burden;
@@ -25,7 +25,7 @@ typedef struct broadphase {
 
 // Whether it is cheaper to deal with `total` items at once than with `count` of them one by one.
 static inline bool is_large_share(int32_t count, int32_t total) {
-    return count > TREE_WIDTH && count >= total / 4;
+    return count > BVH_WIDTH && count >= total / 4;
 }
 
 static inline bool is_in_grid(int32_t place) {
@@ -33,14 +33,14 @@ static inline bool is_in_grid(int32_t place) {
 }
 
 static inline box_entry entry_in_place(const broadphase *phase, int32_t place) {
-    return is_in_grid(place) ? phase->grid.entries[place - GRID_PLACE] : tree_entry_at(&phase->tree, place);
+    return is_in_grid(place) ? phase->grid.entries[place - GRID_PLACE] : bvh_entry_at(&phase->bvh, place);
 }
 
 static inline void prefetch_place(const broadphase *phase, int32_t place) {
     if (is_in_grid(place)) {
         prefetch(&phase->grid.entries[place - GRID_PLACE]);
     } else {
-        prefetch_node(&phase->tree.nodes[place / TREE_WIDTH]);
+        prefetch_node(&phase->bvh.nodes[place / BVH_WIDTH]);
     }
 }
 
@@ -53,33 +53,33 @@ cas_status cas_broadphase_insert(broadphase *phase, const cas_host *host, const 
 
 void cas_broadphase_remove(broadphase *phase, const cas_host *host, int32_t item);
 
-// Takes an item from the grid to the tree, where it can move by itself. No query can tell.
+// Takes an item from the grid to the BVH, where it can move by itself. No query can tell.
 cas_status cas_broadphase_loosen(broadphase *phase, const cas_host *host, int32_t item);
 
-// A grid that has lost many of its items wastes memory and time. This takes a few more of them to the tree for each of
+// A grid that has lost many of its items wastes memory and time. This takes a few more of them to the BVH for each of
 // `edits`, as far as there is memory, so that the grid goes without any one edit paying for it.
 void cas_broadphase_drain(broadphase *phase, const cas_host *host, int32_t edits);
 
 // Replaces the entry of the same item, and returns its place. The layout must then be mended.
 static inline int32_t broadphase_set_entry(broadphase *phase, const box_entry *entry) {
-    int32_t place = phase->tree.places[ref_index(entry->ref)];
+    int32_t place = phase->bvh.places[ref_index(entry->ref)];
     if (is_in_grid(place)) {
         phase->grid.entries[place - GRID_PLACE] = *entry;
     } else {
-        tree_set_entry(&phase->tree, place, entry);
+        bvh_set_entry(&phase->bvh, place, entry);
     }
     return place;
 }
 
-// The same, and mends the tree. It never allocates. If it changes an entry of the grid, a sort must follow.
+// The same, and mends the BVH. It never allocates. If it changes an entry of the grid, a sort must follow.
 static inline void broadphase_move(broadphase *phase, const box_entry *entry) {
     int32_t place = broadphase_set_entry(phase, entry);
     if (!is_in_grid(place)) {
-        tree_follow(&phase->tree, place, entry_bounds(entry));
+        bvh_follow(&phase->bvh, place, entry_bounds(entry));
     }
 }
 
-// Sorts the grid, and takes any few that have strayed to the tree. Returns whether it still suits its entries; if not,
+// Sorts the grid, and takes any few that have strayed to the BVH. Returns whether it still suits its entries; if not,
 // searches are slow until the next build.
 bool cas_broadphase_sort(broadphase *phase, const cas_host *host);
 

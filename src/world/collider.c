@@ -31,11 +31,11 @@ cas_status cas_colliders_reserve(collider_set *set, const cas_host *host, int32_
     int32_t *places = (void *)(colliders + capacity);
     if (set->colliders) {
         memcpy(colliders, set->colliders, (size_t)set->capacity * sizeof *colliders);
-        memcpy(places, set->phase.tree.places, (size_t)set->capacity * sizeof *places);
+        memcpy(places, set->phase.bvh.places, (size_t)set->capacity * sizeof *places);
         cas_release(host, set->colliders, (size_t)set->capacity, COLLIDER_BYTES);
     }
     set->colliders = colliders;
-    set->phase.tree.places = places;
+    set->phase.bvh.places = places;
     set->capacity = capacity;
     return CAS_OK;
 }
@@ -99,8 +99,8 @@ cas_status cas_colliders_rebuild(collider_set *set, const cas_host *host) {
 // ten times as fast for each collider as inserting.
 static cas_status plant(cas_world *world, const cas_shape *shapes, int32_t count, bounds *region) {
     collider_set *set = &world->set;
-    if (count <= TREE_WIDTH) {
-        box_entry few[TREE_WIDTH];
+    if (count <= BVH_WIDTH) {
+        box_entry few[BVH_WIDTH];
         *region = make_entries(world, shapes, count, few);
         return insert_each(&set->phase, &world->host, few, count);
     }
@@ -149,7 +149,7 @@ cas_status cas_world_add_colliders(cas_world *world, const cas_collider_def *def
     bool moves = is_moving(v3_flush(own.velocity));
     for (int32_t i = 0; i < count; i++) {
         int32_t index = cas_slots_take(&set->ids);
-        set->ids.slots[index].link = TREE_NONE;
+        set->ids.slots[index].link = BVH_NONE;
         store_box(set, index, &shapes[i]);
         set->colliders[index] = (collider){.user_data = own.user_data};
         set_layers(set, index, own.layers);

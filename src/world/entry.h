@@ -20,7 +20,7 @@ typedef struct bounds {
 } bounds;
 
 // Everything within `radius` of a box, and what it stands for. The low bits of `ref` are an index and the high bits a
-// tag: an item and whatever its owner likes, or in the tree's upper levels a node and its height.
+// tag: an item and whatever its owner likes, or in the BVH's upper levels a node and its height.
 typedef struct box_entry {
     bounds core;
     float radius;

@@ -1,6 +1,6 @@
 // Lists of colliders: all of them, and those that overlap a shape.
 #include "world/kernels.h"
-#include "world/shortlist.h"
+#include "world/top_k.h"
 
 cas_status cas_world_list_colliders(const cas_world *world, cas_collider_id *ids, int32_t capacity, int32_t *count) {
     CAS_TRY(world && count ? check_array(ids, capacity) : CAS_ERROR_NULL);
@@ -18,7 +18,7 @@ typedef struct overlap_search {
     const collider_set *set;
     const cas_shape *shape;
     query_filter filter;
-    shortlist found;
+    top_k_heap found;
 } overlap_search;
 
 static bool id_precedes(const void *a, const void *b) {
@@ -33,7 +33,7 @@ static void test_overlaps(void *context, const int32_t *places, int32_t count) {
         if (filter_sees(&search->filter, search->set, ref_index(entry.ref)) &&
             cas_shapes_touch(search->shape, &shape)) {
             cas_collider_id id = id_at(search->set, ref_index(entry.ref));
-            cas_shortlist_offer(&search->found, &id, 1);
+            cas_top_k_offer(&search->found, &id, 1);
         }
     }
 }
@@ -48,7 +48,7 @@ cas_status cas_world_find_overlaps(const cas_world *world, const cas_shape *shap
     box_entry entry = entry_of_shape(shape, 0, world->axes);
     bounds box = entry_bounds(&entry);
     CAS_PICK_KERNEL(cas_search_box, world->host.simd)(&world->set.phase, &box, test_overlaps, &search);
-    cas_shortlist_sort(&search.found);
+    cas_top_k_sort(&search.found);
     *count = (int32_t)search.found.offered;
     return CAS_OK;
 }

@@ -216,7 +216,7 @@ static void cut_batch(void *context, const int32_t *places, int32_t count) {
 void cas_world_visit_footprints(const cas_world *world, const footprint_query *query, footprint_fn *visit,
                                 void *context) {
     footprint_search search = {world, query, visit, context};
-    // No query may reach as far as the boxes of vacant lanes.
+    // No query may reach as far as the boxes of vacant elements.
     bounds box = bounds_between(axes_point(world->axes, query->low, query->bottom),
                                 axes_point(world->axes, query->high, minf(query->top, FARTHEST_SHAPE)));
     CAS_PICK_KERNEL(cas_search_box, world->host.simd)(&world->set.phase, &box, cut_batch, &search);

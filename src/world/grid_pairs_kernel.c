@@ -1,9 +1,9 @@
-// Searches for the grid's items whose bounds touch each other's, or those of the tree's items.
+// Searches for the grid's items whose bounds touch each other's, or those of the BVH's items.
 //
 // A row is in order of columns, so an entry nearly always finds its later partners among the next few. That test needs
 // no lookup: a vector of entries meets the same vector, shifted by one, by two and so on. Only the entries that reach
 // past those few, mostly into the next row, search the grid.
-#include "world/grid_lanes.h"
+#include "world/grid_simd.h"
 
 enum {
     CHUNK = 64, // Entries at a time: a bit for each in a word.
@@ -38,19 +38,19 @@ static inline void make_room(pair_batch *batch, int32_t needed) {
     }
 }
 
-// One lane passes about as often as none, so the first is taken without a branch.
-ALWAYS_INLINE void meet_run(const box_grid *grid, pair_batch *batch, const box_entry *entry, lanes_box box,
+// One element passes about as often as none, so the first is taken without a branch.
+ALWAYS_INLINE void meet_run(const box_grid *grid, pair_batch *batch, const box_entry *entry, wide_box box,
                             entry_run run) {
     do {
-        uint32_t lanes = run_touching(grid, run, box);
+        uint32_t elements = run_touching(grid, run, box);
         make_room(batch, VF_WIDTH);
         int32_t count = batch->count;
         do {
             batch->pairs[count].first = *entry;
-            batch->pairs[count].second = grid->entries[run.first + lowest_lane(lanes | 1u << VF_WIDTH)];
-            count += lanes != 0;
-            lanes &= lanes - 1;
-        } while (lanes);
+            batch->pairs[count].second = grid->entries[run.first + lowest_lane(elements | 1u << VF_WIDTH)];
+            count += elements != 0;
+            elements &= elements - 1;
+        } while (elements);
         batch->count = count;
         run.first += VF_WIDTH;
     } while (run.first < run.end);
@@ -70,7 +70,7 @@ static void meet_all(const box_grid *grid, pair_batch *batch, const box_entry *e
     for (int32_t row = cells.first_row; row <= cells.last_row; row++) {
         entry_run run = run_from(run_in_row(grid, &cells, row), from);
         if (run.first < run.end) {
-            meet_run(grid, batch, entry, lanes_box_set(&box), run);
+            meet_run(grid, batch, entry, wide_box_set(&box), run);
         }
     }
 }
@@ -81,9 +81,9 @@ static inline void load_chunk(const box_grid *grid, int32_t start, int32_t count
     const grid_lines *rows = &grid->rows;
     vf row_length = vf_set((float)columns->count);
     for (int32_t first = 0; first < count + SHIFTS + VF_WIDTH; first += VF_WIDTH) {
-        lanes_box boxes = lanes_bounds(load_entries(grid->entries + start + first));
-        STORE_LANES3(loaded->low, first, boxes.low);
-        STORE_LANES3(loaded->high, first, boxes.high);
+        wide_box boxes = wide_bounds(load_entries(grid->entries + start + first));
+        STORE_WIDE3(loaded->low, first, boxes.low);
+        STORE_WIDE3(loaded->high, first, boxes.high);
         vf left = vf_load(loaded->low[columns->axis] + first);
         vf row = lines_at(rows, vf_load(loaded->low[rows->axis] + first));
         vf row_start = vf_mul(row, row_length);
@@ -96,8 +96,8 @@ static inline void load_chunk(const box_grid *grid, int32_t start, int32_t count
     }
 }
 
-static inline lanes_box boxes_at(const chunk *loaded, int32_t first) {
-    return (lanes_box){LOAD_LANES3(loaded->low, first), LOAD_LANES3(loaded->high, first)};
+static inline wide_box boxes_at(const chunk *loaded, int32_t first) {
+    return (wide_box){LOAD_WIDE3(loaded->low, first), LOAD_WIDE3(loaded->high, first)};
 }
 
 // Each bit stands for an entry that touches the one `shift` places on.
@@ -138,7 +138,7 @@ static void meet_chunk(const box_grid *restrict grid, pair_batch *restrict batch
         int32_t i = lowest_bit(rising);
         entry_run run = {grid->starts[(int32_t)loaded.next_row_first[i]],
                          grid->starts[(int32_t)loaded.own_row_last[i] + grid->columns.count + 1]};
-        lanes_box box = {SPREAD_LANES3(loaded.low, i), SPREAD_LANES3(loaded.high, i)};
+        wide_box box = {SPREAD_WIDE3(loaded.low, i), SPREAD_WIDE3(loaded.high, i)};
         meet_run(grid, batch, &entries[i], box, run_from(run, start + i + SHIFTS + 1));
     }
     for (; sprawling; sprawling &= sprawling - 1) {
@@ -147,7 +147,7 @@ static void meet_chunk(const box_grid *restrict grid, pair_batch *restrict batch
 }
 
 void CAS_KERNEL(cas_search_grid_pairs)(const broadphase *phase, pairs_fn *visit, void *context) {
-    const box_tree *tree = &phase->tree;
+    const box_bvh *bvh = &phase->bvh;
     if (phase->grid.live == 0) {
         return;
     }
@@ -158,9 +158,9 @@ void CAS_KERNEL(cas_search_grid_pairs)(const broadphase *phase, pairs_fn *visit,
     for (int32_t start = 0; start < phase->grid.count; start += CHUNK) {
         meet_chunk(&phase->grid, &batch, start);
     }
-    for (int32_t node = 0; node < tree->node_capacity; node++) {
-        for (int32_t lane = 0; tree->links[node].height == 0 && lane < tree->links[node].count; lane++) {
-            box_entry entry = node_entry(&tree->nodes[node], lane);
+    for (int32_t node = 0; node < bvh->node_capacity; node++) {
+        for (int32_t element = 0; bvh->links[node].height == 0 && element < bvh->links[node].count; element++) {
+            box_entry entry = node_entry(&bvh->nodes[node], element);
             meet_all(&phase->grid, &batch, &entry, 0);
         }
     }

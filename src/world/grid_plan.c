@@ -6,7 +6,7 @@
 enum {
     SAMPLES = 64,    // Of the entries, to find where most of them are. Fewer entries than that get no grid.
     TRIMMED = 4,     // Samples that are left out at each end of an axis.
-    MOST_MISFITS = 8 // One in so many. With more, searching a grid and a tree is slower than searching a larger tree.
+    MOST_MISFITS = 8 // One in so many. With more, searching a grid and a BVH is slower than searching a larger BVH.
 };
 
 // Of 2 to the 32nd. Steps of this share spread the samples evenly, and never keep pace with the rows of a lattice.

@@ -22,9 +22,9 @@ typedef struct entry_pair {
 // Receives at most PAIR_BATCH pairs.
 typedef void pairs_fn(void *context, const entry_pair *pairs, int32_t count);
 
-// Between them, these two visit each two items whose bounds touch: those that are both in the tree, and the rest.
-typedef void cas_search_tree_pairs_fn(const box_tree *tree, pairs_fn *visit, void *context);
-CAS_DECLARE_KERNEL(cas_search_tree_pairs);
+// Between them, these two visit each two items whose bounds touch: those that are both in the BVH, and the rest.
+typedef void cas_search_bvh_pairs_fn(const box_bvh *bvh, pairs_fn *visit, void *context);
+CAS_DECLARE_KERNEL(cas_search_bvh_pairs);
 typedef void cas_search_grid_pairs_fn(const broadphase *phase, pairs_fn *visit, void *context);
 CAS_DECLARE_KERNEL(cas_search_grid_pairs);
 
@@ -32,7 +32,7 @@ CAS_DECLARE_KERNEL(cas_search_grid_pairs);
 // grows with the distance from the world's origin and along the ray, and no hit is beyond the far corner of the world.
 static inline float cast_margin(const broadphase *phase, cas_vec3 origin, float max_distance, float radius) {
     float out = v3_magnitudes(origin) + radius;
-    float farthest = maxf(phase->grid.farthest, phase->tree.farthest);
+    float farthest = maxf(phase->grid.farthest, phase->bvh.farthest);
     return CULLING_SLACK * (out + minf(max_distance, out + farthest)) + (radius + CAS_TINY);
 }
 

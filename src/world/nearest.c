@@ -1,15 +1,15 @@
 // The colliders nearest to a point.
-#include "world/shortlist.h"
 #include "world/state.h"
+#include "world/top_k.h"
 
-_Static_assert(sizeof(cas_neighbor) <= SHORTLIST_MAX_ITEM_SIZE, "a neighbour must fit in a shortlist");
+_Static_assert(sizeof(cas_neighbor) <= TOP_K_MAX_ITEM_SIZE, "a neighbour must fit in a top-k heap");
 
 typedef struct nearest_search {
     const collider_set *set;
     cas_vec3 point;
     float reach; // Shrinks to the distance of the last on the list, once that is full.
     query_filter filter;
-    shortlist found;
+    top_k_heap found;
 } nearest_search;
 
 static bool neighbor_precedes(const void *a, const void *b) {
@@ -38,7 +38,7 @@ static void test_neighbor(nearest_search *search, const box_entry *entry) {
     cas_neighbor neighbor = {.collider = id_at(search->set, ref_index(entry->ref))};
     neighbor.distance = cas_distance_to_shape(&shape, search->point, &neighbor.point);
     if (neighbor.distance <= search->reach) {
-        cas_shortlist_offer(&search->found, &neighbor, 1);
+        cas_top_k_offer(&search->found, &neighbor, 1);
         if (search->found.offered >= search->found.capacity) {
             search->reach = ((const cas_neighbor *)search->found.items)->distance;
         }
@@ -115,17 +115,17 @@ static void search_grid(nearest_search *search) {
 }
 
 // Depth first, and the nearest child first, so that the reach shrinks early.
-static void search_tree(nearest_search *search) {
-    const box_tree *tree = &search->set->phase.tree;
-    waiting_node waiting[TREE_STACK_SIZE];
-    waiting[0] = (waiting_node){tree->root, 0.0f};
-    waiting[1] = (waiting_node){TREE_GIANTS, 0.0f};
+static void search_bvh(nearest_search *search) {
+    const box_bvh *bvh = &search->set->phase.bvh;
+    waiting_node waiting[BVH_STACK_SIZE];
+    waiting[0] = (waiting_node){bvh->root, 0.0f};
+    waiting[1] = (waiting_node){BVH_LARGE_LEAF, 0.0f};
     for (int32_t count = 2; count > 0;) {
         waiting_node next = waiting[--count];
         int32_t siblings = count;
         int32_t node = ref_index(next.ref);
-        for (int32_t lane = 0; lane < tree->links[node].count && next.distance <= search->reach; lane++) {
-            box_entry entry = node_entry(&tree->nodes[node], lane);
+        for (int32_t element = 0; element < bvh->links[node].count && next.distance <= search->reach; element++) {
+            box_entry entry = node_entry(&bvh->nodes[node], element);
             float distance = least_distance(&entry, search->point);
             if (distance > search->reach) {
                 continue;
@@ -151,9 +151,9 @@ cas_status cas_world_find_nearest(const cas_world *world, cas_vec3 point, float 
     CAS_TRY(read_filter(&world->set, filter, &search.filter));
     if (capacity > 0) {
         search_grid(&search);
-        search_tree(&search);
+        search_bvh(&search);
     }
-    cas_shortlist_sort(&search.found);
-    *count = shortlist_count(&search.found);
+    cas_top_k_sort(&search.found);
+    *count = top_k_count(&search.found);
     return CAS_OK;
 }

@@ -3,7 +3,7 @@
 // A pair is found as a key of two indices, which is half the size of a cas_pair. So the caller's array has room for the
 // keys and for sorting them, and the call needs no memory of its own.
 #include "world/kernels.h"
-#include "world/shortlist.h"
+#include "world/top_k.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ enum { FIRST_SHIFT = 32 };
 typedef struct pair_search {
     const collider_set *set;
     uint32_t mask;
-    shortlist keys;
+    top_k_heap keys;
 } pair_search;
 
 static inline uint64_t make_key(int32_t one, int32_t other) {
@@ -67,7 +67,7 @@ static void test_pairs(void *context, const entry_pair *pairs, int32_t count) {
                          : colliders_touch(set, first_of(key), second_of(key));
         }
     }
-    cas_shortlist_offer(&search->keys, keys, (int32_t)found);
+    cas_top_k_offer(&search->keys, keys, (int32_t)found);
 }
 
 // An insertion sort that gives up after about as many steps as there are keys.
@@ -104,9 +104,9 @@ cas_status cas_world_find_pairs(cas_world *world, uint32_t mask, cas_pair *pairs
     const collider_set *set = &world->set;
     pair_search search = {set, mask, {pairs, sizeof(uint64_t), key_precedes, capacity, 0}};
     CAS_PICK_KERNEL(cas_search_grid_pairs, world->host.simd)(&set->phase, test_pairs, &search);
-    CAS_PICK_KERNEL(cas_search_tree_pairs, world->host.simd)(&set->phase.tree, test_pairs, &search);
+    CAS_PICK_KERNEL(cas_search_bvh_pairs, world->host.simd)(&set->phase.bvh, test_pairs, &search);
 
-    int32_t kept = shortlist_count(&search.keys);
+    int32_t kept = top_k_count(&search.keys);
     if (kept > 1) {
         sort_pairs(pairs, kept, set->ids.count);
     }

@@ -1,8 +1,8 @@
-// One ray or swept sphere: through the grid, a stretch at a time, and then through the tree.
+// One ray or swept sphere: through the grid, a stretch at a time, and then through the BVH.
 #define VF_AT_MOST_8 // A run seldom holds more.
 
-#include "world/grid_lanes.h"
-#include "world/ray_lanes.h"
+#include "world/grid_simd.h"
+#include "world/ray_simd.h"
 
 // In row heights. A ray that is longer than the first is cut into stretches of the second, or its bounds would take in
 // too much beside it.
@@ -11,14 +11,14 @@
 
 enum { MOST_PENDING = 64 };
 
-// Vectors that have been culled, and a bit for each lane that has passed. Testing those in one loop afterwards keeps
+// Vectors that have been culled, and a bit for each element that has passed. Testing those in one loop afterwards keeps
 // the branches that cannot be predicted from holding up the next row.
-typedef struct pending_lanes {
+typedef struct pending_elements {
     float enters[MOST_PENDING];
     int32_t firsts[MOST_PENDING / VF_WIDTH];
-} pending_lanes;
+} pending_elements;
 
-ALWAYS_INLINE void test_pending(ray_search *search, const box_entry *entries, const pending_lanes *pending,
+ALWAYS_INLINE void test_pending(ray_search *search, const box_entry *entries, const pending_elements *pending,
                                 uint64_t bits) {
     for (; bits; bits &= bits - 1) {
         uint32_t bit = (uint32_t)lowest_bit(bits);
@@ -33,10 +33,10 @@ ALWAYS_INLINE void search_stretch(ray_search *search, const box_grid *grid, cons
     int32_t row = cells.first_row;
     entry_run run = run_in_row(grid, &cells, row);
     do {
-        pending_lanes pending;
+        pending_elements pending;
         uint64_t bits = 0;
         for (uint32_t count = 0; count < MOST_PENDING; count += VF_WIDTH) {
-            lanes_entries entries = load_entries(grid->entries + run.first);
+            wide_entries entries = load_entries(grid->entries + run.first);
             bits |= (uint64_t)cull_entries(search, entries, pending.enters + count) << count;
             pending.firsts[count / VF_WIDTH] = run.first;
             run.first += VF_WIDTH;
@@ -59,9 +59,9 @@ static inline bounds stretch_bounds(cas_vec3 start, cas_vec3 end, float margin) 
 NEVER_INLINE void march(ray_search *search) {
     const box_grid *grid = &search->set->phase.grid;
     const cas_ray *ray = &search->ray;
-    passage over = pass_boxes(search, lanes_box_set(&grid->extent), vf_set(search->margin));
-    float from = first_lane(over.enter);
-    float end = minf(first_lane(over.leave), search->distance);
+    passage over = pass_boxes(search, wide_box_set(&grid->extent), vf_set(search->margin));
+    float from = first_element(over.enter);
+    float end = minf(first_element(over.leave), search->distance);
     if (from > end) {
         return;
     }
@@ -79,25 +79,25 @@ NEVER_INLINE void march(ray_search *search) {
     }
 }
 
-static inline cas_vec3 first_point(lanes3 points) {
-    return (cas_vec3){first_lane(points.x), first_lane(points.y), first_lane(points.z)};
+static inline cas_vec3 first_point(wide3 points) {
+    return (cas_vec3){first_element(points.x), first_element(points.y), first_element(points.z)};
 }
 
-// Every lane does the same here.
+// Every element does the same here.
 static inline cas_hit describe_plain_hit(const ray_search *search) {
     box_entry entry = entry_in_place(&search->set->phase, search->plain_place);
-    lanes3 origin = lanes3_set(search->ray.origin);
-    lanes3 direction = lanes3_set(search->ray.direction);
+    wide3 origin = wide3_set(search->ray.origin);
+    wide3 direction = wide3_set(search->ray.direction);
     vf distance = vf_set(search->distance);
-    lanes3 normal;
+    wide3 normal;
     if (ref_kind(entry.ref) == CAS_SHAPE_AABB) {
-        lanes3 inverse = lanes3_set(search->inverse);
-        lanes_box box = lanes_box_set(&entry.core);
-        normal = aabb_normal(lanes3_sub(near_corner(box.low, box.high, inverse), origin), inverse, distance);
+        wide3 inverse = wide3_set(search->inverse);
+        wide_box box = wide_box_set(&entry.core);
+        normal = aabb_normal(wide3_sub(near_corner(box.low, box.high, inverse), origin), inverse, distance);
     } else {
         normal = sphere_normal(approach_entry(search, &entry), direction);
     }
-    lanes3 point = contact_point(origin, direction, distance, normal, search->ray.radius);
+    wide3 point = contact_point(origin, direction, distance, normal, search->ray.radius);
     return (cas_hit){CAS_HIT_SURFACE, search->distance, first_point(point), first_point(normal)};
 }
 
@@ -110,7 +110,7 @@ static inline void start_search(ray_search *search) {
     search->swept = stretch_bounds(ray->origin, v3_step(ray->origin, ray->direction, search->distance), search->margin);
     search->first_inexact = make_ref(0, ray->radius > 0.0f ? CAS_SHAPE_AABB : CAS_SHAPE_SPHERE);
     search->index = INT32_MAX;
-    search->plain_place = TREE_NONE;
+    search->plain_place = BVH_NONE;
 }
 
 static inline void write_result(const ray_search *search, cas_world_hit *hit) {
@@ -118,7 +118,7 @@ static inline void write_result(const ray_search *search, cas_world_hit *hit) {
         *hit = (cas_world_hit){.hit.distance = search->ray.max_distance};
         return;
     }
-    if (search->plain_place != TREE_NONE) {
+    if (search->plain_place != BVH_NONE) {
         hit->hit = describe_plain_hit(search);
     }
     hit->collider = id_at(search->set, search->index);
@@ -141,8 +141,8 @@ cas_status CAS_KERNEL(cas_search_ray)(const collider_set *set, const cas_ray *ra
     } else if (grid->live > 0) {
         march(&search);
     }
-    if (bounds_touch(&set->phase.tree.all, &search.swept) && !is_settled(&search)) {
-        CAS_KERNEL(cas_search_tree_ray)(&search);
+    if (bounds_touch(&set->phase.bvh.all, &search.swept) && !is_settled(&search)) {
+        CAS_KERNEL(cas_search_bvh_ray)(&search);
     }
     write_result(&search, hit);
     return CAS_OK;

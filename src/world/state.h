@@ -20,10 +20,10 @@ typedef struct collider {
     uint32_t layers;
 } collider;
 
-// The colliders. A slot's link is the index of its rotated box, or TREE_NONE.
+// The colliders. A slot's link is the index of its rotated box, or BVH_NONE.
 typedef struct collider_set {
     slot_table ids;
-    collider *colliders;  // One block with the tree's `places`.
+    collider *colliders;  // One block with the BVH's `places`.
     uint64_t layers_used; // By any collider so far, with NO_LAYER for one that had none.
     int32_t capacity;
     box_pool boxes;
@@ -75,7 +75,7 @@ static inline cas_collider_id id_at(const collider_set *set, int32_t index) {
 }
 
 static inline box_entry entry_at(const collider_set *set, int32_t index) {
-    return entry_in_place(&set->phase, set->phase.tree.places[index]);
+    return entry_in_place(&set->phase, set->phase.bvh.places[index]);
 }
 
 // For the tests of geometry/shape.h: a sphere's unused `b` is not zero.
@@ -98,17 +98,17 @@ static inline cas_shape shape_at(const collider_set *set, int32_t index) {
 typedef struct query_filter {
     uint32_t mask;
     uint32_t flags;
-    int32_t ignored; // An index, or TREE_NONE.
+    int32_t ignored; // An index, or BVH_NONE.
     bool sees_all;   // Even colliders without a layer.
 } query_filter;
 
 static inline cas_status read_filter(const collider_set *set, const cas_filter *filter, query_filter *own) {
     if (!filter) {
-        *own = (query_filter){.ignored = TREE_NONE, .sees_all = true};
+        *own = (query_filter){.ignored = BVH_NONE, .sees_all = true};
         return CAS_OK;
     }
     bool ignores = slot_matches(&set->ids, filter->ignore.index, filter->ignore.generation);
-    *own = (query_filter){filter->mask, filter->flags, ignores ? (int32_t)filter->ignore.index : TREE_NONE, false};
+    *own = (query_filter){filter->mask, filter->flags, ignores ? (int32_t)filter->ignore.index : BVH_NONE, false};
     return check_cast_flags(filter->flags);
 }
 
@@ -126,10 +126,10 @@ static inline cas_status check_id(const cas_world *world, cas_collider_id id) {
 // Keeps the pool of rotated boxes in step with a collider's new shape, which is null for none. There must be room.
 static inline void store_box(collider_set *set, int32_t index, const cas_shape *shape) {
     int32_t *link = &set->ids.slots[index].link;
-    if (*link != TREE_NONE) {
+    if (*link != BVH_NONE) {
         cas_boxes_remove(&set->boxes, *link);
     }
-    *link = shape && shape->kind == CAS_SHAPE_BOX ? cas_boxes_add(&set->boxes, shape) : TREE_NONE;
+    *link = shape && shape->kind == CAS_SHAPE_BOX ? cas_boxes_add(&set->boxes, shape) : BVH_NONE;
 }
 
 // Makes room for `capacity` colliders, apart from their boxes and nodes.

@@ -27,9 +27,9 @@ static cas_status read_def(cas_world_def *own, const cas_world_def *def, cas_err
 static cas_status make_room(collider_set *set, const cas_host *host, int32_t capacity) {
     // Nodes are about this full when colliders come one at a time.
     enum { COLLIDERS_PER_NODE = 10 };
-    CAS_TRY(cas_tree_build(&set->phase.tree, host, NULL, 0));
+    CAS_TRY(cas_bvh_build(&set->phase.bvh, host, NULL, 0));
     CAS_TRY(cas_colliders_reserve(set, host, capacity));
-    return capacity > TREE_WIDTH ? cas_tree_reserve(&set->phase.tree, host, capacity / COLLIDERS_PER_NODE + 5) : CAS_OK;
+    return capacity > BVH_WIDTH ? cas_bvh_reserve(&set->phase.bvh, host, capacity / COLLIDERS_PER_NODE + 5) : CAS_OK;
 }
 
 cas_status cas_world_create(const cas_world_def *def, cas_world **world, cas_error *error) {

@@ -1,6 +1,6 @@
 // A scene file is refused with a message, or gives a scene that can be set up and stepped.
 #include "support.h"
-#include "tool/stage.h"
+#include "tool/scene_runner.h"
 
 static void require_refusal(const tool_problem *problem) {
     REQUIRE(problem->status == STATUS_BAD_INPUT && problem->message[0] != '\0');
@@ -13,12 +13,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         require_refusal(&problem);
         return 0;
     }
-    tool_stage stage;
-    if (stage_create(&scene, &(stage_options){0}, &stage, &problem)) {
+    scene_runner runner;
+    if (scene_runner_create(&scene, &(scene_runner_options){0}, &runner, &problem)) {
         for (int32_t step = 0; step < 2 && step < scene.step_count; step++) {
-            REQUIRE(stage_step(&stage, &problem));
+            REQUIRE(scene_runner_step(&runner, &problem));
         }
-        stage_destroy(&stage);
+        scene_runner_destroy(&runner);
     } else {
         require_refusal(&problem);
     }

@@ -291,7 +291,7 @@ TEST(a_player_who_cuts_in_is_given_room) {
     }
 }
 
-TEST(a_mover_that_stops_dead_is_not_run_into) {
+TEST(a_moving_obstacle_that_stops_dead_is_not_run_into) {
     race *run = race_straight(1);
     add_at_speed(run, NULL, 0, 0.0);
     block *car = add_ball(run, 0.0f, 10.0, 1.0f, 8.0f, 0.0f);
@@ -372,7 +372,7 @@ TEST(low_high_and_masked_colliders_do_not_count) {
     race_destroy(run);
 }
 
-TEST(more_obstacles_and_movers_than_a_view_holds_are_still_avoided) {
+TEST(more_still_and_moving_obstacles_than_a_view_holds_are_still_avoided) {
     race *run = race_straight(3);
     for (int32_t i = 0; i < 150; i++) {
         add_ball(run, 0.0f, 20.0 + 0.2 * i, 0.05f, 0.0f, 0.0f);
@@ -446,12 +446,12 @@ int main(void) {
         cmocka_unit_test(fast_traffic_from_behind_is_let_by),
         cmocka_unit_test(a_body_that_crosses_the_track_is_not_met),
         cmocka_unit_test(a_player_who_cuts_in_is_given_room),
-        cmocka_unit_test(a_mover_that_stops_dead_is_not_run_into),
+        cmocka_unit_test(a_moving_obstacle_that_stops_dead_is_not_run_into),
         cmocka_unit_test(an_order_is_accepted_only_if_it_is_safe),
         cmocka_unit_test(a_runner_that_keeps_its_lane_stops_at_an_obstacle_and_can_be_ordered_round),
         cmocka_unit_test(a_runner_goes_to_its_preferred_lane_and_back_to_it_after_an_obstacle),
         cmocka_unit_test(low_high_and_masked_colliders_do_not_count),
-        cmocka_unit_test(more_obstacles_and_movers_than_a_view_holds_are_still_avoided),
+        cmocka_unit_test(more_still_and_moving_obstacles_than_a_view_holds_are_still_avoided),
         cmocka_unit_test(a_long_step_does_not_tunnel),
         cmocka_unit_test(the_finish_is_reported_once),
         cmocka_unit_test(the_drawing_shows_the_stopping_space_and_the_claim),

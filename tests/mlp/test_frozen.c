@@ -1,4 +1,4 @@
-// A version 1 brain file, which must load and give the same bits for good. Mend the library and not the files.
+// A version 1 brain file, which must load and give identical outputs for good. Mend the library and not the files.
 #include "networks.h"
 
 #include <stdio.h>

@@ -50,7 +50,7 @@ static void assert_every_form_is_read(void) {
             fail_msg("form %d: %s", i, problem.message);
         }
         assert_usual_values();
-        assert_true(i == 1 ? !sheet.headings : cell_names_match(sheet.headings[2], cell_of("out")));
+        assert_true(i == 1 ? !sheet.headings : csv_field_names_match(sheet.headings[2], csv_field_of("out")));
     }
 }
 
@@ -145,11 +145,11 @@ TEST(the_limits_are_stated) {
     assert_problem("line 1000001: the table is past the limit");
 }
 
-// Each cell of the table's one row holds the number of its column. `expected` is the inputs, '>' and the outputs.
-static void assert_split(const char *text, column_wishes wishes, const char *expected) {
+// Each field of the table's one row holds the number of its column. `expected` is the inputs, '>' and the outputs.
+static void assert_split(const char *text, column_request request, const char *expected) {
     static column_split split;
     assert_true(parse(text));
-    if (!columns_split(&sheet, wishes, &split, &problem)) {
+    if (!columns_split(&sheet, request, &split, &problem)) {
         assert_problem(expected);
         return;
     }
@@ -169,22 +169,22 @@ static void assert_split(const char *text, column_wishes wishes, const char *exp
 #define ROW "\n1,2,3,4,5\n"
 
 TEST(outputs_are_found_by_name_or_else_by_place) {
-    column_wishes usual = {.output_count = 3};
+    column_request usual = {.output_count = 3};
     assert_split(ROW, usual, "12>345");
-    assert_split(ROW, (column_wishes){.output_count = 1}, "1234>5");
+    assert_split(ROW, (column_request){.output_count = 1}, "1234>5");
     assert_split("BRAKE,a,Turn Right,b,turn-left" ROW, usual, "24>531");
     assert_split("a,b,Brake,Right,Left" ROW, usual, "12>543");
     assert_split("left,right,ccw,cw,brake" ROW, usual, "12>345");
-    assert_split("a,b,c,d,e" ROW, (column_wishes){.inputs = "E, b", .outputs = "c,a"}, "52>31");
+    assert_split("a,b,c,d,e" ROW, (column_request){.inputs = "E, b", .outputs = "c,a"}, "52>31");
 }
 
 TEST(columns_that_cannot_be_told_apart_are_refused) {
-    assert_split("brake,left,right,a,b" ROW, (column_wishes){.output_count = 3}, "give --outputs");
-    assert_split(ROW, (column_wishes){.output_count = 5}, "leave no inputs");
-    assert_split(ROW, (column_wishes){.outputs = "a"}, "no column is named \"a\"");
-    assert_split("a,A,c,d,e" ROW, (column_wishes){.outputs = "a"}, "more than one column");
-    assert_split("a,b,c,d,e" ROW, (column_wishes){.inputs = "e", .output_count = 1}, "both an input and an output");
-    assert_split("a,b,c,d,e" ROW, (column_wishes){.outputs = "a,b,c,d,e"}, "0 inputs");
+    assert_split("brake,left,right,a,b" ROW, (column_request){.output_count = 3}, "give --outputs");
+    assert_split(ROW, (column_request){.output_count = 5}, "leave no inputs");
+    assert_split(ROW, (column_request){.outputs = "a"}, "no column is named \"a\"");
+    assert_split("a,A,c,d,e" ROW, (column_request){.outputs = "a"}, "more than one column");
+    assert_split("a,b,c,d,e" ROW, (column_request){.inputs = "e", .output_count = 1}, "both an input and an output");
+    assert_split("a,b,c,d,e" ROW, (column_request){.outputs = "a,b,c,d,e"}, "0 inputs");
 }
 
 int main(void) {

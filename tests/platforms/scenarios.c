@@ -136,8 +136,8 @@ static uint64_t play_crowd(const cas_host *host) {
     for (int32_t i = 0; i < 25; i++) {
         OK(cas_collider_add(world, NULL, some_shape(i, (cas_vec3){(float)(20 + 11 * i), 0.5f, 0}), NULL));
     }
-    cas_collider_id mover;
-    OK(cas_collider_add(world, NULL, cas_shape_sphere((cas_vec3){12, 1, 2}, 0.5f), &mover));
+    cas_collider_id moving;
+    OK(cas_collider_add(world, NULL, cas_shape_sphere((cas_vec3){12, 1, 2}, 0.5f), &moving));
 
     cas_crowd *crowd;
     OK(cas_crowd_create(world, NULL, &crowd, NULL));
@@ -149,7 +149,7 @@ static uint64_t play_crowd(const cas_host *host) {
     for (int32_t step = 0; step < STEPS; step++) {
         static cas_agent_state states[AGENTS];
         cas_shape ball = cas_shape_sphere((cas_vec3){(float)(96 + step) / 8, 1, 2}, 0.5f);
-        OK(cas_collider_move(world, mover, ball, (cas_vec3){2.5f, 0, 0}));
+        OK(cas_collider_move(world, moving, ball, (cas_vec3){2.5f, 0, 0}));
         OK(cas_crowd_step(crowd, STEP));
         OK(cas_crowd_get_states(crowd, ids, AGENTS, states, sizeof *states));
         hash = mix(hash, states, sizeof states);

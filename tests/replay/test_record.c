@@ -171,23 +171,23 @@ TEST(a_turned_box_keeps_its_sides_and_its_angle) {
     assert_near(outline.angle, 0.5235988, 1e-5);
 }
 
-TEST(a_reel_stays_within_its_budget_and_evenly_spaced) {
-    replay_reel reel = {.interval = 1, .budget = 2000};
+TEST(frames_stay_within_their_budget_and_evenly_spaced) {
+    replay_frames frames = {.interval = 1, .budget = 2000};
     for (int32_t time = 0; time <= 10000; time++) {
-        if (replay_reel_is_due(&reel, time)) {
+        if (replay_frames_is_due(&frames, time)) {
             replay_tape tape = {0};
             replay_put(&tape, time);
-            assert_true(replay_reel_add(&reel, time, tape));
-            assert_at_most(reel.size, reel.budget);
+            assert_true(replay_frames_add(&frames, time, tape));
+            assert_at_most(frames.size, frames.budget);
         }
     }
-    assert_at_least(2 * reel.size, reel.budget);
-    assert_near(reel.frames[0].time, 0, 0);
-    assert_near(reel.frames[reel.count - 1].time, 10000, reel.interval);
-    for (size_t i = 1; i < reel.count; i++) {
-        assert_at_most(reel.frames[i].time - reel.frames[i - 1].time, reel.interval);
+    assert_at_least(2 * frames.size, frames.budget);
+    assert_near(frames.items[0].time, 0, 0);
+    assert_near(frames.items[frames.count - 1].time, 10000, frames.interval);
+    for (size_t i = 1; i < frames.count; i++) {
+        assert_at_most(frames.items[i].time - frames.items[i - 1].time, frames.interval);
     }
-    replay_reel_free(&reel);
+    replay_frames_free(&frames);
 }
 
 int main(void) {
@@ -198,7 +198,7 @@ int main(void) {
         cmocka_unit_test(an_agent_that_takes_the_index_of_one_that_left_is_another_character),
         cmocka_unit_test(bad_arguments_are_refused),
         cmocka_unit_test(a_turned_box_keeps_its_sides_and_its_angle),
-        cmocka_unit_test(a_reel_stays_within_its_budget_and_evenly_spaced),
+        cmocka_unit_test(frames_stay_within_their_budget_and_evenly_spaced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

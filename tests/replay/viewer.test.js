@@ -10,9 +10,9 @@ import { chromium } from "playwright-core";
 
 /** @import { Page } from "playwright-core" */
 
-const [CRUISING, MOVER, OBSTACLE] = ["#4cc9f0", "#d9dee8", "#3d4a60"];
+const [CRUISING, MOVING, OBSTACLE] = ["#4cc9f0", "#d9dee8", "#3d4a60"];
 
-// One agent drives along x for 40 m, past a box, while a mover goes up the page.
+// One agent drives along x for 40 m, past a box, while a moving obstacle goes up the page.
 const DRIVE = {
   vehicle: { radius: 1, max_speed: 4, max_accel: 100 },
   obstacles: [{ shape: "box", center: [20, 12], size: [8, 2], angle: 30 }],
@@ -122,10 +122,10 @@ test("things are drawn where the scene puts them, at the scale that is shown", a
   const page = await open(DRIVE);
   await scrub(page, 5);
   const scale = ((await page.locator("#scale").boundingBox())?.width ?? NaN) / parseFloat(await text(page, "scale"));
-  const [box, mover, agent] = [await find(page, OBSTACLE), await find(page, MOVER), await find(page, CRUISING)];
+  const [box, moving, agent] = [await find(page, OBSTACLE), await find(page, MOVING), await find(page, CRUISING)];
   assertNear(box.count / scale ** 2, 8 * 2, 1);
-  assertNear((mover.x - box.x) / scale, 30 - 20, 0.1);
-  assertNear((box.y - mover.y) / scale, -11.5 - 12, 0.1);
+  assertNear((moving.x - box.x) / scale, 30 - 20, 0.1);
+  assertNear((box.y - moving.y) / scale, -11.5 - 12, 0.1);
   assertNear((agent.x - box.x) / scale, 4 * 5 - 20, 1);
   assertNear((box.y - agent.y) / scale, 0 - 12, 1);
 });

@@ -2,9 +2,9 @@ if(NOT TARGET cas_scene)
     return()
 endif()
 
-cas_add_tests(tool scene stage)
+cas_add_tests(tool scene scene_runner)
 target_link_libraries(tool_scene PRIVATE cas_scene)
-target_link_libraries(tool_stage PRIVATE cas_scene)
+target_link_libraries(tool_scene_runner PRIVATE cas_scene)
 cas_use_german_locale(tool_scene)
 
 find_package(Python3 3.9 QUIET COMPONENTS Interpreter)

@@ -33,7 +33,8 @@ static void assert_full_scene_and_free_it(void) {
     assert_near(first->vehicle.max_turn_rate, QUARTER_TURN, 1e-12);
     const scene_character *second = &scene.characters[1];
     assert_true(second->vehicle.radius == 0.5 && second->arrive_radius == 2 && second->par == 1.5);
-    assert_true(scene.mover_count == 1 && scene.movers[0].keys[0].time == -1 && scene.movers[0].keys[1].point.x == 3);
+    assert_true(scene.moving_count == 1 && scene.moving_obstacles[0].keys[0].time == -1 &&
+                scene.moving_obstacles[0].keys[1].point.x == 3);
     assert_int_equal(scene.obstacle_count, 3);
     assert_true(scene.obstacles[0].shape == SCENE_CIRCLE && scene.obstacles[0].radius == 0.125);
     assert_true(scene.obstacles[1].shape == SCENE_BOX && scene.obstacles[1].size.y == 3);

@@ -1,1 +1,1 @@
-cas_add_tests(world queries grid colliders input memory snapshot steering tree)
+cas_add_tests(world queries grid colliders input memory snapshot steering bvh)

@@ -85,14 +85,14 @@ TEST(a_crowd_that_moves_together_stays_in_the_grid_without_allocating) {
     destroy_model(scene);
 }
 
-TEST(a_few_movers_leave_for_the_tree_and_those_that_stay_put_do_not) {
-    enum { MOVERS = COUNT / 10 };
+TEST(a_few_that_move_leave_for_the_bvh_and_those_that_stay_put_do_not) {
+    enum { MOVING = COUNT / 10 };
     model *scene = make_level(NULL, 3, 1, false);
     memset(velocities, 0, sizeof velocities);
     assert_ok(cas_world_move_colliders(scene->world, scene->ids, scene->shapes, velocities, COUNT));
     int32_t loaded = in_grid(scene);
-    for (int32_t i = 0; i < MOVERS; i++) {
-        loaded -= is_in_grid(scene->world->set.phase.tree.places[i]);
+    for (int32_t i = 0; i < MOVING; i++) {
+        loaded -= is_in_grid(scene->world->set.phase.bvh.places[i]);
         scene->shapes[i] = translated(scene->shapes[i], vec(20, 0, 0));
     }
     assert_ok(cas_world_move_colliders(scene->world, scene->ids, scene->shapes, velocities, COUNT));
@@ -149,7 +149,7 @@ TEST(a_collider_that_is_parked_far_away_leaves_the_grid_alone) {
     int32_t parked = ref_index(phase->grid.entries[0].ref);
     scene->shapes[parked] = translated(scene->shapes[parked], vec(0, -1e3f, 0));
     move_all(scene);
-    assert_false(is_in_grid(phase->tree.places[parked]));
+    assert_false(is_in_grid(phase->bvh.places[parked]));
     assert_int_equal(in_grid(scene), loaded - 1);
     assert_int_equal(phase->planned_count, loaded);
     expect_all_found(scene->world);
@@ -198,7 +198,7 @@ TEST(moving_boxes_that_become_spheres_give_their_room_back) {
     destroy_model(scene);
 }
 
-TEST(a_heap_goes_to_the_tree) {
+TEST(a_heap_goes_to_the_bvh) {
     model *scene = make_level(NULL, 6, 1, false);
     stir(scene, COUNT, 0.1f);
     for (int32_t i = 0; i < COUNT; i++) {
@@ -249,14 +249,14 @@ int main(void) {
         cmocka_unit_test(a_flat_level_goes_to_the_grid_and_equals_brute_force_on_every_instruction_set),
         cmocka_unit_test(long_and_far_rays_equal_brute_force),
         cmocka_unit_test(a_crowd_that_moves_together_stays_in_the_grid_without_allocating),
-        cmocka_unit_test(a_few_movers_leave_for_the_tree_and_those_that_stay_put_do_not),
+        cmocka_unit_test(a_few_that_move_leave_for_the_bvh_and_those_that_stay_put_do_not),
         cmocka_unit_test(colliders_that_come_one_by_one_get_a_grid_once_they_move_together),
         cmocka_unit_test(a_grid_that_is_outgrown_is_laid_out_anew_and_answers_rightly_if_there_is_no_memory_for_that),
         cmocka_unit_test(a_collider_that_is_parked_far_away_leaves_the_grid_alone),
         cmocka_unit_test(a_shift_leaves_no_trace_of_a_removed_collider),
         cmocka_unit_test(a_grid_that_has_lost_half_its_colliders_drains_away_or_is_laid_out_anew),
         cmocka_unit_test(moving_boxes_that_become_spheres_give_their_room_back),
-        cmocka_unit_test(a_heap_goes_to_the_tree),
+        cmocka_unit_test(a_heap_goes_to_the_bvh),
         cmocka_unit_test(clusters_on_a_floor_get_finer_cells_and_a_file_gets_one_row),
         cmocka_unit_test(the_memory_of_a_grid_comes_back_with_its_last_collider),
     };

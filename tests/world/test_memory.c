@@ -34,7 +34,7 @@ TEST(churn_leaves_no_ghosts_and_takes_no_more_memory) {
     assert_int_equal(memory.bytes, 0);
 }
 
-TEST(in_the_tree_moves_removals_and_queries_allocate_nothing) {
+TEST(in_the_bvh_moves_removals_and_queries_allocate_nothing) {
     test_memory memory = {0};
     cas_host host = test_counting_host(&memory);
     model *scene = make_model(&host, 1, 10.0f);
@@ -172,7 +172,7 @@ TEST(every_change_survives_each_allocation_failing) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(churn_leaves_no_ghosts_and_takes_no_more_memory),
-        cmocka_unit_test(in_the_tree_moves_removals_and_queries_allocate_nothing),
+        cmocka_unit_test(in_the_bvh_moves_removals_and_queries_allocate_nothing),
         cmocka_unit_test(a_world_with_a_capacity_takes_that_many_colliders_without_allocating),
         cmocka_unit_test(creating_survives_each_allocation_failing),
         cmocka_unit_test(every_change_survives_each_allocation_failing),

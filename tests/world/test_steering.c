@@ -123,7 +123,7 @@ TEST(a_footprint_holds_every_point_of_its_shape_in_the_band) {
     assert_at_least(inside, 50000);
 }
 
-// A caller's result must not depend on the layout of the tree, so a rectangle has to bring every footprint that it
+// A caller's result must not depend on the layout of the BVH, so a rectangle has to bring every footprint that it
 // touches, also by a corner that the collider itself does not fill.
 TEST(a_rectangle_brings_each_footprint_that_it_touches_once) {
     static footprint_list all;

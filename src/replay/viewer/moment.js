@@ -8,7 +8,7 @@
  * @property {number} frame The last one at or before that time.
  * @property {Map<number, Pose>} poses By character.
  * @property {Outline[]} obstacles Colliders that are as they were at the start.
- * @property {Outline[]} movers The other colliders.
+ * @property {Outline[]} movingObstacles The other colliders.
  */
 
 /**
@@ -30,14 +30,14 @@ function between(from, to, share) {
  * @param {number} time
  * @returns {Moment}
  */
-export function momentAt({ poses: reel, scenery }, time) {
-  const frame = reel.indexAt(time);
-  const next = Math.min(frame + 1, reel.times.length - 1);
-  const share = (time - reel.times[frame]) / (reel.times[next] - reel.times[frame] || Infinity);
-  const [before, after] = [reel.frame(frame), reel.frame(next)];
+export function momentAt({ poses: frames, scenery }, time) {
+  const frame = frames.indexAt(time);
+  const next = Math.min(frame + 1, frames.times.length - 1);
+  const share = (time - frames.times[frame]) / (frames.times[next] - frames.times[frame] || Infinity);
+  const [before, after] = [frames.frame(frame), frames.frame(next)];
 
   /** @type {Moment} */
-  const moment = { time, frame, poses: new Map(), obstacles: [], movers: [] };
+  const moment = { time, frame, poses: new Map(), obstacles: [], movingObstacles: [] };
   for (const [number, pose] of before.poses) moment.poses.set(number, between(pose, after.poses.get(number), share));
 
   const changed = new Set([...before.changes.keys(), ...after.changes.keys()]);
@@ -46,7 +46,7 @@ export function momentAt({ poses: reel, scenery }, time) {
   }
   for (const index of changed) {
     const [from, to] = [before, after].map(({ changes }) => (changes.has(index) ? changes : scenery).get(index));
-    if (from) moment.movers.push(between(from, to, share));
+    if (from) moment.movingObstacles.push(between(from, to, share));
   }
   return moment;
 }
@@ -54,10 +54,10 @@ export function momentAt({ poses: reel, scenery }, time) {
 const FRAMES_FOR_EXTENT = 40;
 
 /**
- * Points that a view of the whole run should hold. Movers are left out, since their paths can be endless.
+ * Points that a view of the whole run should hold. Moving obstacles are left out, since their paths can be endless.
  * @param {Recording} recording
  */
-export function extentOf({ poses: reel, scenery, characters, track }) {
+export function extentOf({ poses: frames, scenery, characters, track }) {
   /** @type {Point[]} */
   const points = [...(track?.line ?? [])];
   for (const outline of scenery.values()) {
@@ -70,8 +70,8 @@ export function extentOf({ poses: reel, scenery, characters, track }) {
   for (const { goal } of characters) {
     if (goal) points.push(goal);
   }
-  for (let frame = 0; frame < reel.times.length; frame += Math.ceil(reel.times.length / FRAMES_FOR_EXTENT)) {
-    for (const [number, { x, y }] of reel.frame(frame).poses) {
+  for (let frame = 0; frame < frames.times.length; frame += Math.ceil(frames.times.length / FRAMES_FOR_EXTENT)) {
+    for (const [number, { x, y }] of frames.frame(frame).poses) {
       const { radius } = characters[number];
       points.push({ x: x - radius, y: y - radius }, { x: x + radius, y: y + radius });
     }

@@ -59,7 +59,7 @@ export class Panel {
     if (recording.characters.length > MAX_ROWS)
       append(list, "li", "", `and ${recording.characters.length - MAX_ROWS} more`);
 
-    const keys = [...ACTIVITIES, { name: "mover", color: COLORS.mover }, ...STROKES];
+    const keys = [...ACTIVITIES, { name: "mover", color: COLORS.movingObstacle }, ...STROKES];
     const items = keys.map(({ name, color }) => {
       const item = append(element("legend"), "li");
       append(item, "span", "dot").style.background = color;

@@ -58,7 +58,7 @@ export class Picture {
     this.#drawGoals(moment, showing.selected);
     if (showing.trails) this.#drawTrails(moment, showing.selected);
     if (showing.debug) this.#drawOverlay(moment, showing.selected);
-    this.#drawOutlines(moment.movers, COLORS.mover, COLORS.ground);
+    this.#drawOutlines(moment.movingObstacles, COLORS.movingObstacle, COLORS.ground);
     this.#drawCharacters(moment, showing.selected);
     this.#drawContacts(moment.time);
   }
@@ -155,7 +155,7 @@ export class Picture {
       );
       this.#roundedBox({ ...center, angle: finish.angle, halfX: half, halfY: half, radius: 0 });
     }
-    this.#fill(COLORS.mover);
+    this.#fill(COLORS.movingObstacle);
     this.pen.beginPath();
   }
 

@@ -22,11 +22,11 @@
  * @property {string} contacts
  * @property {[userData: string, radius: number, arrival: number][]} characters
  * @property {[userData: string, name: string, goal?: [number, number]][]} labels
- * @property {StoredReel} poses
- * @property {StoredReel} drawings
+ * @property {StoredFrames} poses
+ * @property {StoredFrames} drawings
  */
 
-// The units of plan.c and film.c.
+// The units of plan.c and recording.c.
 const MILLI = 1000;
 const ANGLE_UNITS = 1e4;
 const HEADING_UNITS = 160;
@@ -39,7 +39,7 @@ const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789
 const LETTER_VALUES = Uint8Array.from({ length: 128 }, (_, code) => ALPHABET.indexOf(String.fromCharCode(code)));
 const MORE_FOLLOWS = 32;
 
-/** A list of numbers, as reel.h describes it. */
+/** A list of numbers, as frames.h describes it. */
 class Tape {
   /** @param {string} letters */
   constructor(letters) {
@@ -161,9 +161,9 @@ function readTrack(tape) {
  * Frames in order of time, each read when it is first needed.
  * @template Item
  */
-class Reel {
+class Frames {
   /**
-   * @param {StoredReel} stored
+   * @param {StoredFrames} stored
    * @param {(tape: Tape) => Item} read
    */
   constructor(stored, read) {
@@ -217,8 +217,8 @@ export class Recording {
       ...marks.point(),
     }));
 
-    this.poses = new Reel(stored.poses, readFrame);
-    this.drawings = new Reel(stored.drawings, (tape) => {
+    this.poses = new Frames(stored.poses, readFrame);
+    this.drawings = new Frames(stored.drawings, (tape) => {
       /** @type {Map<number, Drawing>} */
       const drawings = new Map();
       while (!tape.ended) {

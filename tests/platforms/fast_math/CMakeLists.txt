@@ -6,5 +6,5 @@ set(CMAKE_C_FLAGS "-Ofast -ffast-math -ffp-contract=fast -march=native -flto")
 add_subdirectory(../../.. libcas)
 
 find_package(Threads REQUIRED)
-add_executable(same_bits ../main.c ../scenarios.c)
-target_link_libraries(same_bits PRIVATE cas::cas Threads::Threads)
+add_executable(determinism ../main.c ../scenarios.c)
+target_link_libraries(determinism PRIVATE cas::cas Threads::Threads)

@@ -1,0 +1,117 @@
+#include "lane/free_intervals.h"
+
+#define NO_EXIT (-1.0f)
+
+// The free part of a strip before its span `index`, ending `standoff` short of that. It is empty if start > end.
+static span free_before(const strip *lane, int32_t index, float standoff) {
+    span free = {index > 0 ? lane->spans[index - 1].end : 0.0f, FLT_MAX};
+    if (index < lane->count) {
+        float wall = lane->spans[index].start;
+        free.end = wall < 0.0f ? wall : maxf(wall - standoff, 0.0f);
+    }
+    return free;
+}
+
+static void find_intervals(lane_intervals *lane, const strip *seen, float standoff, bool own) {
+    lane->interval_count = lane->window_count = 0;
+    for (int32_t index = 0; index <= seen->count; index++) {
+        span free = free_before(seen, index, standoff);
+        free.end = own && index == 0 ? maxf(free.end, 0.0f) : free.end;
+        if (free.start <= free.end && free.start < FLT_MAX) {
+            lane->intervals[lane->interval_count++] = (interval){free, FLT_MAX, NO_EXIT, 0, 0};
+        }
+    }
+}
+
+// Finds the first interval of a lane that reaches `open`, and narrows `open` to it.
+static bool narrow(const lane_intervals *lane, span *open, uint8_t *index) {
+    while (*index < lane->interval_count && lane->intervals[*index].free.end < open->start) {
+        ++*index;
+    }
+    if (*index == lane->interval_count) {
+        return false;
+    }
+    span free = lane->intervals[*index].free;
+    *open = (span){maxf(open->start, free.start), minf(open->end, free.end)};
+    return true;
+}
+
+static void find_windows(lane_intervals *left, const strip *seam, float radius) {
+    for (int32_t index = 0; index <= seam->count; index++) {
+        window found = {free_before(seam, index, STANDOFF * radius), {0, 0}};
+        if (narrow(left, &found.open, &found.intervals[0]) && narrow(left + 1, &found.open, &found.intervals[1]) &&
+            found.open.end - found.open.start >= (found.open.start > 0.0f ? LEAST_WINDOW * radius : 0.0f)) {
+            left->windows[left->window_count++] = found;
+        }
+    }
+}
+
+// Learns something about one interval from its neighbour, which lies to `side` of it. Returns whether that was news.
+typedef bool relax_fn(interval *own, const interval *other, span open, int32_t side);
+
+static bool relax_entry(interval *own, const interval *other, span open, int32_t side) {
+    (void)side;
+    float entry = maxf(other->entry, open.start);
+    bool news = entry <= open.end && entry < own->entry;
+    own->entry = news ? entry : own->entry;
+    return news;
+}
+
+static bool relax_exit(interval *own, const interval *other, span open, int32_t side) {
+    float exit = minf(other->exit, open.end);
+    bool news = exit >= open.start && (exit > own->exit || (exit == own->exit && other->hops + 1 < own->hops));
+    if (news) {
+        *own = (interval){own->free, own->entry, exit, (int16_t)(other->hops + 1), (int16_t)side};
+    }
+    return news;
+}
+
+// Relaxes every window both ways until nothing changes.
+static void spread(free_intervals *ways, int32_t lane_count, relax_fn *relax) {
+    for (bool news = true; news;) {
+        news = false;
+        for (lane_intervals *lane = ways->lanes; lane + 1 < ways->lanes + lane_count; lane++) {
+            for (const window *at = lane->windows; at < lane->windows + lane->window_count; at++) {
+                interval *left = &lane[0].intervals[at->intervals[0]];
+                interval *right = &lane[1].intervals[at->intervals[1]];
+                news |= relax(left, right, at->open, 1);
+                news |= relax(right, left, at->open, -1);
+            }
+        }
+    }
+}
+
+static float farthest_end(const free_intervals *ways, int32_t lane_count) {
+    float farthest = 0.0f;
+    for (const lane_intervals *lane = ways->lanes; lane < ways->lanes + lane_count; lane++) {
+        for (const interval *at = lane->intervals; at < lane->intervals + lane->interval_count; at++) {
+            farthest = at->entry < FLT_MAX ? maxf(farthest, at->free.end) : farthest;
+        }
+    }
+    return farthest;
+}
+
+void cas_free_intervals_solve(free_intervals *ways, const view *seen) {
+    const runner *self = seen->self;
+    int32_t lane_count = seen->track->lane_count;
+    float standoff = runner_standoff(seen->track, self);
+    for (int32_t lane = 0; lane < lane_count; lane++) {
+        find_intervals(&ways->lanes[lane], &seen->strips[2 * lane], standoff, lane == self->lane);
+        if (lane > 0) {
+            find_windows(&ways->lanes[lane - 1], &seen->strips[2 * lane - 1], self->def.radius);
+        }
+    }
+    ways->lanes[self->lane].intervals[0].entry = 0.0f;
+    spread(ways, lane_count, relax_entry);
+
+    // With no way through, lanes that end within a lane's width of the farthest are as good as it is.
+    float farthest = farthest_end(ways, lane_count);
+    ways->no_way = farthest < FLT_MAX;
+    float goal = ways->no_way ? maxf(farthest - seen->track->lane_width, 0.0f) : FLT_MAX;
+    for (lane_intervals *lane = ways->lanes; lane < ways->lanes + lane_count; lane++) {
+        for (interval *at = lane->intervals; at < lane->intervals + lane->interval_count; at++) {
+            at->exit = at->free.end >= goal ? goal : NO_EXIT;
+        }
+    }
+    spread(ways, lane_count, relax_exit);
+}

@@ -1,0 +1,229 @@
+#include "lane/runner_view.h"
+
+#include <string.h>
+
+#define STILL_SHARE 0.005f // Of a runner's top speed: what jitters less than this stands still.
+#define LOOK_BACK 1.25f    // In reaches: far enough to tell whether the runner's centre has passed a face.
+#define MAX_PIECES 64.0f   // On a slope, however steep.
+#define PIECE_SEGMENTS 16  // Each footprint in a piece is tried against each of its segments.
+#define LEAST_RISE 0.125f  // In heights: what a piece may climb even for a runner with no step height.
+
+void cas_view_begin(view *seen, const cas_track *track, const runner *self, view_range range) {
+    // A lap shows all that there is.
+    float most = track->line.closed ? (float)mind(track->line.length, MAX_DISTANCE) : CAS_MAX_LENGTH;
+    seen->track = track;
+    seen->self = self;
+    seen->look_back = minf(LOOK_BACK * self->def.radius * track->line.padding, most);
+    seen->range = (view_range){minf(range.ahead, most), clampf(range.behind, 0.0f, most), range.aside, range.reach};
+    seen->still_speed = STILL_SHARE * self->def.max_speed;
+    seen->casts = seen->strip_count = seen->moving_count = 0;
+    seen->inside = false;
+    seen->nearest = (sighting){.gap = FLT_MAX};
+}
+
+static void add_strip(view *seen, float one_side, float other_side) {
+    strip *lane = &seen->strips[seen->strip_count++];
+    lane->low = minf(one_side, other_side);
+    lane->high = maxf(one_side, other_side);
+    lane->count = 0;
+    lane->crowded = false;
+}
+
+void cas_view_add_line(view *seen, float position) {
+    if (seen->strip_count > 0) {
+        add_strip(seen, seen->strips[seen->strip_count - 1].low, position);
+    }
+    add_strip(seen, position, position);
+}
+
+static void look(view *seen) {
+    cas_view_look_at_colliders(seen);
+    if (cas_world_has_cast(seen->track->world)) {
+        cas_view_ask_game(seen);
+    }
+}
+
+static bool blocked_here(const strip *lane) {
+    for (int32_t index = 0; index < lane->count && lane->spans[index].start <= 0.0f; index++) {
+        if (lane->spans[index].end > 0.0f) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void cas_view_look(view *seen, int32_t own) {
+    seen->own = own;
+    look(seen);
+    // A runner that has been pushed into its margin, or put just in touch, makes do without one until it is clear.
+    if (own >= 0 && blocked_here(&seen->strips[own])) {
+        for (strip *lane = seen->strips; lane < seen->strips + seen->strip_count; lane++) {
+            lane->count = 0;
+            lane->crowded = false;
+        }
+        seen->moving_count = 0;
+        seen->range.reach = seen->self->def.radius * (1.0f - 0.5f * SKIN);
+        look(seen);
+    }
+}
+
+static bool span_precedes(span a, span b) {
+    return a.start < b.start || (a.start == b.start && a.end < b.end);
+}
+
+void cas_view_block(view *seen, strip *lane, span blocked) {
+    if (blocked.end < -seen->look_back || blocked.start > seen->range.ahead) {
+        return;
+    }
+    if (lane->count == MAX_SPANS) {
+        lane->crowded = true;
+        if (!span_precedes(blocked, lane->spans[MAX_SPANS - 1])) {
+            return;
+        }
+        lane->count--;
+    }
+    int32_t hole = lane->count++;
+    for (; hole > 0 && span_precedes(blocked, lane->spans[hole - 1]); hole--) {
+        lane->spans[hole] = lane->spans[hole - 1];
+    }
+    lane->spans[hole] = blocked;
+}
+
+void cas_view_block_lanes(view *seen, span blocked, float low, float high) {
+    for (strip *lane = seen->strips; lane < seen->strips + seen->strip_count; lane++) {
+        if (lane->low <= high && lane->high >= low) {
+            cas_view_block(seen, lane, blocked);
+        }
+    }
+}
+
+// Nearest first. Ties go by the bytes, so that only equal moving obstacles have no order.
+static bool moving_obstacle_precedes(const moving_obstacle *a, const moving_obstacle *b) {
+    float first = maxf(a->along.start, -a->along.end);
+    float second = maxf(b->along.start, -b->along.end);
+    return first < second || (first == second && memcmp((const uint8_t *)a, (const uint8_t *)b, sizeof *a) < 0);
+}
+
+void cas_view_add_moving_obstacle(view *seen, moving_obstacle found) {
+    if (seen->moving_count == MAX_MOVING_OBSTACLES) {
+        bool kept = moving_obstacle_precedes(&found, &seen->moving_obstacles[MAX_MOVING_OBSTACLES - 1]);
+        const moving_obstacle *dropped = kept ? &seen->moving_obstacles[MAX_MOVING_OBSTACLES - 1] : &found;
+        if (dropped->along.start > 0.0f) {
+            cas_view_block_lanes(seen, dropped->along, dropped->low, dropped->high);
+        }
+        if (!kept) {
+            return;
+        }
+        seen->moving_count--;
+    }
+    int32_t hole = seen->moving_count++;
+    for (; hole > 0 && moving_obstacle_precedes(&found, &seen->moving_obstacles[hole - 1]); hole--) {
+        seen->moving_obstacles[hole] = seen->moving_obstacles[hole - 1];
+    }
+    seen->moving_obstacles[hole] = found;
+}
+
+void cas_view_sight(view *seen, sighting found) {
+    found.gap = maxf(found.gap, 0.0f);
+    const sighting *best = &seen->nearest;
+    if (found.gap < best->gap || (found.gap == best->gap && found.collider.index < best->collider.index)) {
+        seen->nearest = found;
+    }
+}
+
+// Merges spans that touch, and drops those behind the runner.
+static void merge(strip *lane) {
+    if (lane->crowded) {
+        lane->spans[MAX_SPANS - 1].end = FLT_MAX;
+    }
+    int32_t count = 0;
+    for (int32_t next = 0; next < lane->count; next++) {
+        span blocked = lane->spans[next];
+        for (; next + 1 < lane->count && lane->spans[next + 1].start <= blocked.end; next++) {
+            blocked.end = maxf(blocked.end, lane->spans[next + 1].end);
+        }
+        if (blocked.end > 0.0f) {
+            lane->spans[count++] = blocked;
+        }
+    }
+    lane->count = count;
+}
+
+static void drop_first(strip *lane) {
+    memmove(lane->spans, lane->spans + 1, (size_t)--lane->count * sizeof *lane->spans);
+}
+
+void cas_view_finish(view *seen) {
+    int32_t own = seen->own;
+    for (int32_t index = 0; index < seen->strip_count; index++) {
+        merge(&seen->strips[index]);
+    }
+    // Only a real contact starts an escape, and never a view that errs on the safe side.
+    seen->inside =
+        own >= 0 && strip_gap(&seen->strips[own]) <= 0.0f && (seen->self->marks & (MARK_TOUCHING | MARK_INSIDE));
+    if (!seen->inside) {
+        return;
+    }
+    strip *lane = &seen->strips[own];
+    float reach = seen->self->def.radius * seen->track->line.padding;
+    if (lane->spans[0].start < -reach || lane->spans[0].end <= reach) {
+        drop_first(lane);
+    } else {
+        lane->spans[0].start = 0.0f;
+    }
+    for (int32_t seam = own - 1; seam <= own + 1; seam += 2) {
+        if (seam >= 0 && seam < seen->strip_count && strip_gap(&seen->strips[seam]) <= 0.0f) {
+            drop_first(&seen->strips[seam]);
+        }
+    }
+}
+
+void cas_view_overlook(view *seen, int32_t own) {
+    const runner *self = seen->self;
+    bool blind = (self->def.flags & CAS_RUNNER_MISTAKES) && (self->marks & MARK_OVERLOOKS);
+    strip *lane = &seen->strips[own];
+    while (blind && lane->count > 0 && self->distance + (double)lane->spans[0].start < self->judged) {
+        drop_first(lane);
+    }
+}
+
+static double height_at(const center_line *line, line_cursor cursor, double distance) {
+    return cursor.at->origin.height + line->shift.height +
+           (distance - cursor_anchor(cursor)) * (double)cursor.at->slope;
+}
+
+track_piece cas_view_piece(const view *seen, double from, double to, float bend) {
+    const center_line *line = &seen->track->line;
+    const cas_runner_def *def = &seen->self->def;
+    line_cursor cursor = cas_line_find(line, from);
+    track_piece piece = {.first = cursor, .from = from, .to = from};
+    double highest = height_at(line, cursor, from);
+    double rise = (double)maxf(def->step_height, LEAST_RISE * def->height);
+    double shortest = (double)((seen->range.ahead + seen->range.behind + seen->look_back) / MAX_PIECES);
+    float swing = 0.0f;
+    for (int32_t count = 1;; count++) {
+        double start = piece.to;
+        double slope = (double)fabsf(cursor.at->slope);
+        piece.last = cursor;
+        piece.to = mind(cursor_end(cursor), to);
+        piece.to = slope > 0.0 ? mind(piece.to, maxd(start + rise / slope, from + shortest)) : piece.to;
+        rise = maxd(rise - slope * (piece.to - start), 0.0);
+        highest = maxd(highest, height_at(line, cursor, piece.to));
+        if (piece.to >= to || piece.to < cursor_end(cursor) || count == PIECE_SEGMENTS) {
+            break;
+        }
+        cursor = cursor_next(line, cursor);
+        swing += 2.0f * fabsf(cursor.at->skew) + fabsf(cursor.at->bend - piece.last.at->bend) * line->half_width;
+        if (piece.to > from && swing * (float)(mind(cursor_end(cursor), to) - from) > bend) {
+            break;
+        }
+    }
+    // Rounding must not stall the caller.
+    piece.to = piece.to > from ? piece.to : to;
+    // The ground itself is no obstacle, even where it rises under the runner's front.
+    float front = seen->range.reach + track_cast_excess(seen->track);
+    float clearance = maxf(def->step_height, line->steepest * line->padding * front * (1.0f + SKIN));
+    piece.bottom = (float)highest + minf(clearance, 0.5f * (def->step_height + def->height));
+    piece.top = (float)highest + def->height;
+    return piece;
+}

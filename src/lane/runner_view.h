@@ -1,0 +1,114 @@
+// What a runner sees of the world, in the track's coordinates.
+//
+// Everything is widened by the runner's reach, so that the runner itself is a point at gap 0. What stands still is kept
+// by strips, which alternate between a line along the track and the seam between that line and the next. A span is a
+// range of gaps at which the runner cannot be everywhere across a strip. What moves is kept as boxes.
+//
+// A view holds only so much, and keeps the nearest. What it drops counts as a wall, and what it holds does not depend
+// on the order in which things were found.
+#ifndef CAS_LANE_RUNNER_VIEW_H
+#define CAS_LANE_RUNNER_VIEW_H
+
+#include "lane/track.h"
+
+#define MAX_STRIPS (2 * CAS_MAX_LANES - 1)
+#define MAX_SPANS 24 // In one strip.
+#define MAX_MOVING_OBSTACLES 48
+
+typedef struct span {
+    float start;
+    float end;
+} span;
+
+typedef struct strip {
+    float low;
+    float high;
+    int32_t count;
+    bool crowded;
+    span spans[MAX_SPANS]; // In order. In a finished view they neither touch each other nor end behind the runner.
+} strip;
+
+typedef struct moving_obstacle {
+    span along;
+    float low;
+    float high;
+    float speed; // Along the track.
+    float drift; // Across it, in lanes a second.
+} moving_obstacle;
+
+// The nearest collider on the first line that is not wholly behind.
+typedef struct sighting {
+    float gap;
+    float speed;
+    int32_t cause; // CAS_CAUSE_NONE if there is nothing.
+    cas_collider_id collider;
+} sighting;
+
+// Where to look.
+typedef struct view_range {
+    float ahead;
+    float behind; // For moving obstacles.
+    float aside;  // For moving obstacles, beyond the outer lines; a length.
+    float reach;  // Zero for rays, which see nothing in the seams.
+} view_range;
+
+typedef struct view {
+    const cas_track *track;
+    const runner *self;
+    view_range range;
+    float look_back;   // For what stands still.
+    float still_speed; // Anything slower counts as standing still.
+    int32_t casts;     // Requests that the game has answered.
+    int32_t own;
+    bool inside; // The runner is getting out of something.
+    sighting nearest;
+    int32_t strip_count;
+    int32_t moving_count;
+    strip strips[MAX_STRIPS];
+    moving_obstacle moving_obstacles[MAX_MOVING_OBSTACLES];
+} view;
+
+// A part of the track that is straight and level enough to be searched at once.
+typedef struct track_piece {
+    line_cursor first;
+    line_cursor last;
+    double from;
+    double to;
+    float bottom; // The heights that the runner fills on it.
+    float top;
+} track_piece;
+
+// Starts a view with no lines.
+void cas_view_begin(view *seen, const cas_track *track, const runner *self, view_range range);
+
+// Adds a line, and the seam between it and the one before.
+void cas_view_add_line(view *seen, float position);
+
+// Fills the view from the colliders and the game's casts. `own` is the strip that the runner stays on, or -1.
+void cas_view_look(view *seen, int32_t own);
+
+// Merges the spans. A runner who is inside something on its own line may leave it sideways, or forwards once its centre
+// has passed the near face.
+void cas_view_finish(view *seen);
+
+// Takes out of a strip the obstacle that a runner who makes mistakes has overlooked.
+void cas_view_overlook(view *seen, int32_t own);
+
+// The gap to the first span in a strip of a finished view, or FLT_MAX.
+static inline float strip_gap(const strip *lane) {
+    return lane->count > 0 ? lane->spans[0].start : FLT_MAX;
+}
+
+// For the two ways of looking.
+void cas_view_block(view *seen, strip *lane, span blocked);
+void cas_view_block_lanes(view *seen, span blocked, float low, float high);
+void cas_view_add_moving_obstacle(view *seen, moving_obstacle found);
+void cas_view_sight(view *seen, sighting found);
+
+// The piece that starts at `from` and ends at `to` or sooner. Its length times its turning is about `bend` at most.
+track_piece cas_view_piece(const view *seen, double from, double to, float bend);
+
+void cas_view_look_at_colliders(view *seen);
+void cas_view_ask_game(view *seen);
+
+#endif

@@ -1,0 +1,304 @@
+// Fills a view from the world's colliders. Each footprint is cut exactly against the strips, a segment at a time.
+#include "lane/runner_view.h"
+
+#define PIECE_BEND 4.0f  // In lanes: keeps the rectangle round a piece close to the track.
+#define ROUNDING 2.5e-7f // Of a coordinate: two units in its last place.
+
+// A rounded box about the origin.
+typedef struct outline {
+    vec2 first; // From the centre to the middles of two sides.
+    vec2 second;
+    vec2 axis;
+    float radius;
+    vec2 extent; // Half its bounding box.
+} outline;
+
+typedef struct search {
+    view *seen;
+    track_piece piece;
+    vec2 low; // What does not touch this rectangle is left out, whether or not the world offers it.
+    vec2 high;
+} search;
+
+static const span nothing = {FLT_MAX, -FLT_MAX};
+
+static void cover(span *hull, float start, float end) {
+    *hull = (span){minf(hull->start, start), maxf(hull->end, end)};
+}
+
+static outline outline_of(const footprint *shape, vec2 forward, float reach) {
+    vec2 axis = v2_unrotate(shape->axis, forward);
+    outline made = {v2_scale(axis, shape->half.x),
+                    v2_scale(v2_left(axis), shape->half.y),
+                    axis,
+                    shape->radius + reach,
+                    {0.0f, 0.0f}};
+    made.extent = (vec2){fabsf(made.first.x) + fabsf(made.second.x) + made.radius,
+                         fabsf(made.first.y) + fabsf(made.second.y) + made.radius};
+    return made;
+}
+
+// The part of the plane that has y from `low` to `high`. A point in it lies `x - shear * y` along it.
+typedef struct band {
+    float low;
+    float high;
+    float shear;
+} band;
+
+static void cut_edge(span *hull, vec2 middle, vec2 half, band within) {
+    float from = maxf(within.low - middle.y, -fabsf(half.y));
+    float to = minf(within.high - middle.y, fabsf(half.y));
+    if (from <= to && fabsf(half.y) > CAS_TINY) {
+        float lean = half.x / half.y - within.shear;
+        float along = middle.x - within.shear * middle.y;
+        cover(hull, along + minf(from * lean, to * lean), along + maxf(from * lean, to * lean));
+    }
+}
+
+// A circle reaches farthest back at `tip` above its centre and farthest on at `tip` below, if the band allows.
+static void cut_circle(span *hull, vec2 center, float radius, float tip, band within) {
+    float from = maxf(within.low - center.y, -radius);
+    float to = minf(within.high - center.y, radius);
+    if (from <= to) {
+        float rear = clampf(tip, from, to);
+        float front = clampf(-tip, from, to);
+        cover(hull, center.x - sqrtf((radius - rear) * (radius + rear)) - within.shear * (center.y + rear),
+              center.x + sqrtf((radius - front) * (radius + front)) - within.shear * (center.y + front));
+    }
+}
+
+// How far along a band the part of an outline in it reaches: the hull of its corners and edges.
+static span cut_outline(const outline *shape, band within) {
+    span hull = nothing;
+    vec2 first = shape->first;
+    vec2 second = shape->second;
+    vec2 out = v2_scale(shape->axis, shape->radius);
+    float tip = shape->radius * within.shear / sqrtf(1.0f + within.shear * within.shear);
+    if (first.x == 0.0f && first.y == 0.0f && second.x == 0.0f && second.y == 0.0f) {
+        cut_circle(&hull, first, shape->radius, tip, within);
+        return hull;
+    }
+    for (int32_t side = 0; side < 4; side++) {
+        cut_circle(&hull, v2_add(first, second), shape->radius, tip, within);
+        cut_edge(&hull, v2_add(first, out), second, within);
+        vec2 next = second;
+        second = v2_scale(first, -1.0f);
+        first = next;
+        out = v2_left(out);
+    }
+    return hull;
+}
+
+static bool touches_rectangle(const search *query, const footprint *shape) {
+    vec2 low = v2_sub(query->low, shape->center);
+    vec2 high = v2_sub(query->high, shape->center);
+    if (low.x <= 0.0f && low.y <= 0.0f && high.x >= 0.0f && high.y >= 0.0f) {
+        return true;
+    }
+    outline seen = outline_of(shape, (vec2){1.0f, 0.0f}, 0.0f);
+    span cut = cut_outline(&seen, (band){low.y, high.y, 0.0f});
+    return cut.start <= high.x && cut.end >= low.x;
+}
+
+// A footprint as one segment sees it.
+typedef struct placed {
+    outline shape;
+    line_cursor cursor;
+    double from; // The distances that are both in the segment and in the piece.
+    double to;
+    double base;   // A distance among them, near the footprint.
+    float shear;   // Of the line across the track at that distance.
+    double beyond; // The footprint's centre is this far ahead of that line,
+    float left;    // and at this offset.
+} placed;
+
+static placed place_in(const search *query, const footprint *shape, line_cursor cursor) {
+    const segment *at = cursor.at;
+    placed found = {.shape = outline_of(shape, at->direction, query->seen->range.reach), .cursor = cursor};
+    double anchor = cursor_anchor(cursor);
+    double ahead;
+    double left;
+    segment_see(&query->seen->track->line, at, shape->center, &ahead, &left);
+    bool first = at == query->piece.first.at && cursor.lap_start == query->piece.first.lap_start;
+    found.from = first ? query->piece.from : anchor;
+    found.to = mind(cursor_end(cursor), query->piece.to);
+    found.base =
+        mind(maxd(anchor + ahead - left * ((double)at->skew + (double)at->bend * ahead), found.from), found.to);
+    found.shear = flush_tiny(at->skew + at->bend * (float)(found.base - anchor));
+    found.beyond = ahead - left * (double)found.shear - (found.base - anchor);
+    found.left = (float)left;
+    return found;
+}
+
+// Covers the gaps at which a range about the footprint's centre lies between two offsets, the range being measured
+// along a band with the footprint's shear. Returns whether any of it is in the segment.
+static bool cover_gaps(span *hull, const search *query, const placed *found, span range, float right, float left) {
+    float bend = found->cursor.at->bend;
+    double start = found->beyond + (double)range.start;
+    double end = found->beyond + (double)range.end;
+    if (bend != 0.0f) {
+        double least = (double)(1.0f + minf(right * bend, left * bend));
+        double most = (double)(1.0f + maxf(right * bend, left * bend));
+        start /= start < 0.0 ? least : most;
+        end /= end < 0.0 ? most : least;
+    }
+    start = maxd(found->base + start, found->from);
+    end = mind(found->base + end, found->to);
+    if (start <= end) {
+        double here = query->seen->self->distance;
+        cover(hull, (float)(start - here), (float)(end - here));
+    }
+    return start <= end;
+}
+
+// Covers the gaps of the footprint's bounding box, as far as that is on the track.
+static bool cover_bounds(span *hull, const search *query, const placed *found) {
+    float edge = query->seen->track->line.half_width;
+    vec2 extent = found->shape.extent;
+    float length = extent.x + fabsf(found->shear) * extent.y;
+    return cover_gaps(hull, query, found, (span){-length, length}, clampf(found->left - extent.y, -edge, edge),
+                      clampf(found->left + extent.y, -edge, edge));
+}
+
+static bool is_last(const search *query, line_cursor cursor) {
+    return cursor.at == query->piece.last.at && cursor.lap_start == query->piece.last.lap_start;
+}
+
+static void cut_strips(const search *query, const placed *found, span *hulls) {
+    const view *seen = query->seen;
+    int32_t stride = seen->range.reach > 0.0f ? 1 : 2;
+    for (int32_t index = 0; index < seen->strip_count; index += stride) {
+        float left = lane_offset(seen->track, seen->strips[index].low);
+        float right = lane_offset(seen->track, seen->strips[index].high);
+        if (right - found->left > found->shape.extent.y || found->left - left > found->shape.extent.y) {
+            continue;
+        }
+        span cut = cut_outline(&found->shape, (band){right - found->left, left - found->left, found->shear});
+        if (cut.start <= cut.end) {
+            cover_gaps(&hulls[index], query, found, cut, right, left);
+        }
+    }
+}
+
+// Adds a footprint as if it stood still. One that moves is only sighted.
+static void add_spans(const search *query, const footprint *shape, int32_t cause, float speed) {
+    view *seen = query->seen;
+    span hulls[MAX_STRIPS];
+    int32_t count = seen->strip_count;
+    for (int32_t index = 0; index < count; index++) {
+        hulls[index] = nothing;
+    }
+    for (line_cursor cursor = query->piece.first;; cursor = cursor_next(&seen->track->line, cursor)) {
+        placed found = place_in(query, shape, cursor);
+        span bounds = nothing;
+        if (cover_bounds(&bounds, query, &found)) {
+            cut_strips(query, &found, hulls);
+        }
+        if (is_last(query, cursor)) {
+            break;
+        }
+    }
+    for (int32_t index = 0; index < count; index++) {
+        if (index == 0 && hulls[0].end >= 0.0f) {
+            cas_view_sight(seen, (sighting){hulls[0].start, speed, cause, shape->collider});
+        }
+        if (cause == CAS_CAUSE_OBSTACLE && hulls[index].start <= hulls[index].end) {
+            cas_view_block(seen, &seen->strips[index], hulls[index]);
+        }
+    }
+}
+
+static void add_moving_obstacle(const search *query, const footprint *shape) {
+    view *seen = query->seen;
+    const cas_track *track = seen->track;
+    moving_obstacle made = {nothing, FLT_MAX, -FLT_MAX, 0.0f, 0.0f};
+    double nearest = HUGE_VAL;
+    for (line_cursor cursor = query->piece.first;; cursor = cursor_next(&track->line, cursor)) {
+        placed found = place_in(query, shape, cursor);
+        if (cover_bounds(&made.along, query, &found)) {
+            made.low = minf(made.low, offset_lane(track, found.left + found.shape.extent.y));
+            made.high = maxf(made.high, offset_lane(track, found.left - found.shape.extent.y));
+        }
+        // Its velocity is read in the segment that its centre is in.
+        double outside = fabs(found.beyond);
+        if (outside < nearest) {
+            vec2 velocity = v2_unrotate(shape->velocity, cursor.at->direction);
+            nearest = outside;
+            made.speed = flush_tiny(velocity.x);
+            made.drift = flush_tiny(-velocity.y / track->lane_width);
+        }
+        if (is_last(query, cursor)) {
+            break;
+        }
+    }
+    if (made.low > made.high) {
+        return;
+    }
+    cas_view_add_moving_obstacle(seen, made);
+    if (made.low <= seen->strips[0].low && made.high >= seen->strips[0].low && made.along.end >= 0.0f) {
+        add_spans(query, shape, CAS_CAUSE_MOVER, made.speed);
+    }
+}
+
+static void add_footprints(void *context, const footprint *shapes, int32_t count) {
+    const search *query = context;
+    float still = query->seen->still_speed;
+    for (const footprint *shape = shapes; shape < shapes + count; shape++) {
+        if (!touches_rectangle(query, shape)) {
+            continue;
+        }
+        if (v2_dot(shape->velocity, shape->velocity) > still * still) {
+            add_moving_obstacle(query, shape);
+        } else {
+            add_spans(query, shape, CAS_CAUSE_OBSTACLE, 0.0f);
+        }
+    }
+}
+
+// Finds the rectangle round the piece between the outer lines.
+static void bound_piece(search *query) {
+    const view *seen = query->seen;
+    const center_line *line = &seen->track->line;
+    const float sides[] = {seen->strips[0].low, seen->strips[seen->strip_count - 1].low};
+    span xs = nothing;
+    span ys = nothing;
+    for (int32_t side = 0; side < mini(seen->strip_count, 2); side++) {
+        float offset = lane_offset(seen->track, sides[side]);
+        vec2 point = spot_ground(cas_line_spot(line, query->piece.first, query->piece.from, offset));
+        cover(&xs, point.x, point.x);
+        cover(&ys, point.y, point.y);
+        for (line_cursor cursor = query->piece.first;; cursor = cursor_next(line, cursor)) {
+            point = spot_ground(cas_line_spot(line, cursor, mind(cursor_end(cursor), query->piece.to), offset));
+            cover(&xs, point.x, point.x);
+            cover(&ys, point.y, point.y);
+            if (is_last(query, cursor)) {
+                break;
+            }
+        }
+    }
+    query->low = (vec2){xs.start, ys.start};
+    query->high = (vec2){xs.end, ys.end};
+}
+
+static void widen(vec2 *low, vec2 *high, float room) {
+    *low = (vec2){low->x - room, low->y - room};
+    *high = (vec2){high->x + room, high->y + room};
+}
+
+void cas_view_look_at_colliders(view *seen) {
+    const runner *self = seen->self;
+    bool any_move = cas_world_top_speed(seen->track->world) > seen->still_speed;
+    double from = self->distance - (double)maxf(seen->look_back, any_move ? seen->range.behind : 0.0f);
+    double to = self->distance + (double)seen->range.ahead;
+    do {
+        search query = {.seen = seen, .piece = cas_view_piece(seen, from, to, PIECE_BEND * seen->track->lane_width)};
+        bound_piece(&query);
+        float rounding = ROUNDING * maxf(maxf(-query.low.x, query.high.x), maxf(-query.low.y, query.high.y));
+
+        widen(&query.low, &query.high, seen->range.reach + rounding + (any_move ? seen->range.aside : 0.0f));
+        footprint_query ask = {query.low, query.high, query.piece.bottom, query.piece.top, self->def.collider_mask};
+        widen(&ask.low, &ask.high, rounding + SKIN * self->def.radius);
+        cas_world_visit_footprints(seen->track->world, &ask, add_footprints, &query);
+        from = query.piece.to;
+    } while (from < to);
+}

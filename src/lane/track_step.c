@@ -1,0 +1,191 @@
+// One step of a track: plan, change lane, guard, move, report.
+#include "lane/track_step.h"
+
+#include "lane/pack.h"
+
+#define TASK_RUNNERS 256 // Enough work to be worth a job.
+
+typedef struct step_work {
+    cas_track *track;
+    float seconds;
+    void (*stage)(const cas_track *track, body *own, float seconds);
+} step_work;
+
+static bool plan_is_due(const runner *self) {
+    return self->plan.life == 0.0f && runner_plans(self);
+}
+
+// With the game's casts, runners plan in turn until the budget is spent. The rest keep their old plans for now.
+static void plan_within_budget(cas_track *track) {
+    int64_t casts = 0;
+    for (int32_t left = track->slots.count; left > 0 && casts < track->cast_budget; left--) {
+        int32_t index = track->next_planner;
+        track->next_planner = (index + 1) % track->slots.count;
+        if (slot_in_use(&track->slots, index) && plan_is_due(&track->runners[index])) {
+            casts += cas_lane_plan(track, cas_pack_find(track, index));
+        }
+    }
+}
+
+static void decide(const cas_track *track, body *own, float seconds) {
+    runner *self = &track->runners[own->index];
+    self->events = self->marks & MARK_ORDERED ? 1u << CAS_RUNNER_EVENT_CHANGE_BEGUN : 0u;
+    runner_mark(self, MARK_ORDERED, false);
+    if (plan_is_due(self) && !cas_world_has_cast(track->world)) {
+        cas_lane_plan(track, own);
+    }
+    cas_lane_propose_change(track, own, seconds);
+}
+
+// Where a runner is after a step.
+typedef struct move {
+    float speed;
+    float position;
+    double distance;
+} move;
+
+static move find_move(const cas_track *track, runner *self, float speed, float sideways, float seconds) {
+    const center_line *line = &track->line;
+    pace now = {self->speed, self->def.max_brake, seconds};
+    float aside = (float)self->lane - self->position;
+    move next = {.speed = flush_tiny(maxf(speed, maxf(now.speed - now.brake * seconds, 0.0f))),
+                 .position =
+                     fabsf(aside) <= sideways ? (float)self->lane : self->position + copysignf(sideways, aside)};
+    line_cursor cursor = cas_line_find(line, self->distance);
+    float offset = lane_offset(track, 0.5f * (self->position + next.position));
+    next.distance =
+        mind(cas_line_advance(line, cursor, self->distance, offset, step_length(now, next.speed)), MAX_DISTANCE);
+
+    spot from = cas_line_spot(line, cursor, self->distance, lane_offset(track, self->position));
+    cursor = next.distance < cursor_end(cursor) ? cursor : cas_line_find(line, next.distance);
+    spot to = cas_line_spot(line, cursor, next.distance, lane_offset(track, next.position));
+    cas_vec3 way = v3_flush(spot_point(track, (spot){to.x - from.x, to.y - from.y, to.height - from.height}));
+    self->velocity = v3_flush(v3_scale(way, 1.0f / seconds));
+    self->brake = flush_tiny(clampf((now.speed - next.speed) / (now.brake * seconds), 0.0f, 1.0f));
+    return next;
+}
+
+static float count_down(float timer, float seconds) {
+    return flush_tiny(maxf(timer - seconds, 0.0f));
+}
+
+static void make_move(runner *self, move next, float seconds) {
+    self->speed = next.speed;
+    if (!(self->def.flags & CAS_RUNNER_HOST_MOVES)) {
+        self->distance = next.distance;
+        self->position = next.position;
+    }
+    self->plan.life = count_down(self->plan.life, seconds);
+    self->plan.wait = count_down(self->plan.wait, seconds);
+    self->waited =
+        self->speed == 0.0f && self->plan.lane != self->lane ? minf(self->waited + seconds, CAS_MAX_LENGTH) : 0.0f;
+    if (!(self->marks & MARK_CHANGING)) {
+        self->settle = count_down(self->settle, seconds);
+    } else if (next.position == (float)self->lane) {
+        runner_mark(self, MARK_CHANGING, false);
+        self->events |= 1u << CAS_RUNNER_EVENT_CHANGE_ENDED;
+    }
+}
+
+typedef struct doing {
+    int32_t activity;
+    int32_t cause;
+} doing;
+
+static doing find_activity(const runner *self, int32_t held_by) {
+    if (self->marks & MARK_TOUCHING) {
+        return (doing){CAS_ACTIVITY_OVERLAPPING, self->hit_cause};
+    }
+    if (self->marks & MARK_CHANGING) {
+        return (doing){CAS_ACTIVITY_DODGING, self->change_cause};
+    }
+    if (runner_wanted_speed(self) == 0.0f) {
+        return (doing){CAS_ACTIVITY_IDLE, CAS_CAUSE_ORDER};
+    }
+    bool no_way = runner_plans(self) ? self->marks & MARK_NO_WAY : held_by == CAS_CAUSE_OBSTACLE;
+    if (held_by != CAS_CAUSE_NONE && no_way && self->speed == 0.0f) {
+        return (doing){CAS_ACTIVITY_BLOCKED, held_by};
+    }
+    if (self->marks & MARK_FINISHED) {
+        return (doing){CAS_ACTIVITY_ARRIVED, CAS_CAUSE_NONE};
+    }
+    return (doing){held_by == CAS_CAUSE_NONE ? CAS_ACTIVITY_CRUISING : CAS_ACTIVITY_YIELDING, held_by};
+}
+
+static void report(const cas_track *track, runner *self, int32_t held_by) {
+    int32_t lap = track_lap_at(track, self->distance);
+    if (lap > self->lap) {
+        self->lap = lap;
+        self->events |= 1u << CAS_RUNNER_EVENT_LAP;
+    }
+    if (self->distance >= track->finish && !(self->marks & MARK_FINISHED)) {
+        runner_mark(self, MARK_FINISHED, true);
+        self->events |= 1u << CAS_RUNNER_EVENT_FINISH;
+    }
+    runner_mark(self, MARK_HELD, held_by != CAS_CAUSE_NONE);
+    doing now = find_activity(self, held_by);
+    self->events |= now.activity != self->activity ? 1u << CAS_RUNNER_EVENT_ACTIVITY : 0u;
+    self->activity = now.activity;
+    self->cause = now.cause;
+}
+
+static void run(const cas_track *track, body *own, float seconds) {
+    runner *self = &track->runners[own->index];
+    bool classic = self->def.flags & CAS_RUNNER_CLASSIC;
+    speed_limit limit = {minf(runner_wanted_speed(self), self->speed + self->def.max_accel * seconds), CAS_CAUSE_NONE,
+                         0.0f};
+    if (!classic) {
+        limit = cas_lane_guard(track, own, seconds);
+    } else if (!(self->def.flags & (CAS_RUNNER_KEEP_LANE | CAS_RUNNER_PAUSED)) && !(self->marks & MARK_CHANGING)) {
+        cas_lane_follow_classic_rule(track, own);
+    }
+    float sideways = classic ? FLT_MAX : seconds / runner_change_time(track, self);
+    move next = find_move(track, self, limit.speed, sideways, seconds);
+    float way = (float)(next.distance - self->distance);
+    cas_lane_feel(track, own, classic ? next.position : self->position, way, seconds, limit.nearest <= way);
+    make_move(self, next, seconds);
+    report(track, self, limit.cause);
+}
+
+static void run_task(void *context, int32_t task) {
+    const step_work *work = context;
+    int32_t end = mini((task + 1) * TASK_RUNNERS, work->track->slots.live);
+    for (int32_t rank = task * TASK_RUNNERS; rank < end; rank++) {
+        work->stage(work->track, &work->track->bodies[rank], work->seconds);
+    }
+}
+
+static void for_each_runner(step_work work) {
+    const cas_track *track = work.track;
+    cas_host host = *track->host;
+    if (cas_world_has_cast(track->world) && !cas_world_casts_on_any_thread(track->world)) {
+        host.parallel = NULL;
+    }
+    cas_run_tasks(&host, run_task, &work, (track->slots.live + TASK_RUNNERS - 1) / TASK_RUNNERS);
+}
+
+cas_status cas_track_step(cas_track *track, float seconds) {
+    if (!track) {
+        return CAS_ERROR_NULL;
+    }
+    CAS_TRY(check_range(seconds, 0.0f, CAS_MAX_LENGTH));
+    if (seconds < CAS_TINY) {
+        for (int32_t index = 0; index < track->slots.count; index++) {
+            track->runners[index].events = 0;
+        }
+        return CAS_OK;
+    }
+    cas_pack_refresh(track);
+    if (cas_world_has_cast(track->world)) {
+        plan_within_budget(track);
+    }
+    for_each_runner((step_work){track, seconds, decide});
+    for (int32_t rank = track->slots.live - 1; rank >= 0; rank--) {
+        if (track->bodies[rank].ready) {
+            cas_lane_grant_change(track, &track->bodies[rank]);
+        }
+    }
+    for_each_runner((step_work){track, seconds, run});
+    track->bodies_current = false;
+    return CAS_OK;
+}

@@ -1,0 +1,48 @@
+// Looks at the characters of a crowd or a track from outside: where each is, and whether it touches anything.
+//
+// Contacts come from the shapes, and not from what the characters say of themselves.
+#ifndef CAS_REPLAY_CONTACT_CHECK_H
+#define CAS_REPLAY_CONTACT_CHECK_H
+
+#include <cas/cas.h>
+
+// An agent or a runner.
+typedef struct replay_body {
+    uint32_t index; // Of its id, like the next.
+    uint32_t generation;
+    uint64_t user_data;
+    double distance; // A runner's, along the track.
+    cas_vec3 position;
+    cas_vec3 forward;
+    float speed;           // Negative in reverse.
+    cas_steering steering; // A runner has only the brake.
+    float radius;
+    float step_height;
+    float height;
+    uint32_t collider_mask;
+    int32_t activity;
+    int32_t cause;
+    int32_t touches; // The cas_cause that it overlaps by more than 1% of its radius, or CAS_CAUSE_NONE.
+} replay_body;
+
+// Fill in the first four fields, and leave the rest zero.
+typedef struct replay_contact_check {
+    const cas_world *world;
+    const cas_crowd *crowd; // Either this...
+    const cas_track *track; // ...or this.
+    cas_vec3 up;            // +y or +z.
+
+    replay_body *bodies; // In order of index.
+    int32_t count;
+
+    int32_t capacity;
+    void *ids;                 // Of agents or runners.
+    struct replay_cell *cells; // For finding pairs.
+} replay_contact_check;
+
+// Brings `bodies` up to date.
+cas_status replay_contact_check_update(replay_contact_check *check);
+
+void replay_contact_check_free(replay_contact_check *check);
+
+#endif

@@ -1,0 +1,111 @@
+// One ray or swept sphere against a vector of entries, for the kernels of the grid and of the BVH.
+//
+// The wide test is of the entries' bounds. For a ray and an AABB that is already the exact test, and the few other
+// shapes that pass get theirs one by one.
+#ifndef CAS_WORLD_RAY_SIMD_H
+#define CAS_WORLD_RAY_SIMD_H
+
+#include "world/entry_simd.h"
+
+// A ray from read_ray(), and its nearest hit so far.
+typedef struct ray_search {
+    const collider_set *set;
+    cas_ray ray;
+    query_filter filter;
+    bool any;
+    cas_vec3 inverse; // Of the direction.
+    float margin;
+    bounds swept;           // With the margin.
+    uint32_t first_inexact; // The least ref for which a test of the bounds is not exact.
+    float distance;
+    int32_t index;       // Of the collider, or INT32_MAX.
+    int32_t plain_place; // Where that is, if it is an AABB or a sphere that is hit from outside. Otherwise BVH_NONE,
+    cas_hit *hit;        // and this is filled in.
+} ray_search;
+
+// The part of a search that is in the BVH.
+typedef void cas_search_bvh_ray_fn(ray_search *search);
+CAS_DECLARE_KERNEL(cas_search_bvh_ray);
+
+static inline float first_element(vf values) {
+    float elements[VF_WIDTH];
+    vf_store(elements, values);
+    return elements[0];
+}
+
+static inline passage pass_boxes(const ray_search *search, wide_box boxes, vf margin) {
+    wide3 origin = wide3_set(search->ray.origin);
+    wide3 widening = {margin, margin, margin};
+    return pass_aabb(wide3_sub(wide3_sub(boxes.low, origin), widening),
+                     wide3_add(wide3_sub(boxes.high, origin), widening), wide3_set(search->inverse));
+}
+
+// Gives a bit for each element that the ray may hit, and writes where it enters their bounds.
+static inline uint32_t cull_entries(const ray_search *search, wide_entries entries, float *enters) {
+    vf margin = vf_select(vf_less(entries.ref, spread_ref(search->first_inexact)), vf_set(0.0f),
+                          vf_add(culling_radius(entries), vf_set(search->margin)));
+    passage inside = pass_boxes(search, entries.core, margin);
+    vf_store(enters, inside.enter);
+    return elements_within(inside, vf_set(search->distance));
+}
+
+// Every element does the same here.
+static inline approach approach_entry(const ray_search *search, const box_entry *sphere) {
+    return approach_sphere(wide3_set(v3_sub(bounds_low(&sphere->core), search->ray.origin)),
+                           vf_set(sphere->radius + search->ray.radius), wide3_set(search->ray.direction));
+}
+
+static inline bool is_nearer(const ray_search *search, float distance, int32_t index) {
+    return distance < search->distance || (distance <= search->distance && index < search->index);
+}
+
+static inline void keep_hit(ray_search *search, float distance, int32_t index, int32_t plain_place) {
+    search->distance = distance;
+    search->index = index;
+    search->plain_place = plain_place;
+}
+
+static void test_other(ray_search *search, int32_t place) {
+    box_entry entry = entry_in_place(&search->set->phase, place);
+    cas_shape shape = shape_of_entry(search->set, &entry);
+    cas_hit hit;
+    if (cas_cast_at_shape(&shape, &search->ray, search->filter.flags, &hit) &&
+        is_nearer(search, hit.distance, ref_index(entry.ref))) {
+        *search->hit = hit;
+        keep_hit(search, hit.distance, ref_index(entry.ref), BVH_NONE);
+    }
+}
+
+// Takes an entry that has passed cull_entries(). The wide test has no answer for a cast that starts inside.
+ALWAYS_INLINE void test_entry(ray_search *search, const box_entry *entry, int32_t place, float enter) {
+    int32_t index = ref_index(entry->ref);
+    // In a large world the id and the user data are far from any cache.
+    prefetch(&search->set->ids.slots[index]);
+    prefetch(&search->set->colliders[index]);
+    if (!is_nearer(search, enter, index) || !filter_sees(&search->filter, search->set, index)) {
+        return;
+    }
+    bool is_plain = entry->ref < search->first_inexact;
+    if (ref_tag(entry->ref) == CAS_SHAPE_SPHERE) {
+        approach line = approach_entry(search, entry);
+        if (first_element(line.spare) < 0.0f) {
+            return;
+        }
+        enter = first_element(pass_sphere(line).enter);
+        if (!is_nearer(search, enter, index)) {
+            return;
+        }
+        is_plain = true;
+    }
+    if (is_plain && enter > 0.0f) {
+        keep_hit(search, enter, index, place);
+    } else {
+        test_other(search, place);
+    }
+}
+
+static inline bool is_settled(const ray_search *search) {
+    return search->any && search->index != INT32_MAX;
+}
+
+#endif

@@ -1,0 +1,147 @@
+// Snapshots. They hold the colliders and not the broadphase, on which no result depends, so a restore builds it anew.
+//
+//     axes, the change log, the watch on speeds, the slots, and then each collider with its shape in order of index
+#include "world/state.h"
+
+typedef struct saved_collider {
+    collider options;
+    cas_shape shape;
+} saved_collider;
+
+_Static_assert(sizeof(saved_collider) == 72, "padding would put stray bytes in a snapshot");
+
+// What a restore has read so far.
+typedef struct restoration {
+    cas_world world;
+    box_entry *entries;
+    int32_t entry_count;
+} restoration;
+
+static parcel_kind snapshot_kind(void) {
+    return (parcel_kind){"CASW", "world snapshot", CAS_SNAPSHOT_VERSION, CAS_SNAPSHOT_VERSION};
+}
+
+static void write_world(const void *object, byte_writer *writer) {
+    const cas_world *world = object;
+    const slot_table *ids = &world->set.ids;
+    cas_write_u32(writer, (uint32_t)world->axes);
+    cas_write_bytes(writer, &world->changes, sizeof world->changes);
+    cas_write_bytes(writer, &world->speeds, sizeof world->speeds);
+
+    // As cas_slots_write(), but without the links of slots in use, which depend on the history of the pool of boxes.
+    cas_write_u32(writer, (uint32_t)ids->count);
+    cas_write_u32(writer, (uint32_t)(ids->live < ids->count ? ids->first_free : BVH_NONE));
+    for (int32_t index = 0; index < ids->count; index++) {
+        slot saved = {ids->slots[index].generation, slot_in_use(ids, index) ? 0 : ids->slots[index].link};
+        cas_write_bytes(writer, &saved, sizeof saved);
+    }
+    for (int32_t index = 0; index < ids->count; index++) {
+        if (slot_in_use(ids, index)) {
+            saved_collider saved = {world->set.colliders[index], shape_at(&world->set, index)};
+            cas_write_bytes(writer, &saved, sizeof saved);
+        }
+    }
+}
+
+cas_status cas_world_save(const cas_world *world, void *buffer, size_t capacity, size_t *size) {
+    return cas_parcel_save(snapshot_kind(), write_world, world, buffer, capacity, size);
+}
+
+static cas_status read_collider(restoration *next, byte_reader *reader, int32_t index, box_entry *entry) {
+    collider_set *set = &next->world.set;
+    saved_collider saved;
+    cas_read_bytes(reader, &saved, sizeof saved);
+    if (check_shape(&saved.shape) != CAS_OK || check_vec3(saved.options.velocity) != CAS_OK) {
+        return CAS_ERROR_CORRUPT;
+    }
+    set->colliders[index] = saved.options;
+    set_layers(set, index, saved.options.layers);
+    set->ids.slots[index].link = BVH_NONE;
+    if (saved.shape.kind == CAS_SHAPE_BOX) {
+        CAS_TRY(cas_boxes_reserve(&set->boxes, &next->world.host, 1));
+        set->ids.slots[index].link = cas_boxes_add(&set->boxes, &saved.shape);
+    }
+    *entry = entry_of_shape(&saved.shape, index, next->world.axes);
+    return CAS_OK;
+}
+
+static cas_status read_colliders(restoration *next, byte_reader *reader) {
+    collider_set *set = &next->world.set;
+    const cas_host *host = &next->world.host;
+    CAS_TRY(cas_slots_read(&set->ids, host, reader, CAS_MAX_COLLIDERS));
+    if (reader_left(reader) != (size_t)set->ids.live * sizeof(saved_collider)) {
+        return CAS_ERROR_CORRUPT;
+    }
+    CAS_TRY(cas_colliders_reserve(set, host, set->ids.count));
+    next->entry_count = set->ids.live;
+    next->entries = cas_allocate(host, (size_t)next->entry_count, sizeof *next->entries);
+    if (!next->entries) {
+        return CAS_ERROR_MEMORY;
+    }
+    for (int32_t index = 0, read = 0; index < set->ids.count; index++) {
+        if (slot_in_use(&set->ids, index)) {
+            CAS_TRY(read_collider(next, reader, index, &next->entries[read++]));
+        }
+    }
+    return cas_broadphase_build(&set->phase, host, next->entries, next->entry_count);
+}
+
+static bool changes_make_sense(const change_log *changes) {
+    for (const ground_rectangle *region = changes->regions; region < changes->regions + REMEMBERED_CHANGES; region++) {
+        if (!(region->low.x <= region->high.x && region->low.y <= region->high.y)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool speeds_make_sense(const cas_world *world) {
+    const speed_watch *watch = &world->speeds;
+    int32_t moving = 0;
+    for (int32_t index = 0; index < world->set.ids.count; index++) {
+        moving += is_moving(world->set.colliders[index].velocity);
+        if (cas_ground_speed_squared(world, index) >
+            (index < watch->cursor ? watch->round_squared : watch->top_squared)) {
+            return false;
+        }
+    }
+    float fastest = moving > 0 ? 2.0f * CAS_MAX_LENGTH * CAS_MAX_LENGTH : 0.0f;
+    return moving == watch->moving && watch->cursor >= 0 && watch->cursor < maxi(world->set.ids.count, 1) &&
+           watch->round_squared >= 0.0f && watch->round_squared <= watch->top_squared && watch->top_squared <= fastest;
+}
+
+static cas_status read_world(restoration *next, byte_reader *reader, cas_error *error) {
+    cas_world *world = &next->world;
+    uint32_t axes = cas_read_u32(reader);
+    cas_read_bytes(reader, &world->changes, sizeof world->changes);
+    cas_read_bytes(reader, &world->speeds, sizeof world->speeds);
+    if (reader->overrun || !changes_make_sense(&world->changes)) {
+        return blame(error, CAS_ERROR_CORRUPT, "changes");
+    }
+    if (axes != (uint32_t)world->axes) {
+        return CAS_FAIL(error, CAS_ERROR_MISMATCH, "axes", -1, "the snapshot is of a world with other axes");
+    }
+    cas_status status = read_colliders(next, reader);
+    if (status != CAS_OK) {
+        return CAS_FAIL(error, status, "colliders", (int32_t)reader->offset, "before byte %d: %s", (int)reader->offset,
+                        cas_status_text(status));
+    }
+    return blame(error, speeds_make_sense(world) ? CAS_OK : CAS_ERROR_CORRUPT, "speeds");
+}
+
+cas_status cas_world_restore(cas_world *world, const void *data, size_t size, cas_error *error) {
+    if (!world) {
+        return blame(error, CAS_ERROR_NULL, "world");
+    }
+    byte_reader reader;
+    CAS_TRY(cas_parcel_open(snapshot_kind(), data, size, &reader, error));
+    restoration next = {.world = *world};
+    next.world.set = (collider_set){0};
+    cas_status status = read_world(&next, &reader, error);
+    cas_release(&world->host, next.entries, (size_t)next.entry_count, sizeof *next.entries);
+    cas_colliders_destroy(status == CAS_OK ? &world->set : &next.world.set, &world->host);
+    if (status == CAS_OK) {
+        *world = next.world;
+    }
+    return status;
+}
