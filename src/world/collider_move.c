@@ -22,7 +22,7 @@ static bool same_point(cas_vec3 a, cas_vec3 b) {
 }
 
 // Quicker than same_point(), where it does no harm to tell zero from minus zero.
-static inline bool determinism(const void *a, const void *b) {
+static inline bool bytes_equal(const void *a, const void *b) {
     return memcmp(a, b, sizeof(cas_vec3)) == 0;
 }
 
@@ -129,7 +129,7 @@ NEVER_INLINE int32_t rewrite_in_grid(const cas_world *restrict world, const move
         const cas_shape *shape = &batch->shapes[i];
         const cas_vec3 *velocity = &set->colliders[index].velocity;
         if (!is_in_grid(places[index]) || !is_moving(*velocity) ||
-            (batch->velocities && !determinism(&batch->velocities[i], velocity)) ||
+            (batch->velocities && !bytes_equal(&batch->velocities[i], velocity)) ||
             (has_boxes && (shape->kind == CAS_SHAPE_BOX || set->ids.slots[index].link != BVH_NONE))) {
             return i;
         }

@@ -29,7 +29,7 @@ static uint32_t checksum(const race *run) {
     return sum;
 }
 
-TEST(any_number_of_threads_gives_the_determinism) {
+TEST(any_number_of_threads_gives_identical_results) {
     for (int32_t casts = 0; casts < 2; casts++) {
         uint32_t sums[3];
         int32_t threads[] = {1, 2, 7};
@@ -58,7 +58,7 @@ static uint32_t play_on(race *run, cas_runner_id *added) {
     return checksum(run);
 }
 
-TEST(a_restore_repeats_the_determinism_and_ids) {
+TEST(a_restore_repeats_the_results_and_ids) {
     for (int32_t casts = 0; casts < 2; casts++) {
         cas_track_def def = track_def(3);
         def.cast_budget = 200;
@@ -169,8 +169,8 @@ TEST(any_word_under_a_good_checksum_is_refused_or_leaves_a_track_that_runs) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(any_number_of_threads_gives_the_determinism),
-        cmocka_unit_test(a_restore_repeats_the_determinism_and_ids),
+        cmocka_unit_test(any_number_of_threads_gives_identical_results),
+        cmocka_unit_test(a_restore_repeats_the_results_and_ids),
         cmocka_unit_test(the_order_in_which_colliders_were_added_makes_no_difference),
         cmocka_unit_test(a_snapshot_that_is_cut_damaged_or_of_another_track_is_refused_and_changes_nothing),
         cmocka_unit_test(any_word_under_a_good_checksum_is_refused_or_leaves_a_track_that_runs),

@@ -84,7 +84,7 @@ static void check_every_path(void) {
     }
 }
 
-TEST(every_path_gives_the_determinism_alone_and_in_a_batch) {
+TEST(every_path_gives_identical_results_alone_and_in_a_batch) {
     fill_randomly(inputs, MOST_VALUES, 1.0f, 3);
     for_each_network(1.0f, check_every_path);
 }
@@ -222,7 +222,7 @@ TEST(four_threads_share_one_brain) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(networks_agree_with_double_precision),
-        cmocka_unit_test(every_path_gives_the_determinism_alone_and_in_a_batch),
+        cmocka_unit_test(every_path_gives_identical_results_alone_and_in_a_batch),
         cmocka_unit_test(the_largest_weights_and_inputs_give_finite_outputs),
         cmocka_unit_test(flushing_denormals_changes_nothing),
         cmocka_unit_test(activations_agree_with_libm_and_keep_their_bounds),

@@ -147,7 +147,7 @@ static yard *run_busy_yard(const cas_host *host) {
     return scene;
 }
 
-TEST(every_instruction_set_and_number_of_threads_gives_the_determinism) {
+TEST(every_instruction_set_and_number_of_threads_gives_the_same_bits) {
     yard *expected = run_busy_yard(NULL);
     for (int32_t simd = CAS_SIMD_SCALAR; simd <= CAS_SIMD_NEON; simd++) {
         int32_t threads = simd + 1;
@@ -222,7 +222,7 @@ int main(void) {
         cmocka_unit_test(a_small_budget_of_casts_slows_thinking_and_never_lets_an_agent_touch),
         cmocka_unit_test(a_blocked_agent_goes_on_when_the_game_says_that_a_region_changed),
         cmocka_unit_test(an_agent_gets_out_of_the_games_geometry_and_dodges_its_movers),
-        cmocka_unit_test(every_instruction_set_and_number_of_threads_gives_the_determinism),
+        cmocka_unit_test(every_instruction_set_and_number_of_threads_gives_the_same_bits),
         cmocka_unit_test(steps_allocate_nothing),
         cmocka_unit_test(each_allocation_can_fail_without_a_leak_or_a_trace),
     };

@@ -124,7 +124,7 @@ TEST(a_collider_without_layers_is_in_no_pair_even_after_a_restore) {
     cas_world_destroy(world);
 }
 
-TEST(a_batch_gives_the_determinism_on_any_number_of_threads) {
+TEST(a_batch_gives_identical_results_on_any_number_of_threads) {
     enum { RAYS = 3000 };
     static cas_ray rays[RAYS];
     static cas_world_hit hits[RAYS];
@@ -154,7 +154,7 @@ int main(void) {
         cmocka_unit_test(the_last_move_counts_when_a_large_batch_names_colliders_twice),
         cmocka_unit_test(every_two_colliders_of_a_heap_are_a_pair),
         cmocka_unit_test(a_collider_without_layers_is_in_no_pair_even_after_a_restore),
-        cmocka_unit_test(a_batch_gives_the_determinism_on_any_number_of_threads),
+        cmocka_unit_test(a_batch_gives_identical_results_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

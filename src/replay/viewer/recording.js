@@ -12,7 +12,7 @@
  * @typedef {{name: string, radius: number, arrival: number, goal: Point | null}} Character
  * @typedef {Point & {time: number, character: number, cause: number}} Contact
  * @typedef {{laneCount: number, laneWidth: number, finish: Place | null, line: Place[]}} Track
- * @typedef {[milliseconds: number, tape: string][]} StoredReel
+ * @typedef {[milliseconds: number, tape: string][]} StoredFrames
  *
  * @typedef {object} Stored
  * @property {string} title
