@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(cas VERSION 1.0.0 DESCRIPTION "Collision avoidance for game characters" LANGUAGES C)
+project(cas VERSION 1.1.0 DESCRIPTION "Collision avoidance for game characters" LANGUAGES C)
 
 option(CAS_SHARED "Build the shared library as well as the static one" ${PROJECT_IS_TOP_LEVEL})
 option(CAS_PROGRAMS "Build the cas command and the examples" ${PROJECT_IS_TOP_LEVEL})

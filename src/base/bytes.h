@@ -12,8 +12,13 @@
 
 #include "base/check.h"
 
-// Snapshots hold structs as they lie in memory, so they are tied to a release and a pointer size.
-#define CAS_SNAPSHOT_VERSION ((uint32_t)cas_version() << 8 | (uint32_t)sizeof(void *))
+// The version of a snapshot's parcel. Snapshots hold structs as they lie in memory, so it includes the pointer size.
+// Each kind numbers its own formats, whatever the release, from the first up, and goes on reading the earlier ones.
+#define CAS_SNAPSHOT_VERSION_OF(format) ((uint32_t)(format) << 8 | (uint32_t)sizeof(void *))
+#define CAS_FIRST_SNAPSHOT_FORMAT 10000
+
+// The version of the first format, which is the oldest that each kind reads.
+#define CAS_SNAPSHOT_VERSION CAS_SNAPSHOT_VERSION_OF(CAS_FIRST_SNAPSHOT_FORMAT)
 
 typedef struct byte_writer {
     uint8_t *data; // Null while it only counts.

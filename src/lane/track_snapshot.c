@@ -6,8 +6,11 @@
 
 _Static_assert(sizeof(runner) == offsetof(runner, events) + sizeof(uint32_t), "a runner must not end in padding");
 
+// Rises with any change to what is written, the layout of a struct included.
+#define TRACK_FORMAT CAS_FIRST_SNAPSHOT_FORMAT
+
 static parcel_kind snapshot_kind(void) {
-    return (parcel_kind){"CASt", "track snapshot", CAS_SNAPSHOT_VERSION, CAS_SNAPSHOT_VERSION};
+    return (parcel_kind){"CASt", "track snapshot", CAS_SNAPSHOT_VERSION, CAS_SNAPSHOT_VERSION_OF(TRACK_FORMAT)};
 }
 
 static void write_track(const void *object, byte_writer *writer) {

@@ -17,8 +17,11 @@ typedef struct restoration {
     int32_t entry_count;
 } restoration;
 
+// Rises with any change to what is written, the layout of a struct included.
+#define WORLD_FORMAT CAS_FIRST_SNAPSHOT_FORMAT
+
 static parcel_kind snapshot_kind(void) {
-    return (parcel_kind){"CASW", "world snapshot", CAS_SNAPSHOT_VERSION, CAS_SNAPSHOT_VERSION};
+    return (parcel_kind){"CASW", "world snapshot", CAS_SNAPSHOT_VERSION, CAS_SNAPSHOT_VERSION_OF(WORLD_FORMAT)};
 }
 
 static void write_world(const void *object, byte_writer *writer) {

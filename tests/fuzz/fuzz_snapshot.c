@@ -1,6 +1,6 @@
 // A snapshot with a good checksum and any contents is refused and changes nothing, or gives a game that can be played.
 //
-// The input is a list of edits to a real snapshot, so it needs no sample files, which would go stale with each release.
+// The input is a list of edits to a real snapshot, so it needs no sample files, which would go stale with each format.
 #include "game.h"
 
 #include <stdlib.h>

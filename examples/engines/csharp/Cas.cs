@@ -35,7 +35,7 @@ public static class Cas
     // cas/base.h
 
     public const int CAS_VERSION_MAJOR = 1;
-    public const int CAS_VERSION_MINOR = 0;
+    public const int CAS_VERSION_MINOR = 1;
     public const int CAS_VERSION_PATCH = 0;
     public const float CAS_MAX_LENGTH = 1e9f;
     public const uint CAS_ALL_BITS = 0xffffffff;
