@@ -1,7 +1,5 @@
 #include "nav/view.h"
 
-#define RIM_REACH 1.1f // In radii: the rim, the skin, and a little room to move in.
-
 static void visit_square(const view *sight, vec2 center, float reach, band heights, footprint_fn *visit,
                          void *context) {
     footprint_query query = {{center.x - reach, center.y - reach},
@@ -10,19 +8,6 @@ static void visit_square(const view *sight, vec2 center, float reach, band heigh
                              heights.top,
                              sight->def->collider_mask};
     cas_world_visit_footprints(sight->world, &query, visit, context);
-}
-
-static band band_at_origin(const view *sight) {
-    return cas_view_band(sight->def, sight->origin.height);
-}
-
-band cas_view_band(const cas_agent_def *def, float feet) {
-    float lift = def->step_height;
-    if (def->flags & CAS_AGENT_FOLLOW_GROUND) {
-        // On a slope the ground under the rim is higher than under the centre, and must not count as a wall.
-        lift = minf(maxf(lift, RIM_REACH * (def->radius + def->margin) * steepest_slope(def)), 0.9f * def->height);
-    }
-    return (band){feet + lift, feet + def->height};
 }
 
 static void keep_standing(void *context, const footprint *shapes, int32_t count) {
@@ -85,17 +70,6 @@ void cas_view_sweep_band(view *sight, fan *sweep, band heights) {
     }
 }
 
-void cas_view_sweep(view *sight, fan *sweep) {
-    plan_leaving(sight->def, sweep);
-    if (sight->def->flags & CAS_AGENT_FOLLOW_GROUND) {
-        cas_ground_sweep(sight, sweep);
-    } else if (sight->hosted || sight->count > VIEW_CAPACITY) {
-        cas_view_sweep_band(sight, sweep, band_at_origin(sight));
-    } else if (sight->count > 0) {
-        sight->kernel(sweep, sight->standing, sight->count, 0.0f);
-    }
-}
-
 typedef struct distance_job {
     const cas_agent_def *def;
     vec2 point;
@@ -123,26 +97,6 @@ float cas_view_distance(const view *sight, vec2 point, float reach, vec2 *normal
     return job.distance;
 }
 
-void cas_moving_obstacles_add(moving_obstacles *moving, const footprint *shape, float distance) {
-    int32_t rank = moving->count;
-    moving->count = mini(moving->count + 1, MAX_MOVING_OBSTACLES);
-    for (; rank > 0; rank--) {
-        float before = moving->distances[rank - 1];
-        if (before < distance ||
-            (before == distance && moving->shapes[rank - 1].collider.index <= shape->collider.index)) {
-            break;
-        }
-        if (rank < MAX_MOVING_OBSTACLES) {
-            moving->shapes[rank] = moving->shapes[rank - 1];
-            moving->distances[rank] = before;
-        }
-    }
-    if (rank < MAX_MOVING_OBSTACLES) {
-        moving->shapes[rank] = *shape;
-        moving->distances[rank] = distance;
-    }
-}
-
 typedef struct moving_job {
     const view *sight;
     float seconds;
@@ -168,29 +122,4 @@ void cas_view_find_movers(const view *sight, float seconds, moving_obstacles *mo
         visit_square(sight, sight->origin.at, sight->reach + top_speed * seconds, band_at_origin(sight),
                      keep_moving_obstacles, &(moving_job){sight, seconds, moving});
     }
-}
-
-int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, float radius, float slack) {
-    fan sweep;
-    float needed[FAN_WIDTH] = {0};
-    float farthest = 0.0f;
-    fan_begin(&sweep, count, sight->origin.at, radius);
-    for (int32_t ray = 0; ray < count; ray++) {
-        vec2 offset = v2_sub(points[ray].at, sight->origin.at);
-        needed[ray] = maxf(v2_length(offset) - (ray == count - 1 ? slack : 0.0f), 0.0f);
-        farthest = maxf(farthest, needed[ray]);
-        fan_set(&sweep, ray, v2_unit_or(offset, (vec2){1.0f, 0.0f}), needed[ray]);
-    }
-    bool grounded = sight->def->flags & CAS_AGENT_FOLLOW_GROUND;
-    if (grounded || farthest + radius <= sight->reach) {
-        cas_view_sweep(sight, &sweep);
-    } else {
-        cas_view_sweep_band(sight, &sweep, band_at_origin(sight));
-    }
-    int32_t ray = mini(count, FAN_WIDTH) - 1;
-    while (ray >= 0 && (sweep.free[ray] < needed[ray] ||
-                        (grounded && !same_storey(sight->def, sweep.height[ray], points[ray].height)))) {
-        ray--;
-    }
-    return ray;
 }

@@ -6,6 +6,8 @@
 #include "nav/body_size.h"
 #include "nav/fan.h"
 
+#define RIM_REACH 1.1f // In radii: the rim, the skin, and a little room to move in.
+
 enum { VIEW_CAPACITY = 96, MAX_MOVING_OBSTACLES = 16 };
 
 // The nearest bodies that move and do not yield, nearest first.
@@ -48,19 +50,31 @@ typedef struct band {
     float top;
 } band;
 
+// The heights at which an agent with its feet at this one is stopped by what it meets.
+static inline band cas_view_band(const cas_agent_def *def, float feet) {
+    float lift = def->step_height;
+    if (def->flags & CAS_AGENT_FOLLOW_GROUND) {
+        // On a slope the ground under the rim is higher than under the centre, and must not count as a wall.
+        lift = minf(maxf(lift, RIM_REACH * (def->radius + def->margin) * steepest_slope(def)), 0.9f * def->height);
+    }
+    return (band){feet + lift, feet + def->height};
+}
+
+static inline band band_at_origin(const view *sight) {
+    return cas_view_band(sight->def, sight->origin.height);
+}
+
+// moving_obstacles.c
+
+void cas_moving_obstacles_add(moving_obstacles *moving, const footprint *shape, float distance);
+
 // view.c
 
 // Prepares for sweeps from `origin`, whose discs stay within `reach` of it.
 void cas_view_open(view *sight, const cas_world *world, const cas_agent_def *def, place origin, float reach);
 
-// Shortens each ray of a fan to what the agent can drive.
-void cas_view_sweep(view *sight, fan *sweep);
-
-// The same from any origin, for a level sweep between two heights.
+// Shortens each ray of a fan from any origin, in a level sweep between two heights.
 void cas_view_sweep_band(view *sight, fan *sweep, band heights);
-
-// The heights at which an agent with its feet at this one is stopped by what it meets.
-band cas_view_band(const cas_agent_def *def, float feet);
 
 // The distance from any point to the nearest collider that stands, up to `reach`, and the way to leave it.
 float cas_view_distance(const view *sight, vec2 point, float reach, vec2 *normal);
@@ -68,7 +82,10 @@ float cas_view_distance(const view *sight, vec2 point, float reach, vec2 *normal
 // Adds the colliders that move and can come within reach in so many seconds.
 void cas_view_find_movers(const view *sight, float seconds, moving_obstacles *moving);
 
-void cas_moving_obstacles_add(moving_obstacles *moving, const footprint *shape, float distance);
+// view_sweep.c
+
+// Shortens each ray of a fan to what the agent can drive.
+void cas_view_sweep(view *sight, fan *sweep);
 
 // Of up to FAN_WIDTH points, the last that the agent can drive straight to with a disc of this radius, or -1. It need
 // only come within `slack` of the last one.

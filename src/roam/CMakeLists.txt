@@ -1,5 +1,24 @@
-cas_add_sources(agent.c corners.c crowd.c detour.c dodge.c draw.c escape.c explore.c goal.c guard.c guide.c
-                move.c neighbors.c options.c report.c search.c sense.c shunt.c snapshot.c step.c target.c
-                think.c yield.c)
-cas_add_kernels(children_kernel.c claim_kernel.c dodge_kernel.c drive_kernel.c gap_kernel.c neighbors_kernel.c
-                traffic_kernel.c)
+# A folder includes only those before it.
+
+cas_add_sources(vehicle/vehicle_move.c vehicle/vehicle_pose.c)
+cas_add_kernels(vehicle/drive_kernel.c)
+
+cas_add_sources(neighbors/neighbor_grid.c neighbors/neighbor_list.c)
+cas_add_kernels(neighbors/neighbor_kernel.c)
+
+cas_add_sources(goal/corners.c goal/goal.c goal/goal_path.c goal/goal_progress.c goal/guide.c goal/search.c
+                goal/target.c)
+cas_add_kernels(goal/children_kernel.c)
+
+cas_add_sources(steer/observation.c steer/sensors.c steer/steer.c)
+cas_add_kernels(steer/gap_kernel.c steer/traffic_kernel.c)
+
+cas_add_sources(recover/escape.c recover/explore.c recover/give_way.c recover/recover.c recover/step_aside.c
+                recover/three_point_turn.c)
+
+cas_add_sources(guard/dodge.c guard/safe_move.c)
+cas_add_kernels(guard/claim_kernel.c guard/dodge_kernel.c)
+
+cas_add_sources(crowd/agent.c crowd/agent_goals.c crowd/agent_options.c crowd/agent_status.c crowd/crowd.c
+                crowd/crowd_bodies.c crowd/crowd_draw.c crowd/crowd_report.c crowd/crowd_snapshot.c crowd/crowd_step.c
+                crowd/decision.c crowd/search_queues.c)

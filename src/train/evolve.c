@@ -1,24 +1,24 @@
-// Evolution strategies (Salimans, Ho, Chen, Sidor and Sutskever, 2017). A drill is played with the weights moved a
+// Evolution strategies (Salimans, Ho, Chen, Sidor and Sutskever, 2017). An episode is played with the weights moved a
 // little one way and then the opposite way, and the difference in reward says how good that direction is.
 //
-// Each drill tries directions of its own and sums them by itself, so the result does not depend on the threads.
+// Each episode tries directions of its own and sums them by itself, so the result does not depend on the threads.
 #include "base/random.h"
 #include "mlp/brain.h"
-#include "train/genome.h"
+#include "train/pilot_parameters.h"
 #include "train/trainer.h"
 
-#define PAIRS 4              // Of trials, in each drill.
+#define PAIRS 4              // Of trials, in each episode.
 #define SPREAD 0.01f         // How far a trial moves each weight.
 #define LEARNING_RATE 0.001f // At first. It falls in a straight line to FINAL_RATE times that.
 #define FINAL_RATE 0.1f
 #define MAX_DIFFERENCE 0.15f // One lucky trial must not outweigh the rest.
 #define CHECK_INTERVAL 10    // Generations between checks for a new best.
-#define CHECK_ROUNDS 4       // Of drills at every desk.
+#define CHECK_ROUNDS 4       // Of episodes at every desk.
 #define EXAM_ROUNDS 10
-#define EXAM_PATIENCE 4 // An exam lasts this many times as long as a drill, so that everyone has time to arrive.
+#define EXAM_PATIENCE 4 // An exam lasts this many times as long as an episode, so that everyone has time to arrive.
 #define FIRST_SCORE_SIZE CAS_SIZE_THROUGH(cas_trainer_score, turning)
 
-// Three sets of drills that share none.
+// Three sets of episodes that share none.
 typedef enum purpose { PRACTICE = 1, CHECK, EXAM } purpose;
 
 typedef struct round_job {
@@ -28,22 +28,22 @@ typedef struct round_job {
     purpose use;
 } round_job;
 
-static cas_status set_drill(cas_trainer *trainer, desk *seat, int32_t number, purpose use) {
+static cas_status set_episode(cas_trainer *trainer, desk *seat, int32_t number, purpose use) {
     seat->warm_up = 0;
     if (trainer->scene_count > 0 && use != EXAM) {
         const stored_scene *scene = &trainer->scenes[random_below(&seat->random, trainer->scene_count)];
-        return cas_drill_from_scene(&seat->lesson, scene, &seat->random, &seat->warm_up);
+        return cas_episode_from_scene(&seat->run, scene, &seat->random, &seat->warm_up);
     }
     const cas_agent_def *vehicle = trainer->scene_count > 0 ? &trainer->scenes[0].trips[0].def : NULL;
     vehicle = trainer->has_vehicle ? &trainer->vehicle : vehicle;
-    CAS_TRY(cas_drill_generate(&seat->lesson, &trainer->lone_host, vehicle, number, &seat->random));
+    CAS_TRY(cas_episode_generate(&seat->run, &trainer->lone_host, vehicle, number, &seat->random));
     if (use == EXAM) {
         // As in a game, with every stage of the pilot on.
-        seat->lesson.step_count *= EXAM_PATIENCE;
-        for (int32_t index = 0; index < seat->lesson.pupil_count; index++) {
-            agent *pupil = &seat->lesson.crowd->agents[index];
-            pupil->def.flags &= ~(uint32_t)(CAS_AGENT_NO_DETOUR | CAS_AGENT_NO_GUARD);
-            cas_detour_restart(pupil);
+        seat->run.step_count *= EXAM_PATIENCE;
+        for (int32_t index = 0; index < seat->run.learner_count; index++) {
+            agent *learner = &seat->run.crowd->agents[index];
+            learner->def.flags &= ~(uint32_t)(CAS_AGENT_NO_DETOUR | CAS_AGENT_NO_GUARD);
+            cas_path_restart(&learner->goal, &learner->def);
         }
     }
     return CAS_OK;
@@ -54,13 +54,13 @@ static float reward_along(const cas_trainer *trainer, desk *seat, float distance
         seat->trial[i] = flush_tiny(trainer->weights[i] + distance * seat->direction[i]);
     }
     cas_brain_set_parameters(seat->brain, seat->trial);
-    return cas_drill_play(&seat->lesson, seat->brain, trainer->taste).reward;
+    return cas_episode_play(&seat->run, seat->brain, trainer->taste).reward;
 }
 
 static void practise(const cas_trainer *trainer, desk *seat) {
     memset(seat->gradient, 0, trainer->weight_count * sizeof(float));
     for (int32_t pair = 0; pair < PAIRS; pair++) {
-        cas_genome_draw(cas_brain_def_of(seat->brain), seat->direction, &seat->random);
+        cas_parameters_draw(cas_brain_def_of(seat->brain), seat->direction, &seat->random);
         float loss = reward_along(trainer, seat, -SPREAD);
         loss -= reward_along(trainer, seat, SPREAD);
         loss = clampf(loss / maxf(trainer->taste.pace, 1.0f), -MAX_DIFFERENCE, MAX_DIFFERENCE);
@@ -75,28 +75,28 @@ static void work_at_desk(void *context, int32_t index) {
     desk *seat = &job->trainer->desks[index];
     const cas_brain *brain = job->brain ? job->brain : seat->brain;
     cas_brain_set_parameters(seat->brain, job->weights);
-    cas_drill_begin(&seat->lesson, brain, seat->warm_up);
+    cas_episode_begin(&seat->run, brain, seat->warm_up);
     if (job->use == PRACTICE) {
         practise(job->trainer, seat);
     } else {
-        seat->score = cas_drill_play(&seat->lesson, brain, job->trainer->taste);
+        seat->score = cas_episode_play(&seat->run, brain, job->trainer->taste);
     }
 }
 
-// Drills are made on this thread, since only it may allocate, and played on all.
+// Episodes are made on this thread, since only it may allocate, and played on all.
 static cas_status play_round(round_job job, int32_t round) {
     cas_trainer *trainer = job.trainer;
     cas_status status = CAS_OK;
     for (int32_t index = 0; index < DESK_COUNT && status == CAS_OK; index++) {
         desk *seat = &trainer->desks[index];
         seat->random = random_stream(trainer->seed, (uint64_t)job.use << 56 | (uint64_t)round << 8 | (uint64_t)index);
-        status = set_drill(trainer, seat, index, job.use);
+        status = set_episode(trainer, seat, index, job.use);
     }
     if (status == CAS_OK) {
         cas_run_tasks(&trainer->host, work_at_desk, &job, DESK_COUNT);
     }
     for (int32_t index = 0; index < DESK_COUNT; index++) {
-        cas_drill_close(&trainer->desks[index].lesson);
+        cas_episode_close(&trainer->desks[index].run);
     }
     return status;
 }

@@ -5,7 +5,7 @@
 #include "base/host.h"
 #include "base/random.h"
 #include "mlp/brain.h"
-#include "train/learner.h"
+#include "train/regressor.h"
 
 #include <string.h>
 
@@ -48,7 +48,7 @@ typedef struct table_fit {
     cas_layer layers[CAS_MAX_LAYERS];
     size_t parameter_count;
     uint64_t random;
-    table_learner learner;
+    table_regressor regressor;
     int32_t *order; // The rows, shuffled.
     float *latest;  // Weights in the table's units, followed by the best so far.
     cas_brain *probe;
@@ -109,7 +109,7 @@ static cas_status begin_fit(table_fit *fit, cas_error *error) {
     fit->order = cas_allocate(&fit->host, (size_t)fit->table->row_count, sizeof *fit->order);
     fit->latest = cas_allocate(&fit->host, 2 * fit->parameter_count, sizeof *fit->latest);
     if (!fit->order || !fit->latest ||
-        cas_learner_begin(&fit->learner, &fit->host, fit->table, &fit->shape, fit->parameter_count, &fit->random) !=
+        cas_regressor_begin(&fit->regressor, &fit->host, fit->table, &fit->shape, fit->parameter_count, &fit->random) !=
             CAS_OK) {
         return blame(error, CAS_ERROR_MEMORY, "table");
     }
@@ -121,7 +121,7 @@ static cas_status begin_fit(table_fit *fit, cas_error *error) {
 
 static void end_fit(table_fit *fit) {
     cas_brain_destroy(fit->probe);
-    cas_learner_end(&fit->learner);
+    cas_regressor_end(&fit->regressor);
     cas_release(&fit->host, fit->latest, 2 * fit->parameter_count, sizeof *fit->latest);
     cas_release(&fit->host, fit->order, (size_t)fit->table->row_count, sizeof *fit->order);
 }
@@ -148,10 +148,10 @@ static measurement measure(const cas_brain *brain, const cas_table *table) {
     return result;
 }
 
-// Measures the learner, and keeps its weights if they are the best. That goes by the loss, since the worst error says
+// Measures the regressor, and keeps its weights if they are the best. That goes by the loss, since the worst error says
 // nothing when rows contradict each other. The loss is infinite if no brain can hold the weights.
 static double take_stock(table_fit *fit, int32_t epochs) {
-    if (!cas_learner_get_parameters(&fit->learner, fit->latest)) {
+    if (!cas_regressor_get_parameters(&fit->regressor, fit->latest)) {
         return HUGE_VAL;
     }
     cas_brain_set_parameters(fit->probe, fit->latest);
@@ -182,7 +182,7 @@ static bool run_epoch(table_fit *fit, float rate) {
         for (int32_t i = 0; i < BATCH_ROWS; i++) {
             rows[i] = fit->order[(first + i) % count];
         }
-        cas_learner_step(&fit->learner, rows, rate);
+        cas_regressor_step(&fit->regressor, rows, rate);
     }
     return true;
 }
@@ -203,7 +203,7 @@ static void adjust_rate(rate_schedule *schedule, double loss, int32_t row_count)
 static double loss_of_guessing(const table_fit *fit) {
     double loss = 0.0;
     for (int32_t i = 0; i < fit->table->output_count; i++) {
-        double radius = (double)fit->learner.scales[fit->table->input_count + i].radius;
+        double radius = (double)fit->regressor.scales[fit->table->input_count + i].radius;
         loss += radius * radius;
     }
     return fit->best.loss + loss / (double)fit->table->output_count;

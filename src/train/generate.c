@@ -1,10 +1,10 @@
-// Makes up drills. Lengths here are in radii of the drill's vehicle, and most pupils drive along +x.
+// Makes up episodes. Lengths here are in radii of the episode's vehicle, and most learners drive along +x.
 #include "base/random.h"
-#include "train/drill.h"
+#include "train/episode.h"
 
 #define FIELD_LENGTH 40.0f
 #define FIELD_WIDTH 15.0f // To either side.
-#define LONERS 5          // Pupils that cross a field at once, unseen by each other.
+#define LONERS 5          // Learners that cross a field at once, unseen by each other.
 #define LONER_STEPS 170
 #define CROWD_STEPS 360
 
@@ -12,11 +12,11 @@ typedef enum layout { CLUTTER, POSTS, MOVING_OBSTACLES, RING, CORRIDOR, DOOR, CR
 
 typedef struct recipe {
     layout kind;
-    uint32_t flags; // Stages are switched off in some drills, so that the brain cannot lean on them.
+    uint32_t flags; // Stages are switched off in some episodes, so that the brain cannot lean on them.
     bool car;
 } recipe;
 
-static const recipe recipes[DRILL_KINDS] = {
+static const recipe recipes[EPISODE_KINDS] = {
     {CLUTTER, 0, false},
     {RING, 0, false},
     {POSTS, CAS_AGENT_NO_DETOUR, false},
@@ -32,7 +32,7 @@ static const recipe recipes[DRILL_KINDS] = {
 };
 
 typedef struct builder {
-    drill *lesson;
+    episode *run;
     cas_agent_def def;
     uint64_t *random;
     cas_status status; // The first failure.
@@ -52,7 +52,7 @@ static void note(builder *make, cas_status status) {
 }
 
 static void add_shape(builder *make, cas_shape shape) {
-    note(make, cas_collider_add(make->lesson->own_world, NULL, shape, NULL));
+    note(make, cas_collider_add(make->run->own_world, NULL, shape, NULL));
 }
 
 static cas_vec3 raised(const builder *make, vec2 point, float share) {
@@ -76,20 +76,20 @@ static void add_sides(builder *make, float half_width) {
 }
 
 // It starts up to `askew` radians off the way to its goal.
-static void add_pupil(builder *make, vec2 start, vec2 goal, float askew) {
+static void add_learner(builder *make, vec2 start, vec2 goal, float askew) {
     vec2 heading = cas_turned(v2_unit_or(v2_sub(goal, start), (vec2){1.0f, 0.0f}), between(make, -askew, askew));
     place from = {v2_scale(start, make->def.radius), 0.0f};
-    note(make,
-         cas_drill_add_pupil(make->lesson, &make->def, from, heading, (place){v2_scale(goal, make->def.radius), 0.0f}));
+    note(make, cas_episode_add_learner(make->run, &make->def, from, heading,
+                                       (place){v2_scale(goal, make->def.radius), 0.0f}));
 }
 
 static void add_loners(builder *make, float askew) {
     make->def.groups = 0;
-    make->lesson->step_count = LONER_STEPS;
+    make->run->step_count = LONER_STEPS;
     add_sides(make, FIELD_WIDTH);
     for (int32_t i = 0; i < LONERS; i++) {
         vec2 sides = anywhere(make, (vec2){-10.0f, -10.0f}, (vec2){10.0f, 10.0f});
-        add_pupil(make, (vec2){0.0f, sides.x}, (vec2){FIELD_LENGTH, sides.y}, askew);
+        add_learner(make, (vec2){0.0f, sides.x}, (vec2){FIELD_LENGTH, sides.y}, askew);
     }
 }
 
@@ -128,16 +128,15 @@ static void lay_moving_obstacles(builder *make) {
     add_loners(make, 0.3f);
     float seconds = make->def.radius / maxf(make->def.max_speed, MIN_OPTION); // To drive one radius.
     for (int32_t i = 0; i < 7; i++) {
-        // Each is timed to be in the field when the pupils are.
+        // Each is timed to be in the field when the learners are.
         vec2 meeting = in_field(make);
         vec2 direction = cas_direction_of(between(make, -CAS_PI, CAS_PI));
         float pace = between(make, 0.15f, 0.75f);
         vec2 start = v2_step(meeting, direction, -pace * (meeting.x + 3.0f));
         float radius = between(make, 0.5f, 2.2f) * make->def.radius;
         if (start.x > 6.0f) {
-            note(make,
-                 cas_crowd_add_extra(make->lesson->crowd, (place){v2_scale(start, make->def.radius), 0.0f}, radius,
-                                     make->def.height, v2_scale(direction, pace * make->def.radius / seconds)));
+            note(make, cas_crowd_add_extra(make->run->crowd, (place){v2_scale(start, make->def.radius), 0.0f}, radius,
+                                           make->def.height, v2_scale(direction, pace * make->def.radius / seconds)));
         }
     }
 }
@@ -147,18 +146,18 @@ static void lay_ring(builder *make) {
     float size = between(make, 9.0f, 12.0f) + 0.25f * (float)count;
     for (int32_t i = 0; i < count; i++) {
         vec2 at = v2_scale(cas_direction_of(2.0f * CAS_PI * (float)i / (float)count), size);
-        add_pupil(make, at, v2_scale(at, -1.0f), 0.05f);
+        add_learner(make, at, v2_scale(at, -1.0f), 0.05f);
     }
 }
 
-// A block of pupils that passes through the origin, heading `way`.
+// A block of learners that passes through the origin, heading `way`.
 static void add_block(builder *make, vec2 way, int32_t rows, int32_t columns) {
     const float spacing = 3.1f;
     for (int32_t i = 0; i < rows * columns; i++) {
         int32_t column = i / rows;
         vec2 at = {-9.0f - spacing * (float)column, spacing * ((float)(i % rows) - 0.5f * (float)(rows - 1))};
         at = v2_add(at, anywhere(make, (vec2){-0.4f, -0.4f}, (vec2){0.4f, 0.4f}));
-        add_pupil(make, v2_rotate(at, way), v2_rotate((vec2){at.x + 32.0f, at.y}, way), 0.05f);
+        add_learner(make, v2_rotate(at, way), v2_rotate((vec2){at.x + 32.0f, at.y}, way), 0.05f);
     }
 }
 
@@ -201,10 +200,10 @@ static void invent_vehicle(builder *make, bool nimble, bool car) {
     def->arrive_radius = car ? 2.5f : 1.0f;
 }
 
-cas_status cas_drill_generate(drill *lesson, const cas_host *host, const cas_agent_def *vehicle, int32_t number,
-                              uint64_t *random) {
-    recipe plan = recipes[number % DRILL_KINDS];
-    builder make = {.lesson = lesson, .status = CAS_OK};
+cas_status cas_episode_generate(episode *run, const cas_host *host, const cas_agent_def *vehicle, int32_t number,
+                                uint64_t *random) {
+    recipe plan = recipes[number % EPISODE_KINDS];
+    builder make = {.run = run, .status = CAS_OK};
     make.random = random;
     CAS_TRY(cas_agent_def_init(&make.def, sizeof make.def));
     if (vehicle) {
@@ -217,16 +216,16 @@ cas_status cas_drill_generate(drill *lesson, const cas_host *host, const cas_age
     make.def.collider_mask = CAS_ALL_BITS;
     make.def.groups = 1;
     make.def.avoid_mask = 1;
-    // A step for each thought is enough for a loner. Among others, the guard slows agents more the longer the step is.
-    lesson->step_seconds = cas_think_period(&make.def) * (plan.kind >= RING ? 0.5f : 1.0f);
-    lesson->step_count = CROWD_STEPS;
+    // A step for each decision is enough for a loner. Among others, the guard slows agents more the longer the step is.
+    run->step_seconds = cas_decision_period(&make.def) * (plan.kind >= RING ? 0.5f : 1.0f);
+    run->step_count = CROWD_STEPS;
 
     cas_world_def world;
     CAS_TRY(cas_world_def_init(&world, sizeof world));
     world.axes = CAS_AXES_Z_UP_RIGHT_HANDED;
     world.host = host;
-    CAS_TRY(cas_world_create(&world, &lesson->own_world, NULL));
-    CAS_TRY(cas_drill_open(lesson, lesson->own_world));
+    CAS_TRY(cas_world_create(&world, &run->own_world, NULL));
+    CAS_TRY(cas_episode_open(run, run->own_world));
 
     static void (*const lay[])(builder *) = {lay_clutter, lay_posts, lay_moving_obstacles, lay_ring};
     if (plan.kind <= RING) {

@@ -1,15 +1,15 @@
-// The caller's own scenes: copied once, and then cut into drills.
+// The caller's own scenes: copied once, and then cut into episodes.
 #include "base/random.h"
-#include "train/drill.h"
+#include "train/episode.h"
 
 #define STEPS 130
 #define MAX_LEGS 16      // Of one route.
 #define MAX_WARM_UP 2000 // In steps.
-#define ASKEW 0.5f       // Pupils start up to this many radians off their heading, so that no two drills are alike.
+#define ASKEW 0.5f       // Learners start up to this many radians off their heading, so that no two episodes are alike.
 
-static bool is_pupil(const cas_crowd *crowd, int32_t index) {
+static bool is_learner(const cas_crowd *crowd, int32_t index) {
     const agent *self = &crowd->agents[index];
-    return slot_in_use(&crowd->slots, index) && !has_mark(self, MARK_DONE) && has_destination(self) &&
+    return slot_in_use(&crowd->slots, index) && !has_settled(&self->goal) && has_destination(&self->goal) &&
            self->def.max_speed > 0.0f;
 }
 
@@ -47,15 +47,16 @@ static int32_t list_trips(const cas_crowd *from, trip *trips) {
     int32_t count = 0;
     for (int32_t index = 0; index < from->slots.count; index++) {
         const agent *self = &from->agents[index];
-        int32_t legs = is_pupil(from, index) ? mini(maxi(self->route_count - self->waypoint, 1), MAX_LEGS) : 0;
+        int32_t legs =
+            is_learner(from, index) ? mini(maxi(self->goal.route_count - self->goal.waypoint, 1), MAX_LEGS) : 0;
         for (int32_t leg = 0; trips && leg < legs; leg++) {
             trip *next = &trips[count + leg];
-            *next = (trip){self->def, self->motion.here, self->target, self->motion.heading, leg};
-            if (self->goal == CAS_GOAL_WANDER) {
-                next->goal.at = v2_step(self->errand.point.at, self->motion.heading, self->errand.distance);
+            *next = (trip){self->def, self->vehicle.motion.here, self->goal.target, self->vehicle.motion.heading, leg};
+            if (self->goal.kind == CAS_GOAL_WANDER) {
+                next->goal.at = v2_step(self->goal.point.at, self->vehicle.motion.heading, self->goal.distance);
             } else if (leg > 0) {
                 next->start = next[-1].goal;
-                next->goal = self->route[self->waypoint + leg];
+                next->goal = self->goal.route[self->goal.waypoint + leg];
                 next->heading = v2_unit_or(v2_sub(next[-1].goal.at, next[-1].start.at), next->heading);
             }
         }
@@ -134,7 +135,7 @@ void cas_scene_destroy(stored_scene *scene, const cas_host *host) {
 }
 
 // The trips of the same leg that start nearest to the lead's, nearest first. Returns how many.
-static int32_t pick_trips(const stored_scene *scene, const trip *lead, const trip *picked[MAX_PUPILS]) {
+static int32_t pick_trips(const stored_scene *scene, const trip *lead, const trip *picked[MAX_LEARNERS]) {
     int32_t count = 0;
     for (const trip *one = scene->trips; one < scene->trips + scene->trip_count; one++) {
         float distance = v2_distance(one->start.at, lead->start.at);
@@ -142,35 +143,35 @@ static int32_t pick_trips(const stored_scene *scene, const trip *lead, const tri
             continue;
         }
         int32_t rank = count;
-        count = mini(count + 1, MAX_PUPILS);
+        count = mini(count + 1, MAX_LEARNERS);
         for (; rank > 0 && v2_distance(picked[rank - 1]->start.at, lead->start.at) > distance; rank--) {
-            picked[mini(rank, MAX_PUPILS - 1)] = picked[rank - 1];
+            picked[mini(rank, MAX_LEARNERS - 1)] = picked[rank - 1];
         }
-        if (rank < MAX_PUPILS) {
+        if (rank < MAX_LEARNERS) {
             picked[rank] = one;
         }
     }
     return count;
 }
 
-cas_status cas_drill_from_scene(drill *lesson, const stored_scene *scene, uint64_t *random, int32_t *warm_up) {
+cas_status cas_episode_from_scene(episode *run, const stored_scene *scene, uint64_t *random, int32_t *warm_up) {
     const trip *lead = &scene->trips[random_below(random, scene->trip_count)];
-    const trip *picked[MAX_PUPILS];
+    const trip *picked[MAX_LEARNERS];
     int32_t count = pick_trips(scene, lead, picked);
-    CAS_TRY(cas_drill_open(lesson, scene->world));
+    CAS_TRY(cas_episode_open(run, scene->world));
     for (int32_t i = 0; i < count; i++) {
         vec2 heading = cas_turned(picked[i]->heading, random_between(random, -ASKEW, ASKEW));
-        CAS_TRY(cas_drill_add_pupil(lesson, &picked[i]->def, picked[i]->start, heading, picked[i]->goal));
+        CAS_TRY(cas_episode_add_learner(run, &picked[i]->def, picked[i]->start, heading, picked[i]->goal));
     }
     int32_t first = scene->moving_count > MAX_EXTRAS ? random_below(random, scene->moving_count) : 0;
     for (int32_t i = 0; i < mini(scene->moving_count, MAX_EXTRAS); i++) {
         const footprint *shape = &scene->moving[(first + i) % scene->moving_count];
-        CAS_TRY(cas_crowd_add_extra(lesson->crowd, (place){shape->center, lead->start.height},
+        CAS_TRY(cas_crowd_add_extra(run->crowd, (place){shape->center, lead->start.height},
                                     v2_length(shape->half) + shape->radius, lead->def.height, shape->velocity));
     }
-    lesson->step_seconds = cas_think_period(&lead->def);
-    lesson->step_count = STEPS;
-    float steps = v2_distance(lead->start.at, lead->goal.at) / (lead->def.max_speed * lesson->step_seconds);
+    run->step_seconds = cas_decision_period(&lead->def);
+    run->step_count = STEPS;
+    float steps = v2_distance(lead->start.at, lead->goal.at) / (lead->def.max_speed * run->step_seconds);
     *warm_up = maxi((int32_t)random_between(random, -0.5f * STEPS, minf(steps, MAX_WARM_UP)), 0);
     return CAS_OK;
 }

@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 #include "mlp/brain.h"
-#include "train/genome.h"
+#include "train/pilot_parameters.h"
 
 #define FIRST_SIZE CAS_SIZE_THROUGH(cas_trainer_def, smoothness)
 #define MAX_GENERATIONS 1000000
@@ -140,7 +140,7 @@ static cas_status furnish(cas_trainer *trainer, const cas_trainer_def *def, cas_
     if (def->start) {
         copy_weights(&plan.shape, trainer->weights);
     } else {
-        cas_genome_begin(&plan.shape, trainer->weights, &random);
+        cas_parameters_begin(&plan.shape, trainer->weights, &random);
     }
     memcpy(trainer->best, trainer->weights, trainer->weight_count * sizeof(float));
     for (desk *seat = trainer->desks; seat < trainer->desks + DESK_COUNT; seat++) {

@@ -3,14 +3,14 @@
 #define CAS_TRAIN_TRAINER_H
 
 #include "train/adam.h"
-#include "train/drill.h"
+#include "train/episode.h"
 
-// Drills that are played at once, each as one task.
-enum { DESK_COUNT = 2 * DRILL_KINDS };
+// Episodes that are played at once, each as one task.
+enum { DESK_COUNT = 2 * EPISODE_KINDS };
 
 // What one task works with.
 typedef struct desk {
-    drill lesson;
+    episode run;
     cas_brain *brain; // The one on trial.
     float *direction;
     float *trial;

@@ -1,7 +1,7 @@
 // The kernels that work on many agents at once, on every instruction set, against geometry and brute force.
 #include "base/random.h"
-#include "roam/claim.h"
-#include "roam/pilot.h"
+#include "roam/crowd/crowd.h"
+#include "roam/guard/claim.h"
 #include "support/support.h"
 
 #define RADIUS 0.4f // The default.
@@ -29,7 +29,7 @@ static void add(cas_crowd *crowd, vec2 at, vec2 heading, float speed) {
     cas_agent_id id;
     cas_pose pose = {axes_point(crowd->axes, at, 0.0f), axes_point(crowd->axes, heading, 0.0f)};
     assert_ok(cas_agent_add(crowd, NULL, pose, &id, NULL));
-    crowd->agents[id.index].motion.speed = speed;
+    crowd->agents[id.index].vehicle.motion.speed = speed;
 }
 
 static vec2 random_direction(uint64_t *random) {
@@ -64,7 +64,7 @@ static void check_search(cas_crowd *crowd, int32_t simd) {
         float reach = random_between(&random, 0.0f, 8.0f);
         int32_t expected = 0;
         for (int32_t i = 0; i < MOST; i++) {
-            expected += v2_distance(crowd->agents[i].motion.here.at, center) < reach + RADIUS;
+            expected += v2_distance(crowd->agents[i].vehicle.motion.here.at, center) < reach + RADIUS;
         }
         const body *found[NEIGHBOR_ROOM];
         assert_int_equal(CAS_PICK_KERNEL(cas_grid_find, simd)(&crowd->grid, center, reach, found), expected);
@@ -92,7 +92,7 @@ static void check_halfway(cas_crowd *crowd, int32_t simd) {
     for (int32_t i = 0; i < MOST; i++) {
         float expected = claims[i].length;
         for (int32_t other = 0; other < MOST; other++) {
-            vec2 offset = v2_sub(crowd->agents[other].motion.here.at, claims[i].me->at);
+            vec2 offset = v2_sub(crowd->agents[other].vehicle.motion.here.at, claims[i].me->at);
             float ahead = v2_dot(offset, claims[i].direction);
             float distance = v2_length(offset);
             if (ahead > 0.0f) {
@@ -132,22 +132,25 @@ static void check_driving(cas_crowd *crowd, int32_t simd) {
     uint64_t random = 3;
     scatter(crowd, &random);
     agent *agents[MOST];
+    driver drivers[MOST];
     for (int32_t i = 0; i < MOST; i++) {
         agents[i] = &crowd->agents[i];
         assert_ok(cas_agent_def_set_vehicle(&agents[i]->def, i % 5, 1.0f));
-        agents[i]->motion.speed = random_between(&random, 0.0f, agents[i]->def.max_speed);
-        agents[i]->wish = (wish){.course = random_direction(&random), .speed = 3.0f, .leeway = 1.0f};
+        agents[i]->vehicle.motion.speed = random_between(&random, 0.0f, agents[i]->def.max_speed);
+        agents[i]->steer.desired =
+            (desired_velocity){.course = random_direction(&random), .speed = 3.0f, .leeway = 1.0f};
+        drivers[i] = (driver){&agents[i]->def, &agents[i]->vehicle.motion, &agents[i]->steer.desired};
     }
     const float seconds = 0.1f; // Long enough for some turns to be too large for the short series.
     command orders[MOST];
-    CAS_PICK_KERNEL(cas_drive, simd)(agents, MOST, seconds, orders);
+    CAS_PICK_KERNEL(cas_drive, simd)(drivers, MOST, seconds, orders);
     for (int32_t i = 0; i < MOST; i++) {
-        const motion *now = &agents[i]->motion;
+        const motion *now = &agents[i]->vehicle.motion;
         const cas_agent_def *def = &agents[i]->def;
         command alone;
-        cas_drive_scalar(&agents[i], 1, seconds, &alone);
+        cas_drive_scalar(&drivers[i], 1, seconds, &alone);
         assert_memory_equal(&alone, &orders[i], sizeof alone);
-        assert_at_least(alone.turn * v2_cross(now->heading, agents[i]->wish.course), 0.0f);
+        assert_at_least(alone.turn * v2_cross(now->heading, agents[i]->steer.desired.course), 0.0f);
         assert_at_most(fabsf(alone.turn), def->max_turn_rate * seconds);
         assert_at_most(alone.speed, now->speed + def->max_accel * seconds);
         assert_at_least(alone.speed, now->speed - def->max_brake * seconds);

@@ -1,5 +1,5 @@
 // The searches of a crowd that is large enough to have several quick queues.
-#include "roam/crowd.h"
+#include "roam/crowd/crowd.h"
 #include "support/support.h"
 
 #include <stdlib.h>
@@ -85,7 +85,7 @@ TEST(all_are_served_and_the_queues_share_one_budget) {
 
 TEST(no_queue_starves_on_the_least_budget) {
     scene level = walled_crowd(NULL, 1);
-    level.crowd->agents[COUNT - 1].attempt = ATTEMPT_DEEP;
+    level.crowd->agents[COUNT - 1].goal.path.attempt = ATTEMPT_DEEP;
     run(level, 60);
     for (int32_t queue = 0; queue < QUICK_QUEUES; queue++) {
         assert_at_least(count_served(queue * QUEUE_SPAN, (queue + 1) * QUEUE_SPAN), 1);

@@ -203,7 +203,7 @@ TEST(running_out_of_memory_leaks_nothing_and_leaves_the_result_the_same) {
     yard_send(scene, &def, at(0, 0), at(0, 1));
     test_memory enough = {0};
     uint32_t expected = train_in_want(&enough, scene);
-    // After the trainer and its first drill, the same allocations repeat for every drill.
+    // After the trainer and its first episode, the same allocations repeat for every episode.
     for (int64_t fail_at = 1; fail_at <= enough.allocations; fail_at += fail_at < 50 ? 1 : 211) {
         assert_int_equal(train_in_want(&(test_memory){.fail_at = fail_at}, scene), expected);
     }

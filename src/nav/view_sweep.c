@@ -1,0 +1,38 @@
+// Sweeps from a view's origin, over level ground or following it.
+#include "nav/view.h"
+
+void cas_view_sweep(view *sight, fan *sweep) {
+    plan_leaving(sight->def, sweep);
+    if (sight->def->flags & CAS_AGENT_FOLLOW_GROUND) {
+        cas_ground_sweep(sight, sweep);
+    } else if (sight->hosted || sight->count > VIEW_CAPACITY) {
+        cas_view_sweep_band(sight, sweep, band_at_origin(sight));
+    } else if (sight->count > 0) {
+        sight->kernel(sweep, sight->standing, sight->count, 0.0f);
+    }
+}
+
+int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, float radius, float slack) {
+    fan sweep;
+    float needed[FAN_WIDTH] = {0};
+    float farthest = 0.0f;
+    fan_begin(&sweep, count, sight->origin.at, radius);
+    for (int32_t ray = 0; ray < count; ray++) {
+        vec2 offset = v2_sub(points[ray].at, sight->origin.at);
+        needed[ray] = maxf(v2_length(offset) - (ray == count - 1 ? slack : 0.0f), 0.0f);
+        farthest = maxf(farthest, needed[ray]);
+        fan_set(&sweep, ray, v2_unit_or(offset, (vec2){1.0f, 0.0f}), needed[ray]);
+    }
+    bool grounded = sight->def->flags & CAS_AGENT_FOLLOW_GROUND;
+    if (grounded || farthest + radius <= sight->reach) {
+        cas_view_sweep(sight, &sweep);
+    } else {
+        cas_view_sweep_band(sight, &sweep, band_at_origin(sight));
+    }
+    int32_t ray = mini(count, FAN_WIDTH) - 1;
+    while (ray >= 0 && (sweep.free[ray] < needed[ray] ||
+                        (grounded && !same_storey(sight->def, sweep.height[ray], points[ray].height)))) {
+        ray--;
+    }
+    return ray;
+}

@@ -1,0 +1,49 @@
+// A whole agent: its options, and a state for each layer of the pilot.
+//
+// Snapshots hold these bytes as they are, so the states fill what would be padding with `spare` bytes.
+#ifndef CAS_ROAM_AGENT_H
+#define CAS_ROAM_AGENT_H
+
+#include "base/cache.h"
+#include "roam/crowd/agent_status.h"
+#include "roam/guard/safe_move.h"
+
+// When the agent makes its decisions.
+typedef struct schedule_state {
+    float timer;    // Seconds until the next one.
+    uint32_t draws; // Random choices so far.
+    uint16_t casts; // Requests to the host in the last one.
+    bool urgent;    // It must decide in the next step, whatever its timer says.
+    bool put_down;  // It has been added or teleported since the last one.
+} schedule_state;
+
+typedef struct agent {
+    cas_agent_def def;
+    vehicle_state vehicle;
+    recover_state recover;
+    steer_state steer;
+    guard_state guard;
+    schedule_state schedule;
+    agent_status status;
+    goal_state goal; // It is last, since only decisions read most of it.
+} agent;
+
+// Every step reads so many bytes of an agent.
+#define AGENT_HOT_SIZE offsetof(agent, goal.path.revision)
+
+// An agent need not start on a cache line, so its hot part may take one more.
+static inline void prefetch_agent(const agent *self) {
+    prefetch_bytes(self, AGENT_HOT_SIZE + CACHE_LINE);
+}
+
+// Passes on to the other layers what has become of the goal.
+static inline void follow_goal(agent *self, goal_change change) {
+    cas_recover_follow_goal(&self->recover, change);
+    if (change == GOAL_SETTLED) {
+        desire_stop(&self->steer, &self->vehicle.motion);
+    } else if (change == GOAL_PASSED_WAYPOINT) {
+        self->schedule.urgent = true;
+    }
+}
+
+#endif

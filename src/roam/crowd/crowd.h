@@ -1,0 +1,129 @@
+// A crowd's memory, and what the files of the public calls share.
+#ifndef CAS_ROAM_CROWD_H
+#define CAS_ROAM_CROWD_H
+
+#include "base/slots.h"
+#include "roam/crowd/agent.h"
+#include "roam/goal/search.h"
+
+// Quick searches have queues of their own, so that they never wait for one that takes seconds. There are several, so
+// that the threads can share those of a large crowd. Each span of indices belongs to one of them.
+enum { QUICK_QUEUES = 4, DEEP_QUEUE = QUICK_QUEUES, QUEUE_COUNT, QUEUE_SPAN = 1024 };
+
+static inline bool queue_admits(int32_t queue, int32_t index) {
+    return queue == DEEP_QUEUE || queue == index / QUEUE_SPAN % QUICK_QUEUES;
+}
+
+// Whose turn is next, where work is shared out by a budget.
+typedef struct crowd_turns {
+    int32_t search[QUEUE_COUNT];
+    int32_t decision;
+} crowd_turns;
+
+// The arrays that have an item for each index. They are parts of one block, so that they grow together or not at all.
+typedef struct crowd_block {
+    void *memory;
+    int32_t capacity;
+} crowd_block;
+
+struct cas_crowd {
+    const cas_world *world;
+    const cas_host *host;
+    int32_t axes;
+    level_facts level;
+    cas_crowd_def def;
+    cas_brain *default_brain;
+
+    slot_table slots;
+    crowd_block block;
+    agent *agents;
+    uint8_t *events;  // A bit for each cas_agent_event_kind.
+    uint8_t *waiting; // As queue_mark() gives it. It is written at every step.
+    neighbor_grid grid;
+
+    search searches[QUEUE_COUNT];
+    crowd_turns turns;
+};
+
+// How agents are split into tasks. It depends on their number alone.
+enum { MAX_TASKS = 64, MIN_TASK_SIZE = 128 };
+
+typedef struct index_range {
+    int32_t first;
+    int32_t end;
+} index_range;
+
+static inline int32_t task_count(int32_t count) {
+    return maxi(mini(count / MIN_TASK_SIZE, MAX_TASKS), 1);
+}
+
+static inline index_range task_range(int32_t count, int32_t task) {
+    int32_t size = (count + task_count(count) - 1) / task_count(count);
+    return (index_range){mini(task * size, count), mini((task + 1) * size, count)};
+}
+
+static inline cas_status check_agent(const cas_crowd *crowd, cas_agent_id id) {
+    if (!crowd) {
+        return CAS_ERROR_NULL;
+    }
+    return slot_matches(&crowd->slots, id.index, id.generation) ? CAS_OK : CAS_ERROR_ID;
+}
+
+// The ids of a batch, and the array that goes with them.
+static inline cas_status check_batch(const cas_crowd *crowd, const cas_agent_id *ids, const void *items,
+                                     int32_t count) {
+    CAS_TRY(crowd ? check_array(ids, count) : CAS_ERROR_NULL);
+    CAS_TRY(check_array(items, count));
+    for (int32_t i = 0; i < count; i++) {
+        CAS_TRY(check_agent(crowd, ids[i]));
+    }
+    return CAS_OK;
+}
+
+static inline cas_agent_id id_at(const cas_crowd *crowd, int32_t index) {
+    return (cas_agent_id){(uint32_t)index, crowd->slots.slots[index].generation};
+}
+
+static inline const cas_brain *brain_of(const cas_crowd *crowd, const agent *self) {
+    return self->def.brain ? self->def.brain : crowd->default_brain;
+}
+
+// crowd.c
+
+cas_status cas_crowd_reserve(cas_crowd *crowd, int32_t capacity);
+
+// Frees the slots, the block and the routes.
+void cas_crowd_release_agents(cas_crowd *crowd);
+
+// Runs tasks that may ask the host for casts: on its threads, unless it answers only on this one.
+void cas_crowd_run(const cas_crowd *crowd, cas_task_fn *task, void *context, int32_t count);
+
+// agent_options.c
+
+// Copies the caller's def, which may be null, over the defaults, and checks it.
+cas_status cas_agent_def_read(cas_agent_def *own, const cas_agent_def *def, cas_error *error);
+
+// crowd_bodies.c
+
+// Copies what agents may know of each other into the grid.
+void cas_grid_build(cas_crowd *crowd);
+
+// decision.c
+
+// The seconds between an agent's decisions.
+float cas_decision_period(const cas_agent_def *def);
+
+// Runs the stages that renew the agent's desired velocity.
+void cas_decide(const cas_crowd *crowd, agent *self, const body *me, float step_seconds);
+
+// search_queues.c
+
+// Spends the step's budget on the searches that agents wait for.
+void cas_serve_searches(cas_crowd *crowd);
+
+// The kind of queue that the agent is in: ATTEMPT_NONE, ATTEMPT_QUICK or ATTEMPT_DEEP.
+static inline uint8_t queue_mark(const agent *self) {
+    return (uint8_t)mini(self->goal.path.attempt, ATTEMPT_DEEP);
+}
+
+#endif

@@ -1,0 +1,64 @@
+// The debug drawing of an agent.
+#include "mlp/brain.h"
+#include "roam/crowd/crowd.h"
+#include "roam/steer/sensors.h"
+
+typedef struct drawing {
+    int32_t axes;
+    cas_stroke *strokes;
+    int32_t capacity;
+    int32_t count;
+} drawing;
+
+static void add_stroke(drawing *out, cas_stroke_kind kind, place start, place end, float radius) {
+    if (out->count < out->capacity) {
+        out->strokes[out->count] = (cas_stroke){(int32_t)kind, axes_point(out->axes, start.at, start.height),
+                                                axes_point(out->axes, end.at, end.height), radius};
+    }
+    out->count++;
+}
+
+static void draw_sensors(drawing *out, const cas_crowd *crowd, const agent *self) {
+    const cas_brain *brain = brain_of(crowd, self);
+    const cas_brain_def *def = cas_brain_def_of(brain);
+    place here = self->vehicle.motion.here;
+    float range = def->sensor_range * sight_range(&self->def);
+    view sight;
+    fan walls;
+    cas_view_open(&sight, crowd->world, &self->def, here, range + 2.0f * swept_radius(&self->def, here.at));
+    cas_sense_walls(&sight, &self->vehicle.motion, brain, self->vehicle.motion.heading, &walls);
+    for (int32_t ray = 0; ray < def->sensor_count; ray++) {
+        place end = {v2_step(here.at, fan_direction(&walls, ray), walls.free[ray]), here.height};
+        add_stroke(out, walls.free[ray] < range ? CAS_STROKE_SENSOR_HIT : CAS_STROKE_SENSOR, here, end, 0.0f);
+    }
+}
+
+static void draw_path(drawing *out, const agent *self) {
+    place from = self->vehicle.motion.here;
+    for (int32_t corner = self->goal.path.next_corner; corner < self->goal.path.corner_count; corner++) {
+        add_stroke(out, CAS_STROKE_PATH, from, self->goal.path.corners[corner], 0.0f);
+        from = self->goal.path.corners[corner];
+    }
+    if (self->goal.path.corner_count > 0 && self->goal.path.kind == PATH_COMPLETE) {
+        add_stroke(out, CAS_STROKE_PATH, from, self->goal.target, 0.0f);
+    }
+}
+
+cas_status cas_agent_draw(const cas_crowd *crowd, cas_agent_id id, cas_stroke *strokes, int32_t capacity,
+                          int32_t *count) {
+    CAS_TRY(check_agent(crowd, id));
+    CAS_TRY(count ? check_array(strokes, capacity) : CAS_ERROR_NULL);
+    const agent *self = &crowd->agents[id.index];
+    place here = self->vehicle.motion.here;
+    drawing out = {crowd->axes, strokes, capacity, 0};
+    draw_sensors(&out, crowd, self);
+    add_stroke(&out, CAS_STROKE_STOPPING_SPACE, here,
+               (place){stopping_point(&self->def, &self->vehicle.motion), here.height},
+               self->def.radius + self->def.margin);
+    if (!is_resting(&self->goal)) {
+        add_stroke(&out, CAS_STROKE_AIM, here, (place){self->steer.aim, here.height}, 0.0f);
+    }
+    draw_path(&out, self);
+    *count = out.count;
+    return CAS_OK;
+}

@@ -1,0 +1,75 @@
+// What a crowd tells the game: its agents, their states and their events.
+#include "roam/crowd/crowd.h"
+
+#define FIRST_STATE_SIZE CAS_SIZE_THROUGH(cas_agent_state, waypoint)
+#define FIRST_EVENT_SIZE CAS_SIZE_THROUGH(cas_agent_event, waypoint)
+
+cas_status cas_crowd_list_agents(const cas_crowd *crowd, cas_agent_id *ids, int32_t capacity, int32_t *count) {
+    CAS_TRY(crowd && count ? check_array(ids, capacity) : CAS_ERROR_NULL);
+    int32_t listed = 0;
+    for (int32_t index = 0; index < crowd->slots.count && listed < capacity; index++) {
+        if (slot_in_use(&crowd->slots, index)) {
+            ids[listed++] = id_at(crowd, index);
+        }
+    }
+    *count = crowd->slots.live;
+    return CAS_OK;
+}
+
+static void write_state(const cas_crowd *crowd, cas_agent_id id, void *out, size_t size) {
+    const agent *self = &crowd->agents[id.index];
+    const motion *now = &self->vehicle.motion;
+    cas_agent_state state;
+    memset(&state, 0, sizeof state); // Games hash states, padding and all.
+    state.id = id;
+    state.user_data = self->def.user_data;
+    state.position = axes_point(crowd->axes, now->here.at, now->here.height);
+    state.forward = axes_point(crowd->axes, now->facing, 0.0f);
+    state.velocity = axes_point(crowd->axes, v2_scale(now->heading, now->speed), 0.0f);
+    state.turn_rate = now->turn_rate;
+    state.brake = now->brake;
+    state.steering = self->steer.outputs;
+    state.aim = axes_point(crowd->axes, self->steer.aim, now->here.height);
+    state.activity = self->status.activity;
+    state.cause = self->status.cause;
+    state.waypoint = self->goal.waypoint;
+    memcpy(out, &state, size);
+}
+
+cas_status cas_crowd_get_states(const cas_crowd *crowd, const cas_agent_id *ids, int32_t count, cas_agent_state *states,
+                                size_t state_size) {
+    CAS_TRY(check_batch(crowd, ids, states, count));
+    CAS_TRY(check_struct_size(state_size, FIRST_STATE_SIZE, sizeof *states));
+    for (int32_t i = 0; i < count; i++) {
+        write_state(crowd, ids[i], (char *)states + (size_t)i * state_size, state_size);
+    }
+    return CAS_OK;
+}
+
+cas_status cas_agent_get_state(const cas_crowd *crowd, cas_agent_id id, cas_agent_state *state, size_t size) {
+    return cas_crowd_get_states(crowd, &id, 1, state, size);
+}
+
+cas_status cas_crowd_get_events(const cas_crowd *crowd, cas_agent_event *events, size_t event_size, int32_t capacity,
+                                int32_t *count) {
+    CAS_TRY(crowd && count ? check_array(events, capacity) : CAS_ERROR_NULL);
+    CAS_TRY(check_struct_size(event_size, FIRST_EVENT_SIZE, sizeof *events));
+    int32_t found = 0;
+    for (int32_t index = 0; index < crowd->slots.count; index++) {
+        const agent *self = &crowd->agents[index];
+        int32_t kind = 0;
+        for (uint32_t bits = crowd->events[index]; bits != 0; bits >>= 1, kind++) {
+            if ((bits & 1u) && found++ < capacity) {
+                cas_agent_event event = {.agent = id_at(crowd, index),
+                                         .user_data = self->def.user_data,
+                                         .kind = kind,
+                                         .activity = self->status.activity,
+                                         .cause = self->status.cause,
+                                         .waypoint = self->goal.waypoint};
+                memcpy((char *)events + (size_t)(found - 1) * event_size, &event, event_size);
+            }
+        }
+    }
+    *count = found;
+    return CAS_OK;
+}

@@ -1,0 +1,162 @@
+// A crowd's step: each agent decides if it is due to, and then drives, is guarded and moves.
+#include "roam/crowd/crowd.h"
+
+#define MAX_STEP_SECONDS 3600.0f
+
+typedef struct step_job {
+    cas_crowd *crowd;
+    float seconds;
+    index_range deferred; // Those who may not decide in this step. It wraps round if it ends before it begins.
+} step_job;
+
+// What the game knew of an agent before the step. Events tell it of changes.
+typedef struct reported {
+    int32_t activity;
+    bool unsafe;
+} reported;
+
+static bool is_due(const agent *self, float seconds) {
+    return self->schedule.urgent | (self->schedule.timer < seconds);
+}
+
+// Grants decisions in turn while the budget lasts, taking each to cost what that agent's last did. Returns the rest,
+// who keep to their last desired velocity while the guard still keeps them safe.
+static index_range ration_decisions(cas_crowd *crowd, float seconds) {
+    int32_t count = crowd->slots.count;
+    int32_t first = crowd->turns.decision % count;
+    int32_t left = maxi(crowd->def.cast_budget / 2, 1);
+    int32_t passed = 0;
+    for (; passed < count && left > 0; passed++) {
+        int32_t index = (first + passed) % count;
+        const agent *self = &crowd->agents[index];
+        if (slot_in_use(&crowd->slots, index) && is_due(self, seconds)) {
+            left -= maxi(self->schedule.casts, 2 * FAN_WIDTH);
+            crowd->turns.decision = index + 1;
+        }
+    }
+    return (index_range){(first + passed) % count, first};
+}
+
+static bool is_deferred(index_range deferred, int32_t index) {
+    return deferred.first <= deferred.end ? index >= deferred.first && index < deferred.end
+                                          : index >= deferred.first || index < deferred.end;
+}
+
+// Those who decide are listed first, so that the rest of their state has time to arrive.
+static void decide_if_due(const step_job *job, agent *const *agents, const body *bodies, int32_t count) {
+    int32_t due[BATCH] = {0};
+    int32_t due_count = 0;
+    for (int32_t i = 0; i < count; i++) {
+        due[due_count] = i;
+        due_count += is_due(agents[i], job->seconds);
+    }
+    for (int32_t i = 0; i < due_count; i++) {
+        prefetch_bytes((const char *)agents[due[i]] + AGENT_HOT_SIZE, sizeof(agent) - AGENT_HOT_SIZE);
+    }
+    for (int32_t i = 0; i < due_count; i++) {
+        if (!is_deferred(job->deferred, (int32_t)bodies[due[i]].index)) {
+            cas_decide(job->crowd, agents[due[i]], &bodies[due[i]], job->seconds);
+        }
+    }
+    for (int32_t i = 0; i < count; i++) {
+        agents[i]->schedule.timer = flush_tiny(maxf(agents[i]->schedule.timer - job->seconds, 0.0f));
+    }
+}
+
+static void drive_safely(const step_job *job, agent *const *agents, const body *bodies, int32_t count,
+                         command *orders) {
+    const cas_crowd *crowd = job->crowd;
+    driver drivers[BATCH];
+    guarded cases[BATCH];
+    for (int32_t i = 0; i < count; i++) {
+        agent *self = agents[i];
+        drivers[i] = (driver){&self->def, &self->vehicle.motion, &self->steer.desired};
+        cases[i] = (guarded){.def = &self->def,
+                             .vehicle = &self->vehicle,
+                             .me = &bodies[i],
+                             .way_out = self->recover.mode == RECOVER_LEAVING_OBSTACLE ? &self->steer.aim : NULL,
+                             .overlapping = self->status.activity == CAS_ACTIVITY_OVERLAPPING,
+                             .state = &self->guard};
+    }
+    CAS_PICK_KERNEL(cas_drive, crowd->level.simd)(drivers, count, job->seconds, orders);
+    cas_guard(&crowd->level, &crowd->grid, cases, orders, count, job->seconds);
+}
+
+static void report(const step_job *job, agent *self, const body *me, reported before) {
+    uint32_t events = 0;
+    goal_change change = cas_check_progress(&self->goal, &self->def, &self->vehicle.motion, job->seconds);
+    if (change != GOAL_UNCHANGED) {
+        follow_goal(self, change);
+        events = 1u << (change == GOAL_SETTLED ? CAS_AGENT_EVENT_ARRIVED : CAS_AGENT_EVENT_WAYPOINT);
+    }
+    if (change == GOAL_SETTLED) {
+        self->status = cas_derive_activity(&(stage_outcomes){.target = TARGET_REACHED});
+    }
+    if (self->status.activity != before.activity) {
+        bool caught = self->goal.kind == CAS_GOAL_PURSUE && self->status.activity == CAS_ACTIVITY_ARRIVED;
+        events |= 1u << CAS_AGENT_EVENT_ACTIVITY | (uint32_t)caught << CAS_AGENT_EVENT_ARRIVED;
+    }
+    events |= (uint32_t)(self->guard.unsafe && !before.unsafe) << CAS_AGENT_EVENT_UNSAFE;
+
+    // Threads share the cache lines of these two arrays, so they write only what has changed.
+    if (job->crowd->events[me->index] != events) {
+        job->crowd->events[me->index] = (uint8_t)events;
+    }
+    if (job->crowd->waiting[me->index] != queue_mark(self)) {
+        job->crowd->waiting[me->index] = queue_mark(self);
+    }
+}
+
+// Takes a batch of the `left` bodies that remain of a task. It goes a stage at a time, since one agent's stages wait
+// for each other while different agents' can share vectors or overlap.
+static void step_batch(const step_job *job, const body *bodies, int32_t left) {
+    const cas_crowd *crowd = job->crowd;
+    int32_t count = mini(left, BATCH);
+    agent *agents[BATCH];
+    reported before[BATCH];
+    command orders[BATCH];
+    for (int32_t i = 0; i < count; i++) {
+        agents[i] = &crowd->agents[bodies[i].index];
+        before[i] = (reported){agents[i]->status.activity, agents[i]->guard.unsafe};
+    }
+    decide_if_due(job, agents, bodies, count);
+    drive_safely(job, agents, bodies, count, orders);
+    for (int32_t i = 0; i < count; i++) {
+        // The next batch is asked for between moves, since the processor stalls on so many requests at once.
+        prefetch_agent(&crowd->agents[bodies[mini(i + BATCH, left - 1)].index]);
+        agent *self = agents[i];
+        const vec2 *aim = self->steer.desired.speed > 0.0f ? &self->steer.aim : NULL;
+        cas_move(&self->vehicle, &self->def, &crowd->level, &orders[i], aim, job->seconds);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        report(job, agents[i], &bodies[i], before[i]);
+    }
+}
+
+// Agents go in the grid's order, so that neighbours and colliders are still in the cache from the ones before.
+static void step_range(void *context, int32_t task) {
+    const step_job *job = context;
+    const neighbor_grid *grid = &job->crowd->grid;
+    index_range range = task_range(grid->count, task);
+    for (int32_t first = range.first; first < range.end; first += BATCH) {
+        step_batch(job, grid->bodies + first, range.end - first);
+    }
+}
+
+cas_status cas_crowd_step(cas_crowd *crowd, float seconds) {
+    CAS_TRY(crowd ? check_range(seconds, 0.0f, MAX_STEP_SECONDS) : CAS_ERROR_NULL);
+    if (seconds < CAS_TINY || crowd->slots.live == 0) {
+        memset(crowd->events, 0, (size_t)crowd->slots.count);
+        return CAS_OK;
+    }
+    step_job job = {crowd, seconds, {0, 0}};
+    crowd->level = (level_facts){crowd->world, crowd->host->simd, cas_world_revision(crowd->world),
+                                 cas_world_top_speed(crowd->world), cas_world_has_cast(crowd->world)};
+    cas_grid_build(crowd);
+    if (crowd->level.hosted) {
+        job.deferred = ration_decisions(crowd, seconds);
+    }
+    cas_crowd_run(crowd, step_range, &job, task_count(crowd->grid.count));
+    cas_serve_searches(crowd);
+    return CAS_OK;
+}

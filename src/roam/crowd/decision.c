@@ -1,0 +1,157 @@
+// A decision: the agent looks round and renews its desired velocity. This happens about ten times a second, or more for
+// a quick vehicle, while driving and the guard run at every step.
+#include "mlp/brain.h"
+#include "roam/crowd/crowd.h"
+
+#define DECISION_DISTANCE 0.35f   // Radii at top speed from one decision to the next,
+#define MIN_DECISION_PERIOD 0.01f // within these seconds.
+#define MAX_DECISION_PERIOD 0.1f
+#define CALM_PERIODS 2.0f  // An agent decides this much less often
+#define CALM_DISTANCE 0.7f // while its way is free for this share of its range,
+#define CALM_COSINE 0.98f  // and it is this near to its course.
+
+// What a decision's context points to.
+typedef struct surroundings {
+    view sight;
+    moving_obstacles moving;
+    neighbor_list neighbors;
+} surroundings;
+
+typedef struct decision {
+    stage_outcomes outcomes;
+    bool calm; // Nothing is going to happen soon, so the next one can wait.
+} decision;
+
+float cas_decision_period(const cas_agent_def *def) {
+    return clampf(DECISION_DISTANCE * def->radius / maxf(def->max_speed, CAS_TINY), MIN_DECISION_PERIOD,
+                  MAX_DECISION_PERIOD);
+}
+
+static void look_round(const cas_crowd *crowd, agent *self, const body *me, float range, surroundings *around) {
+    const cas_agent_def *def = &self->def;
+    const motion *now = &self->vehicle.motion;
+    float rim = swept_radius(def, me->at) + comfortable_room(def);
+    cas_view_open(&around->sight, crowd->world, def, now->here, range + 1.01f * rim);
+    self->vehicle.clearance = around->sight.nearest - def->radius;
+    self->vehicle.revision = crowd->level.revision;
+
+    around->moving.count = 0;
+    around->sight.moving = &around->moving;
+    cas_view_find_movers(&around->sight, range / maxf(def->max_speed, CAS_TINY), &around->moving);
+    cas_find_neighbors(&crowd->grid, crowd->level.simd, me, now->heading, range, &around->neighbors, &around->moving);
+}
+
+static vec2 goal_point_of(const void *agents, const body *neighbor) {
+    return ((const agent *)agents)[neighbor->index].goal.point.at;
+}
+
+static void step_aside(const decision_context *context, agent *self, aim_point aim) {
+    self->steer = (steer_state){.desired = cas_step_aside(context, &self->recover, aim), .aim = aim.point};
+}
+
+static void stand_still(agent *self) {
+    desire_stop(&self->steer, &self->vehicle.motion);
+    self->steer.outputs = (cas_steering){0.0f, 0.0f, 1.0f};
+    cas_goal_wait(&self->goal);
+    cas_recover_wait(&self->recover);
+}
+
+static bool is_calm(const decision_context *context, const agent *self, float free_ahead) {
+    return context->moving->count == 0 && self->goal.stalled <= 0.0f && free_ahead > CALM_DISTANCE * context->range &&
+           v2_dot(self->steer.desired.course, context->motion->heading) > CALM_COSINE;
+}
+
+static void steer(const cas_crowd *crowd, const decision_context *context, agent *self, const guidance *guide,
+                  decision *made) {
+    steer_request request = {.brain = brain_of(crowd, self),
+                             .goal = &self->goal,
+                             .guide = guide,
+                             .last_course = self->steer.desired.course,
+                             .insisting_rank = insisting_rank(&self->recover, &self->goal, &self->def)};
+    steer_result steered = cas_steer(context, &request);
+    desired_velocity desired =
+        cas_three_point_turn(context, &self->recover, &self->goal, steered.desired, self->guard.halted);
+    self->steer = (steer_state){desired, guide->aim.point, steered.outputs};
+    made->outcomes.swerve = steered.swerve;
+    made->calm = is_calm(context, self, minf(steered.free_ahead, guide->aim.distance));
+}
+
+static decision pursue_goal(const cas_crowd *crowd, const decision_context *context, agent *self) {
+    target_choice target = cas_choose_target(context, &self->goal, (settled_goals){goal_point_of, crowd->agents});
+    follow_goal(self, target.change);
+    guidance guide = cas_guide(context, &self->goal, target.top_speed);
+    decision made = {.outcomes = {.target = target.status, .way = guide.status}};
+    if (has_flag(&self->def, CAS_AGENT_EXPLORE)) {
+        diversion perturbed = cas_explore(context, &self->recover, &self->goal, &guide);
+        guide.aim = perturbed.taken ? perturbed.aim : guide.aim;
+        made.outcomes.exploring = perturbed.taken;
+    }
+    cas_time_stall(context, &self->goal, &guide);
+
+    diversion aside = cas_give_way(context, &self->recover, &self->goal, &guide, target.may_push);
+    if (aside.taken) {
+        cas_goal_make_room(&self->goal);
+        step_aside(context, self, aside.aim);
+    } else if (guide.top_speed > 0.0f) {
+        steer(crowd, context, self, &guide, &made);
+    } else {
+        self->steer.aim = guide.aim.point;
+        self->steer.desired.leeway = guide.leeway;
+        stand_still(self);
+    }
+    made.outcomes.recovery = (recover_mode)self->recover.mode;
+
+    if (context->moving->count > 0 && !has_flag(&self->def, CAS_AGENT_NO_GUARD)) {
+        dodge_result dodged = cas_dodge(context, self->steer.desired);
+        self->steer.desired = dodged.desired;
+        made.outcomes.dodge = dodged.kind;
+    }
+    return made;
+}
+
+static decision run_stages(const cas_crowd *crowd, const decision_context *context, agent *self) {
+    if (has_flag(&self->def, CAS_AGENT_PAUSED) || self->def.max_speed == 0.0f) {
+        stand_still(self);
+        cas_recover_pause(&self->recover);
+        return (decision){.outcomes.paused = true};
+    }
+    diversion out = cas_escape(context, &self->recover, self->steer.aim);
+    if (out.taken) {
+        cas_goal_evict(&self->goal, &self->def, (place){out.aim.point, context->motion->here.height});
+        step_aside(context, self, out.aim);
+        return (decision){.outcomes.recovery = (recover_mode)self->recover.mode};
+    }
+    return pursue_goal(crowd, context, self);
+}
+
+void cas_decide(const cas_crowd *crowd, agent *self, const body *me, float step_seconds) {
+    schedule_state *schedule = &self->schedule;
+    if (schedule->put_down) {
+        cas_vehicle_land(&self->vehicle, &self->def, crowd->world);
+    }
+    float period = cas_decision_period(&self->def);
+    float range = cas_brain_def_of(brain_of(crowd, self))->sensor_range * sight_range(&self->def);
+    surroundings around;
+    look_round(crowd, self, me, range, &around);
+    random_source random = {crowd->def.seed, me->index, schedule->draws};
+    decision_context context = {.def = &self->def,
+                                .motion = &self->vehicle.motion,
+                                .me = me,
+                                .level = &crowd->level,
+                                .neighbors = &around.neighbors,
+                                .moving = &around.moving,
+                                .sight = &around.sight,
+                                .random = &random,
+                                .seconds = maxf(period, step_seconds),
+                                .range = range,
+                                .clearance = self->vehicle.clearance};
+    decision made = run_stages(crowd, &context, self);
+    self->status = cas_derive_activity(&made.outcomes);
+
+    // An extra decision leaves the timer alone, so that agents stay spread over the steps.
+    schedule->timer += schedule->timer < step_seconds ? (made.calm ? CALM_PERIODS * period : period) : 0.0f;
+    schedule->draws = random.draws;
+    schedule->casts = (uint16_t)mini(around.sight.casts, UINT16_MAX);
+    schedule->urgent = false;
+    schedule->put_down = false;
+}

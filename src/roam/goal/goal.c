@@ -1,0 +1,126 @@
+// Taking on goals and routes, and settling at the end of them.
+#include "roam/goal/goal.h"
+
+#include "base/host.h"
+
+// A new point this near to the old one, as a share of the distance to it, is the same target that has moved.
+#define SAME_TARGET 0.25f
+
+// An agent that has settled stays so until its goal has moved by this many radii.
+#define JITTER 0.25f
+
+void cas_goal_release_route(goal_state *goal, const cas_host *host) {
+    cas_release(host, goal->route, (size_t)goal->route_count, sizeof *goal->route);
+    goal->route = NULL;
+    goal->route_count = 0;
+    goal->waypoint = 0;
+    goal->loops = false;
+}
+
+void cas_goal_settle(goal_state *goal, const cas_agent_def *def, const motion *now) {
+    goal->target = (place){within_limits(stopping_point(def, now)), now->here.height};
+    goal->stalled = 0.0f;
+    goal->arrival = ARRIVAL_RESTING;
+    cas_path_restart(goal, def);
+}
+
+static void set_out(goal_state *goal, const cas_agent_def *def, place target) {
+    goal->target = target;
+    goal->stalled = 0.0f;
+    goal->arrival = ARRIVAL_UNDER_WAY;
+    cas_path_restart(goal, def);
+}
+
+// Games set goals at every frame, so one that only repeats or nudges the last must not undo the agent's progress.
+static bool carries_on(const goal_state *goal, const cas_agent_def *def, const motion *now, int32_t kind, place point,
+                       float distance) {
+    if (kind != goal->kind || goal->route) {
+        return false;
+    }
+    float moved = maxf(v2_distance(point.at, goal->point.at), fabsf(point.height - goal->point.height));
+    float away = v2_distance(point.at, now->here.at);
+    if (kind == CAS_GOAL_FLEE) {
+        return !has_settled(goal) || away >= distance;
+    }
+    if (kind == CAS_GOAL_HOLD || kind == CAS_GOAL_VELOCITY) {
+        return true;
+    }
+    if (has_settled(goal)) {
+        return moved <= JITTER * def->radius || (moved <= def->arrive_radius && away <= def->arrive_radius);
+    }
+    return moved <= maxf(SAME_TARGET * away, kind == CAS_GOAL_WANDER ? distance : 0.0f);
+}
+
+goal_change cas_goal_give(goal_state *goal, const cas_agent_def *def, const motion *now, const cas_world *world,
+                          const cas_goal *given) {
+    int32_t axes = cas_world_axes(world);
+    place point = place_of(axes, given->point);
+    bool same = carries_on(goal, def, now, given->kind, point, given->distance);
+    if (same && has_settled(goal)) {
+        return GOAL_UNCHANGED;
+    }
+    cas_goal_release_route(goal, cas_world_host(world));
+    goal->kind = given->kind;
+    goal->point = point;
+    goal->velocity = v2_flush(axes_ground(axes, given->velocity));
+    goal->distance = flush_tiny(given->distance);
+    if (given->kind == CAS_GOAL_HOLD) {
+        cas_goal_settle(goal, def, now);
+        goal->point = goal->target;
+        return GOAL_SETTLED;
+    }
+    if (!same) {
+        set_out(goal, def, given->kind == CAS_GOAL_WANDER ? now->here : point);
+        return GOAL_SET_OUT;
+    }
+    if (given->kind == CAS_GOAL_ARRIVE || given->kind == CAS_GOAL_SEEK) {
+        goal->target = point;
+    }
+    return GOAL_UNCHANGED;
+}
+
+static int32_t kind_of_route(int32_t end) {
+    return end == CAS_ROUTE_SEEK ? CAS_GOAL_SEEK : CAS_GOAL_ARRIVE;
+}
+
+bool cas_goal_has_route(const goal_state *goal, int32_t axes, const cas_vec3 *points, int32_t count, int32_t end) {
+    bool same = goal->route_count == count && !has_settled(goal) && goal->kind == kind_of_route(end) &&
+                goal->loops == (end == CAS_ROUTE_LOOP);
+    for (int32_t i = 0; same && i < count; i++) {
+        place point = place_of(axes, points[i]);
+        same = point.at.x == goal->route[i].at.x && point.at.y == goal->route[i].at.y &&
+               point.height == goal->route[i].height;
+    }
+    return same;
+}
+
+void cas_goal_give_route(goal_state *goal, const cas_agent_def *def, const cas_host *host, place *route, int32_t count,
+                         int32_t end) {
+    cas_goal_release_route(goal, host);
+    goal->kind = kind_of_route(end);
+    goal->point = route[0];
+    goal->route = route;
+    goal->route_count = count;
+    goal->loops = end == CAS_ROUTE_LOOP;
+    set_out(goal, def, route[0]);
+}
+
+void cas_goal_put_down(goal_state *goal, const cas_agent_def *def, const motion *now) {
+    goal->stalled = 0.0f;
+    goal->path.pause = 0.0f;
+    if (has_settled(goal)) {
+        goal->kind = CAS_GOAL_HOLD;
+        goal->point = now->here;
+        cas_goal_settle(goal, def, now);
+    }
+    cas_path_restart(goal, def);
+}
+
+void cas_goal_evict(goal_state *goal, const cas_agent_def *def, place way_out) {
+    if (has_settled(goal)) {
+        goal->arrival = ARRIVAL_DISPLACED;
+        goal->target = way_out; // Its old place is taken.
+    }
+    cas_path_restart(goal, def);
+    goal->path.attempt = ATTEMPT_NONE; // No search can start from inside. The guide asks for one once it is out.
+}

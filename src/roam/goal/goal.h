@@ -1,0 +1,176 @@
+// Goals and routes: where an agent is bound, how it is getting on, and the way there.
+#ifndef CAS_ROAM_GOAL_H
+#define CAS_ROAM_GOAL_H
+
+#include "roam/goal/goal_path.h"
+#include "roam/neighbors/decision_context.h"
+
+#define PATIENCE_SECONDS 2.0f
+#define LONG_STALL 1.0f // In seconds. A stall that has been longer takes no longer than this to be forgotten.
+
+// An agent that has arrived or holds has settled, and its target is then the place that it keeps to.
+typedef enum arrival_state {
+    ARRIVAL_UNDER_WAY,
+    ARRIVAL_DISPLACED, // It has settled, but is away from its place.
+    ARRIVAL_RESTING    // It is at its place.
+} arrival_state;
+
+// Every step reads the fields up to the start of `path`, so they come first.
+typedef struct goal_state {
+    int32_t kind;    // A cas_goal_kind. For a route, the kind that it ends with.
+    uint8_t arrival; // An arrival_state.
+    bool loops;      // Its route does.
+    uint8_t spare[2];
+    int32_t waypoint;
+    int32_t route_count;
+    place target;  // Where it is bound now.
+    float stalled; // The seconds for which it has made little progress.
+    path_state path;
+    place point; // These three are as in cas_goal. For a route, the point is the present waypoint.
+    vec2 velocity;
+    float distance;
+    place *route;
+} goal_state;
+
+// What has become of a goal, for the other layers to follow.
+typedef enum goal_change {
+    GOAL_UNCHANGED,
+    GOAL_SET_OUT, // For a new target.
+    GOAL_PASSED_WAYPOINT,
+    GOAL_SETTLED
+} goal_change;
+
+typedef enum target_status {
+    TARGET_AHEAD,
+    TARGET_REACHED,
+    TARGET_NONE // The goal is to stand still.
+} target_status;
+
+typedef struct target_choice {
+    target_status status;
+    goal_change change;
+    float top_speed; // As fast as the goal wants it to go.
+    bool may_push;   // Not on its way back to its place, nor at a goal where others have settled.
+} target_choice;
+
+typedef enum way_status { WAY_DIRECT, WAY_ROUND_CORNERS, WAY_BLOCKED } way_status;
+
+// Where the way to the target leads next.
+typedef struct guidance {
+    way_status status;
+    aim_point aim;
+    float bend;      // How far the way turns left after the aim, in radians.
+    float remaining; // The length of the whole way.
+    float top_speed;
+    float leeway; // As in desired_velocity.
+} guidance;
+
+// Finds the goal point of a neighbour that has settled. No step changes that, so it is safe to read while that
+// neighbour is stepped.
+typedef struct settled_goals {
+    vec2 (*point_of)(const void *owner, const body *neighbor);
+    const void *owner;
+} settled_goals;
+
+static inline bool has_settled(const goal_state *goal) {
+    return goal->arrival != ARRIVAL_UNDER_WAY;
+}
+
+static inline bool is_resting(const goal_state *goal) {
+    return goal->arrival == ARRIVAL_RESTING;
+}
+
+static inline bool on_last_leg(const goal_state *goal) {
+    return !goal->loops && goal->waypoint >= goal->route_count - 1;
+}
+
+// How near to its target is near enough. A waypoint need only be passed, and a place to keep to is returned to.
+static inline float target_radius(const goal_state *goal, const cas_agent_def *def) {
+    if (has_settled(goal)) {
+        return 0.5f * (def->radius + def->min_turn_radius);
+    }
+    float passing = on_last_leg(goal) ? 0.0f : 2.0f * def->radius + 0.5f * def->min_turn_radius;
+    return maxf(def->arrive_radius, passing);
+}
+
+// Whether the target is a place, and not just a direction.
+static inline bool has_destination(const goal_state *goal) {
+    return has_settled(goal) || (goal->kind != CAS_GOAL_VELOCITY && goal->kind != CAS_GOAL_FLEE);
+}
+
+// The radius of the widest turn that still passes well within reach of the target.
+static inline float widest_turn_to_target(const goal_state *goal, const cas_agent_def *def, const motion *now) {
+    vec2 local = v2_unrotate(v2_sub(goal->target.at, now->here.at), now->heading);
+    float slack = 0.7f * target_radius(goal, def);
+    float aside = fabsf(local.y) - slack;
+    return aside > CAS_TINY ? (v2_dot(local, local) - slack * slack) / (2.0f * aside) : FLT_MAX;
+}
+
+// How long an agent insists on its way through a stall, in seconds. It allows for turning round and getting going.
+static inline float patience_of(const cas_agent_def *def) {
+    return PATIENCE_SECONDS + CAS_PI / def->max_turn_rate + def->max_speed / def->max_accel;
+}
+
+static inline bool is_at_target(const goal_state *goal, const cas_agent_def *def, const motion *now) {
+    vec2 offset = v2_sub(goal->target.at, now->here.at);
+    float radius = target_radius(goal, def);
+    return v2_dot(offset, offset) <= radius * radius && same_storey(def, now->here.height, goal->target.height);
+}
+
+// goal_path.c
+
+// Drops the path and any search for it, and asks for a new one if the agent needs one.
+void cas_path_restart(goal_state *goal, const cas_agent_def *def);
+
+// Asks for a new path, while the agent keeps to the old one.
+void cas_path_request(goal_state *goal, const cas_agent_def *def);
+
+// goal.c
+
+// Takes a goal that has been checked.
+goal_change cas_goal_give(goal_state *goal, const cas_agent_def *def, const motion *now, const cas_world *world,
+                          const cas_goal *given);
+
+// Sets out on a route, and takes over its memory. `end` is a cas_route_end.
+void cas_goal_give_route(goal_state *goal, const cas_agent_def *def, const cas_host *host, place *route, int32_t count,
+                         int32_t end);
+
+// Whether the agent is under way on just this route.
+bool cas_goal_has_route(const goal_state *goal, int32_t axes, const cas_vec3 *points, int32_t count, int32_t end);
+
+void cas_goal_release_route(goal_state *goal, const cas_host *host);
+
+// Makes the agent keep to the place where it can come to rest.
+void cas_goal_settle(goal_state *goal, const cas_agent_def *def, const motion *now);
+
+// Starts afresh from where the agent has been put down. If it had settled, it holds there.
+void cas_goal_put_down(goal_state *goal, const cas_agent_def *def, const motion *now);
+
+// The agent is inside something, and leaves for `way_out`.
+void cas_goal_evict(goal_state *goal, const cas_agent_def *def, place way_out);
+
+// target.c: moves the target as the goal demands.
+target_choice cas_choose_target(const decision_context *context, goal_state *goal, settled_goals others);
+
+// guide.c
+
+// Aims along the way to the target.
+guidance cas_guide(const decision_context *context, goal_state *goal, float top_speed);
+
+// The length of the way, round the corners that the agent knows of.
+float cas_distance_to_go(const goal_state *goal, const motion *now);
+
+// goal_progress.c
+
+void cas_time_stall(const decision_context *context, goal_state *goal, const guidance *guide);
+
+// The agent stands on purpose, which is no stall.
+void cas_goal_wait(goal_state *goal);
+
+// The same, when it leaves its place or its way to make room for another.
+void cas_goal_make_room(goal_state *goal);
+
+// After a move: passes waypoints and arrives.
+goal_change cas_check_progress(goal_state *goal, const cas_agent_def *def, const motion *now, float seconds);
+
+#endif

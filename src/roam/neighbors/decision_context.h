@@ -1,0 +1,48 @@
+// What every stage of a decision may know of the agent and its surroundings. It lasts for that one decision.
+#ifndef CAS_ROAM_DECISION_CONTEXT_H
+#define CAS_ROAM_DECISION_CONTEXT_H
+
+#include "base/random.h"
+#include "roam/neighbors/neighbors.h"
+
+// An agent's own random numbers, which depend on no other agent.
+typedef struct random_source {
+    uint64_t seed;
+    uint32_t index;
+    uint32_t draws; // So far.
+} random_source;
+
+// Stages change nothing through it, but that `random` counts their draws, and `sight` counts their casts and adds what
+// those hit to `moving`.
+typedef struct decision_context {
+    const cas_agent_def *def;
+    const motion *motion;
+    const body *me;
+    const level_facts *level;
+    const neighbor_list *neighbors;
+    const moving_obstacles *moving;
+    view *sight;
+    random_source *random;
+    float seconds;   // Until the next decision.
+    float range;     // Of its sensors.
+    float clearance; // From its rim to the nearest collider.
+} decision_context;
+
+// The point that an agent steers for.
+typedef struct aim_point {
+    vec2 point;
+    vec2 direction;
+    float distance; // At most the range of the sensors.
+} aim_point;
+
+static inline aim_point aim_at(const decision_context *context, vec2 point) {
+    vec2 offset = v2_sub(point, context->motion->here.at);
+    return (aim_point){point, v2_unit_or(offset, context->motion->heading), minf(v2_length(offset), context->range)};
+}
+
+static inline float random_draw(random_source *source, float low, float high) {
+    uint64_t state = random_stream(source->seed, (uint64_t)source->index << 32 | source->draws++);
+    return random_between(&state, low, high);
+}
+
+#endif

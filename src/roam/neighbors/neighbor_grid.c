@@ -1,0 +1,47 @@
+// Shaping the grid, and sorting agents into its cells.
+#include "roam/neighbors/neighbors.h"
+
+#define CELL_RADII 7.0f // A cell is from one to two times this many mean radii wide.
+
+// A cell for every one or two agents, in the proportions of the crowd. Powers of two keep the shape steady.
+static grid_shape choose_shape(grid_extent all, int32_t count) {
+    int exponent;
+    (void)frexpf(CELL_RADII * all.radius_sum / (float)count, &exponent);
+    grid_shape shape = {ldexpf(1.0f, -exponent), 1, 1};
+    vec2 size = v2_sub(all.high, all.low);
+    while (2 * shape.columns * shape.rows <= count) {
+        if (size.x * (float)shape.rows >= size.y * (float)shape.columns) {
+            shape.columns *= 2;
+        } else {
+            shape.rows *= 2;
+        }
+    }
+    return shape;
+}
+
+bool cas_grid_fit(neighbor_grid *grid, grid_extent all, int32_t count) {
+    grid_shape last = grid->shape;
+    grid->count = count;
+    grid->reach = all.reach;
+    grid->shape = choose_shape(all, count);
+    return last.cells_per_unit != grid->shape.cells_per_unit || last.columns != grid->shape.columns ||
+           last.rows != grid->shape.rows;
+}
+
+void cas_grid_sort(neighbor_grid *grid, const slot_table *slots) {
+    int32_t cells = grid->shape.columns * grid->shape.rows;
+    memset(grid->starts, 0, (size_t)(cells + 1) * sizeof *grid->starts);
+    for (int32_t index = 0; index < slots->count; index++) {
+        if (slot_in_use(slots, index)) {
+            grid->starts[grid->places[index]]++;
+        }
+    }
+    for (int32_t cell = 1; cell <= cells; cell++) {
+        grid->starts[cell] += grid->starts[cell - 1];
+    }
+    for (int32_t index = slots->count - 1; index >= 0; index--) {
+        if (slot_in_use(slots, index)) {
+            grid->places[index] = --grid->starts[grid->places[index]];
+        }
+    }
+}

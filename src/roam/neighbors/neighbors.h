@@ -1,0 +1,144 @@
+// What agents know of each other: a copy of each one's last state, sorted into a grid anew at every step.
+//
+// Agents read only these copies and write only themselves, so the order in which they are stepped does not matter.
+#ifndef CAS_ROAM_NEIGHBORS_H
+#define CAS_ROAM_NEIGHBORS_H
+
+#include "base/slots.h"
+#include "nav/view.h"
+#include "roam/vehicle/vehicle.h"
+
+// One cache line.
+typedef struct body {
+    vec2 at;
+    vec2 velocity;
+    float stop_time; // It would come to rest at `at + velocity * stop_time`.
+    float radius;    // With its margin.
+    float bottom;
+    float top;
+    uint32_t groups;
+    uint32_t avoid_mask;
+    uint32_t index : 20;
+    uint32_t settled : 1;  // It has arrived or holds.
+    uint32_t pushing : 1;  // It asks those in its way to make room.
+    uint32_t cornered : 1; // It is pushed, and has nowhere to go.
+    float margin;
+    vec2 intent; // Its aim, or a point the way that it pushes.
+    uint64_t rank;
+} body;
+
+// The grid wraps round in both directions, so it needs no bounds, and a row of cells is one run of bodies.
+typedef struct grid_shape {
+    float cells_per_unit;
+    int32_t columns; // Both are powers of two.
+    int32_t rows;
+} grid_shape;
+
+typedef struct neighbor_grid {
+    body *bodies;
+    float *x; // These three repeat what the kernel needs of each body. It reads up to a vector past their ends.
+    float *y;
+    float *reaches;  // No part of a body or its stopping space is farther than this from its centre.
+    int32_t *starts; // The first body of each cell, and then the count.
+    int32_t *places; // For each agent's index: its cell, and later its place among the bodies.
+    int32_t count;
+    grid_shape shape;
+    float reach; // The largest.
+} neighbor_grid;
+
+enum {
+    MAX_NEIGHBORS = 64,
+    NEIGHBOR_ROOM = MAX_NEIGHBORS + FAN_WIDTH // The search writes up to a vector past the end of its list.
+};
+
+// The guard gives each of two agents half of the gap between them, less a skin. So they are as good as in touch while
+// the gap is still a few skins wide.
+#define TOUCH_SKINS 3.0f
+
+// Cell numbers are kept within this, so that they and their differences fit an integer.
+#define MAX_CELL 1e9f
+
+static inline int32_t round_down(float value) {
+    int32_t whole = (int32_t)value;
+    return whole - (value < (float)whole);
+}
+
+static inline int32_t grid_number(float coordinate, float cells_per_unit) {
+    return round_down(clampf(coordinate * cells_per_unit, -MAX_CELL, MAX_CELL));
+}
+
+static inline int32_t grid_wrap(int32_t number, int32_t count) {
+    return (int32_t)((uint32_t)number & (uint32_t)(count - 1));
+}
+
+static inline int32_t grid_cell(grid_shape shape, vec2 at) {
+    return grid_wrap(grid_number(at.y, shape.cells_per_unit), shape.rows) * shape.columns +
+           grid_wrap(grid_number(at.x, shape.cells_per_unit), shape.columns);
+}
+
+// What the grid's shape is chosen from.
+typedef struct grid_extent {
+    vec2 low;
+    vec2 high;
+    float radius_sum;
+    float reach;
+} grid_extent;
+
+static inline grid_extent empty_extent(void) {
+    return (grid_extent){{FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX}, 0.0f, 0.0f};
+}
+
+static inline grid_extent merge_extents(grid_extent a, grid_extent b) {
+    return (grid_extent){{minf(a.low.x, b.low.x), minf(a.low.y, b.low.y)},
+                         {maxf(a.high.x, b.high.x), maxf(a.high.y, b.high.y)},
+                         a.radius_sum + b.radius_sum,
+                         maxf(a.reach, b.reach)};
+}
+
+// neighbor_grid.c
+
+// Shapes the grid for so many bodies. Returns whether the shape has changed, and with it their cells.
+bool cas_grid_fit(neighbor_grid *grid, grid_extent all, int32_t count);
+
+// Turns the cell of each slot that is in use into its place among the bodies.
+void cas_grid_sort(neighbor_grid *grid, const slot_table *slots);
+
+// neighbor_kernel.c
+
+// Finds the bodies whose own reach comes within `reach` of a point. It lists up to MAX_NEIGHBORS, and returns how many
+// there are in all.
+typedef int32_t cas_grid_find_fn(const neighbor_grid *grid, vec2 center, float reach, const body *found[NEIGHBOR_ROOM]);
+CAS_DECLARE_KERNEL(cas_grid_find);
+
+// The nearest bodies that an agent avoids.
+typedef struct neighbor_list {
+    const body *bodies[NEIGHBOR_ROOM];
+    int32_t count;
+} neighbor_list;
+
+// neighbor_list.c: looks mostly ahead. Those who do not avoid the agent in turn are also added to `moving`.
+void cas_find_neighbors(const neighbor_grid *grid, int32_t simd, const body *me, vec2 heading, float range,
+                        neighbor_list *found, moving_obstacles *moving);
+
+// Whether a neighbour will get out of the way of an agent of this rank.
+static inline bool gives_way(const body *other, uint64_t rank) {
+    return other->rank < rank && !other->cornered;
+}
+
+static inline bool avoids(const body *self, const body *other) {
+    return (other != self) & ((self->avoid_mask & other->groups) != 0) & (other->bottom < self->top) &
+           (self->bottom < other->top);
+}
+
+// The direction from one body to another. Two at the same point get opposite directions, from their indices.
+static inline vec2 direction_between(const body *self, const body *other) {
+    vec2 offset = v2_sub(other->at, self->at);
+    float distance = v2_length(offset);
+    if (distance > CAS_TINY) {
+        return v2_scale(offset, 1.0f / distance);
+    }
+    vec2 shared = cas_direction_of((float)((self->index + other->index) % 44));
+    return v2_scale(shared, self->index < other->index ? 1.0f : -1.0f);
+}
+
+#endif

@@ -1,0 +1,153 @@
+// Undoing jams by priority inheritance (after PIBT: Okumura, Machida, Defago and Tamura, 2019).
+//
+// Every agent has a rank, and no two are equal. One that is held up pushes: whoever stands in its way with a lower rank
+// takes on the pusher's, makes room, and pushes others in turn. Of agents with the same priority, the one nearest to
+// its target ranks highest. It only gets nearer, so it stays the highest until it is through.
+#include "roam/recover/recover.h"
+
+#define PUSH_SECONDS 0.8f  // Of stall, before an agent pushes its equals.
+#define YIELD_SECONDS 0.2f // That an agent keeps out of the way after the last push.
+#define PUSH_LENGTH 0.5f   // How far ahead of a pusher its way reaches, in its radii,
+#define PUSH_LEAD 1.5f     // and in seconds at its speed, for those of a lower priority.
+#define ELBOW_ROOM 0.15f   // Beside that way, in radii.
+#define STEP_LENGTH 1.3f   // Of a step aside, in radii.
+#define LEAST_HELP 0.1f // In radii: an agent whose best step is worth less is cornered, and the pusher must go round.
+#define CLEARLY_LEAVING \
+    0.05f            // A step along something in touch leads this much away, since its heading will be a little off.
+#define OWN_WAY 0.8f // For this share of its patience, an agent whose own way leads away from a pusher keeps to that.
+
+// From the highest bits down, a rank is the priority, the nearness, the index, and a count that falls as it is handed
+// on.
+enum { HAND_BITS = 8, INDEX_BITS = 20, NEARNESS_BITS = 24 };
+#define PRIORITY_SHIFT (HAND_BITS + INDEX_BITS + NEARNESS_BITS)
+#define HANDS ((1u << HAND_BITS) - 1u)
+
+static uint64_t own_rank(const decision_context *context, const goal_state *goal, const guidance *guide) {
+    uint32_t bits; // Positive floats sort as their bits do.
+    float remaining = has_destination(goal) ? guide->remaining : CAS_MAX_LENGTH;
+    memcpy(&bits, &remaining, sizeof bits);
+    uint64_t nearness = ~bits >> (31 - NEARNESS_BITS) & ((1u << NEARNESS_BITS) - 1u);
+    if (has_settled(goal) || guide->top_speed == 0.0f) {
+        nearness = guide->top_speed > 0.0f;
+    }
+    uint64_t priority = (uint64_t)(int64_t)context->def->priority + 1024u;
+    return priority << PRIORITY_SHIFT | nearness << (HAND_BITS + INDEX_BITS) |
+           (uint64_t)context->me->index << HAND_BITS | HANDS;
+}
+
+static bool began_with(uint64_t rank, const body *who) {
+    return (rank >> HAND_BITS & ((1u << INDEX_BITS) - 1u)) == who->index;
+}
+
+// Where a point lies from a pusher: x along its way, and y to the left of it.
+static vec2 seen_by(const body *pusher, vec2 point) {
+    return v2_unrotate(v2_sub(point, pusher->at), v2_unit_or(v2_sub(pusher->intent, pusher->at), (vec2){1.0f, 0.0f}));
+}
+
+static bool is_pushed_by(const body *me, uint64_t rank, const body *other) {
+    bool senior = other->rank >> PRIORITY_SHIFT > rank >> PRIORITY_SHIFT && !other->settled;
+    // Few push, so that is asked first. Who ranks higher is a toss-up, and a branch on it is slow.
+    if (!(other->pushing || senior)) {
+        return false;
+    }
+    if (other->rank <= rank || other->rank == UINT64_MAX || began_with(other->rank, me) || (other->rank & HANDS) == 0 ||
+        !(other->avoid_mask & me->groups)) {
+        return false;
+    }
+    float length = PUSH_LENGTH * other->radius + (senior ? PUSH_LEAD * v2_length(other->velocity) : 0.0f);
+    length = minf(length, v2_distance(other->intent, other->at));
+    vec2 local = seen_by(other, me->at);
+    vec2 beyond = {maxf(local.x - length, 0.0f), local.y};
+    return local.x > 0.0f && v2_length(beyond) < (1.0f + ELBOW_ROOM) * me->radius + other->radius;
+}
+
+static const body *find_pusher(const decision_context *context, uint64_t rank) {
+    const body *pusher = NULL;
+    for (int32_t i = 0; i < context->neighbors->count; i++) {
+        const body *other = context->neighbors->bodies[i];
+        if (is_pushed_by(context->me, rank, other) && (!pusher || other->rank > pusher->rank)) {
+            pusher = other;
+        }
+    }
+    return pusher;
+}
+
+// Sweeps at the neighbours who rank above `rank`, or else at the rest.
+static void sweep_neighbors(const decision_context *context, fan *ways, uint64_t rank, bool above) {
+    float skin = ways->radius - context->me->radius;
+    for (int32_t i = 0; i < context->neighbors->count; i++) {
+        const body *other = context->neighbors->bodies[i];
+        if (gives_way(other, rank) != above) {
+            footprint shape = disc_footprint(other->at, other->radius + TOUCH_SKINS * skin, (vec2){0.0f, 0.0f});
+            context->sight->kernel(ways, &shape, 1, 0.0f);
+        }
+    }
+}
+
+// Picks the step that best clears the pusher's way. It prefers empty space to pushing others, and its own way to any
+// other.
+static aim_point aim_aside(const decision_context *context, recover_state *recover, const guidance *guide,
+                           const body *pusher) {
+    const body *me = context->me;
+    float length = minf(STEP_LENGTH * me->radius + 0.5f * context->def->min_turn_radius, context->range);
+    fan ways;
+    fan_all_round(&ways, me->at, swept_radius(context->def, me->at), direction_between(pusher, me), length);
+    ways.leaving = CLEARLY_LEAVING;
+    cas_view_sweep(context->sight, &ways);
+    sweep_neighbors(context, &ways, recover->rank, true);
+    fan empty = ways;
+    sweep_neighbors(context, &empty, recover->rank, false);
+
+    float width = (1.0f + 2.0f * ELBOW_ROOM) * me->radius + pusher->radius;
+    vec2 now = seen_by(pusher, me->at);
+    vec2 own_way = guide->top_speed > 0.0f ? guide->aim.direction : (vec2){0.0f, 0.0f};
+    vec2 best = me->at;
+    float best_score = 0.0f;
+    for (int32_t ray = 0; ray < FAN_WIDTH; ray++) {
+        vec2 direction = fan_direction(&ways, ray);
+        vec2 end = v2_step(me->at, direction, ways.free[ray]);
+        vec2 then = seen_by(pusher, end);
+        float score =
+            minf(fabsf(then.y), width) - minf(fabsf(now.y), width) + 0.4f * (then.x - now.x) + 0.3f * empty.free[ray] +
+            ways.free[ray] *
+                (0.2f * v2_dot(direction, own_way) + 0.2f * fabsf(v2_dot(direction, context->motion->heading)));
+        if (score > best_score) {
+            best_score = score;
+            best = end;
+        }
+    }
+    recover->cornered = best_score < LEAST_HELP * me->radius;
+    return aim_at(context, best);
+}
+
+// Whether it is still keeping out of the way of a pusher that has gone.
+static bool keeps_waiting(const decision_context *context, recover_state *recover) {
+    recover->timers.giving_way = flush_tiny(maxf(recover->timers.giving_way - context->seconds, 0.0f));
+    return recover->timers.giving_way != 0.0f;
+}
+
+static bool own_way_leads_off(const decision_context *context, const goal_state *goal, const guidance *guide,
+                              const body *pusher) {
+    return guide->top_speed > 0.0f && goal->stalled < OWN_WAY * patience_of(context->def) &&
+           v2_dot(guide->aim.direction, direction_between(pusher, context->me)) > 0.3f;
+}
+
+diversion cas_give_way(const decision_context *context, recover_state *recover, const goal_state *goal,
+                       const guidance *guide, bool may_push) {
+    uint64_t rank = own_rank(context, goal, guide);
+    const body *pusher = find_pusher(context, rank);
+    recover->cornered = recover->cornered && recover->timers.giving_way > 0.0f;
+    recover->rank = pusher ? pusher->rank - 1 : rank;
+    recover->pushing = pusher || (may_push && guide->top_speed > 0.0f && goal->stalled >= PUSH_SECONDS);
+    if (pusher ? own_way_leads_off(context, goal, guide, pusher) : !keeps_waiting(context, recover)) {
+        recover->timers.giving_way = 0.0f;
+        end_mode(recover, RECOVER_GIVING_WAY);
+        return (diversion){.taken = false};
+    }
+    recover->mode = RECOVER_GIVING_WAY;
+    if (!pusher) {
+        return (diversion){true, aim_at(context, context->motion->here.at)};
+    }
+    recover->timers.giving_way = YIELD_SECONDS;
+    return (diversion){true, aim_aside(context, recover, guide, pusher)};
+}

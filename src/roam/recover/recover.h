@@ -1,0 +1,96 @@
+// Recovery: what an agent does when steering for its aim is not enough.
+#ifndef CAS_ROAM_RECOVER_H
+#define CAS_ROAM_RECOVER_H
+
+#include "roam/goal/goal.h"
+
+// The manoeuvre that has taken over from steering. Exploring is none: it only moves the aim, and so can go on beside a
+// three-point turn.
+typedef enum recover_mode {
+    RECOVER_NONE,
+    RECOVER_LEAVING_OBSTACLE, // That it overlaps.
+    RECOVER_LEAVING_AGENT,
+    RECOVER_GIVING_WAY,
+    RECOVER_THREE_POINT_TURN // A car is backing to turn.
+} recover_mode;
+
+// An agent that explores aims off by an angle that fades over some seconds.
+typedef struct perturbation {
+    float angle;
+    float seconds;
+} perturbation;
+
+typedef struct exploration {
+    float best;  // The nearest that it has been to its target, or 0 before the first decision.
+    float score; // Falls from 1 while `best` stands. Below zero, it counts off the seconds of a perturbation.
+    perturbation last;
+} exploration;
+
+// In seconds.
+typedef struct recover_timers {
+    float giving_way; // Until it may stop making way.
+    float backing;    // How long it has been stepping aside backwards, if it is no car.
+    float turning;    // How long a car has been backing in a three-point turn.
+} recover_timers;
+
+typedef struct recover_state {
+    uint64_t rank;            // Who makes way for whom: see give_way.c.
+    uint8_t mode;             // A recover_mode.
+    bool pushing;             // It asks those in its way to make room.
+    bool cornered;            // It is pushed, and has nowhere to go.
+    bool perturbation_worked; // The last one led to progress, and is the one to try next.
+    recover_timers timers;
+    exploration exploration;
+} recover_state;
+
+// A stage's answer to whether the agent should aim elsewhere.
+typedef struct diversion {
+    bool taken;
+    aim_point aim;
+} diversion;
+
+static inline void end_mode(recover_state *recover, recover_mode mode) {
+    if (recover->mode == mode) {
+        recover->mode = RECOVER_NONE;
+    }
+}
+
+// The rank below which the agent looks through its neighbours, since they will make way. When its patience is at an end
+// it sees them all again, and so backs out of a wedge that pushing only tightens.
+static inline uint64_t insisting_rank(const recover_state *recover, const goal_state *goal, const cas_agent_def *def) {
+    return recover->pushing && goal->stalled < patience_of(def) ? recover->rank : 0;
+}
+
+// recover.c
+
+// Forgets all that had to do with the agent's last position.
+void cas_recover_put_down(recover_state *recover);
+
+void cas_recover_follow_goal(recover_state *recover, goal_change change);
+
+// The agent stands on purpose, and so backs no farther.
+void cas_recover_wait(recover_state *recover);
+
+// The agent cannot move, so it pushes nobody and outranks everyone.
+void cas_recover_pause(recover_state *recover);
+
+// step_aside.c: a step or two to the aim, backwards if that is quicker. The brain has no say in these.
+desired_velocity cas_step_aside(const decision_context *context, recover_state *recover, aim_point aim);
+
+// escape.c: aims out of whatever the agent overlaps.
+diversion cas_escape(const decision_context *context, recover_state *recover, vec2 last_aim);
+
+// explore.c: turns the aim aside when that has led nowhere.
+diversion cas_explore(const decision_context *context, recover_state *recover, const goal_state *goal,
+                      const guidance *guide);
+
+// give_way.c: ranks the agent, and aims out of the way of a higher one.
+diversion cas_give_way(const decision_context *context, recover_state *recover, const goal_state *goal,
+                       const guidance *guide, bool may_push);
+
+// three_point_turn.c: makes a car back up when it cannot turn to its course going forwards. `halted` says that the
+// guard has all but stopped it.
+desired_velocity cas_three_point_turn(const decision_context *context, recover_state *recover, const goal_state *goal,
+                                      desired_velocity desired, bool halted);
+
+#endif

@@ -1,0 +1,62 @@
+#include "roam/steer/observation.h"
+
+#include "mlp/brain.h"
+
+#define HEADWAY 1.5f     // In radii: what the agent drives at top speed before it would begin to brake for the gap.
+#define STALL_SCALE 2.0f // The seconds of stall that read as 1.
+
+// From 0 at the end of the range to 1 in touch, and steepest where it matters most.
+static inline float nearness(float distance, float per_range) {
+    float share = 1.0f - distance * per_range;
+    return share * share;
+}
+
+static void fill_extras(const decision_context *context, const steer_request *request, const sensor_readings *seen,
+                        float aim_bearing, float *extras) {
+    const cas_agent_def *def = context->def;
+    int32_t aim = seen->walls.count - 1;
+    float per_range = 1.0f / context->range;
+    const float *angles = cas_brain_def_of(request->brain)->sensor_angles;
+    int32_t gap = CAS_PICK_KERNEL(cas_find_gap, context->level->simd)(context, request, seen, angles, aim_bearing);
+    float room = free_in(seen, gap);
+    float pace = room >= request->guide->aim.distance ? def->max_speed
+                                                      : safe_speed(def, room, HEADWAY * def->radius / def->max_speed);
+
+    extras[INPUT_GAP_BEARING] = (gap < aim ? angles[gap] : aim_bearing) / CAS_PI;
+    extras[INPUT_GAP_SHORTNESS] = maxf(1.0f - pace / def->max_speed, 0.0f);
+    extras[INPUT_AIM_BEARING] = aim_bearing / CAS_PI;
+    extras[INPUT_AIM_NEARNESS] = 1.0f - request->guide->aim.distance * per_range;
+    extras[INPUT_AIM_WALL] = nearness(seen->walls.free[aim], per_range);
+    extras[INPUT_AIM_TRAFFIC] = nearness(seen->traffic.free[aim], per_range);
+    extras[INPUT_BEND] = request->guide->bend / CAS_PI;
+    extras[INPUT_SPEED] = context->motion->speed / def->max_speed;
+    extras[INPUT_TURN_RATE] = clampf(context->motion->turn_rate / def->max_turn_rate, -1.0f, 1.0f);
+    extras[INPUT_LAST_COURSE] = bearing_of(context->motion, request->last_course) / CAS_PI;
+    extras[INPUT_STALL] = minf(request->goal->stalled / STALL_SCALE, 1.0f);
+    extras[INPUT_STOPPING_DISTANCE] = stopping_distance(def, def->max_speed) * per_range;
+    extras[INPUT_TURN_RADIUS] = turn_radius_at_speed(def) * per_range;
+    extras[INPUT_MIN_TURN_RADIUS] = def->min_turn_radius * per_range;
+}
+
+void cas_observe_rays(const decision_context *context, const steer_request *request, sensor_readings *seen,
+                      float inputs[CAS_MAX_SENSORS]) {
+    float radius = context->def->radius;
+    float per_range = 1.0f / context->range;
+    cas_sense(context, request, context->range + radius, 0.0f, seen);
+    for (int32_t ray = 0; ray < seen->walls.count - 1; ray++) {
+        inputs[ray] = clampf((free_in(seen, ray) - radius) * per_range, 0.0f, 1.0f);
+    }
+}
+
+void cas_observe_pilot(const decision_context *context, const steer_request *request, sensor_readings *seen,
+                       float aim_bearing, float inputs[MAX_PILOT_INPUTS]) {
+    float per_range = 1.0f / context->range;
+    float pace = 1.0f / maxf(request->guide->top_speed, 0.25f * context->def->max_speed);
+    cas_sense(context, request, context->range, pace, seen);
+    int32_t count = seen->walls.count - 1;
+    for (int32_t ray = 0; ray < count; ray++) {
+        inputs[ray] = nearness(seen->walls.free[ray], per_range);
+        inputs[count + ray] = nearness(seen->traffic.free[ray], per_range);
+    }
+    fill_extras(context, request, seen, aim_bearing, inputs + 2 * count);
+}

@@ -1,0 +1,94 @@
+// The vehicle: its pose and speed, and how it drives and moves within its limits.
+#ifndef CAS_ROAM_VEHICLE_H
+#define CAS_ROAM_VEHICLE_H
+
+#include "base/dispatch.h"
+#include "roam/vehicle/vehicle_limits.h"
+
+// Most turns are one step's worth. Below this, a short series gives their cosine and sine to the last bit.
+#define SMALL_TURN_SQUARED 0.03f
+
+// What every agent asks of the world, fetched once a step.
+typedef struct level_facts {
+    const cas_world *world;
+    int32_t simd;
+    uint32_t revision;
+    float top_speed;
+    bool hosted;
+} level_facts;
+
+typedef struct motion {
+    place here;
+    vec2 heading; // The way it drives.
+    float speed;  // Negative in reverse.
+    float turn_rate;
+    float brake;
+    vec2 facing; // The way it looks. It differs from the heading only for an agent that sidesteps.
+} motion;
+
+typedef struct vehicle_state {
+    motion motion;
+    vec2 ordered_facing; // As the game set it, or zero.
+    float clearance;     // No collider is nearer than this to its rim.
+    uint32_t revision;   // Of the world, when `clearance` was measured.
+} vehicle_state;
+
+// What the vehicle is asked to do.
+typedef struct desired_velocity {
+    vec2 course;  // The heading to turn to.
+    float speed;  // Negative in reverse.
+    float leeway; // How far it may swing wide while it turns.
+} desired_velocity;
+
+// One agent of a batch that is driven.
+typedef struct driver {
+    const cas_agent_def *def;
+    const motion *motion;
+    const desired_velocity *desired;
+} driver;
+
+// Agents go through the stages of a step so many at a time.
+enum { BATCH = 32 };
+
+// One step's driving.
+typedef struct command {
+    float turn; // In radians.
+    float speed;
+    vec2 heading; // After the turn.
+} command;
+
+// Where its centre would come to rest if it braked now.
+static inline vec2 stopping_point(const cas_agent_def *def, const motion *now) {
+    float distance = stopping_distance(def, now->speed);
+    return v2_step(now->here.at, now->heading, now->speed < 0.0f ? -distance : distance);
+}
+
+static inline float bearing_of(const motion *now, vec2 direction) {
+    return cas_angle_of(v2_unrotate(direction, now->heading));
+}
+
+// drive_kernel.c: for each agent, the turn and speed that come nearest to its desired velocity within its limits.
+typedef void cas_drive_fn(const driver *drivers, int32_t count, float seconds, command *orders);
+CAS_DECLARE_KERNEL(cas_drive);
+
+// vehicle_move.c
+
+// The heading after a turn.
+vec2 cas_turned(vec2 heading, float turn);
+
+// An agent that sidesteps turns to look at `aim`, unless that is null.
+void cas_move(vehicle_state *vehicle, const cas_agent_def *def, const level_facts *level, const command *order,
+              const vec2 *aim, float seconds);
+
+// vehicle_pose.c. A `forward` of zero keeps the facing.
+
+// Puts the vehicle somewhere, at rest.
+void cas_vehicle_put_down(vehicle_state *vehicle, const cas_agent_def *def, place here, vec2 forward);
+
+// Tells it where the game has moved it. It keeps its speed.
+void cas_vehicle_set_pose(vehicle_state *vehicle, const cas_agent_def *def, place here, vec2 forward);
+
+// A ground follower that was put down in the air or the ground takes its place on it.
+void cas_vehicle_land(vehicle_state *vehicle, const cas_agent_def *def, const cas_world *world);
+
+#endif
