@@ -22,8 +22,7 @@ typedef struct wide_sources {
 #define GATHER(sources, type, field) vf_gather(sources, offsetof(type, field))
 #define GATHER2(sources, type, field) wide2_gather(sources, offsetof(type, field))
 
-// The item that an element works on. Spare elements repeat the last, so that they never hold anything slow or
-// undefined.
+// The item that an element works on. Spare ones repeat the last, so that they never hold anything slow or undefined.
 static inline int32_t item_in_element(int32_t first, int32_t element, int32_t count) {
     return mini(first + element, count - 1);
 }

@@ -1,6 +1,5 @@
-// Sweeps a fan at other agents. They are all discs and there are many, so they are first prepared with one in each
-// element. That leaves the sweep, which has a direction in each SIMD element, with no branches and no work on single
-// numbers.
+// Sweeps a fan at other agents. They are all discs and there are many, so they are first prepared a vector at a time.
+// That leaves the sweep, which has a direction in each SIMD element, with no branches and no work on single numbers.
 #include "roam/neighbors/neighbor_scan.h"
 #include "roam/steer/sensors.h"
 

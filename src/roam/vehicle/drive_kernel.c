@@ -1,5 +1,4 @@
-// Driving: the turn and speed that follow a desired velocity within the vehicle's limits, with one agent in each SIMD
-// element.
+// Driving: the turn and speed that follow a desired velocity within the vehicle's limits, a vector of agents at a time.
 #include "nav/wide_vec2.h"
 #include "roam/vehicle/vehicle.h"
 
