@@ -44,10 +44,10 @@
 #include "base/vector_scalar.h"
 #endif
 
-#define ALL_LANES ((1u << VF_WIDTH) - 1u)
+#define ALL_ELEMENTS ((1u << VF_WIDTH) - 1u)
 
 // A bit for each element that is before `end`, of a vector that starts at `first`.
-static inline uint32_t used_lanes(int32_t first, int32_t end) {
+static inline uint32_t used_elements(int32_t first, int32_t end) {
     return (1u << mini(end - first, VF_WIDTH)) - 1u;
 }
 
@@ -55,17 +55,17 @@ static inline uint32_t used_lanes(int32_t first, int32_t end) {
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 
-static inline int32_t lowest_lane(uint32_t elements) {
+static inline int32_t lowest_element(uint32_t elements) {
     unsigned long element;
     _BitScanForward(&element, elements);
     return (int32_t)element;
 }
 
 static inline int32_t lowest_bit(uint64_t bits) {
-    return (uint32_t)bits ? lowest_lane((uint32_t)bits) : 32 + lowest_lane((uint32_t)(bits >> 32));
+    return (uint32_t)bits ? lowest_element((uint32_t)bits) : 32 + lowest_element((uint32_t)(bits >> 32));
 }
 #else
-static inline int32_t lowest_lane(uint32_t elements) {
+static inline int32_t lowest_element(uint32_t elements) {
     return __builtin_ctz(elements);
 }
 

@@ -108,19 +108,19 @@ static inline uint32_t take_vector(const float *inputs, float *signals) {
 // Copies one sample, within the bounds that activation.h sets, and pads it. Returns whether it is finite.
 ALWAYS_INLINE bool take_inputs(const float *inputs, int32_t count, float *signals) {
     memset(signals + count, 0, PARTIAL_SUMS * sizeof(float));
-    uint32_t finite = ALL_LANES;
+    uint32_t finite = ALL_ELEMENTS;
     if (count < VF_WIDTH) {
         for (int32_t i = 0; i < count; i++) {
             finite = fabsf(inputs[i]) <= FLT_MAX ? finite : 0;
             signals[i] = clampf(flush_tiny(inputs[i]), -MAX_SIGNAL, MAX_SIGNAL);
         }
-        return finite == ALL_LANES;
+        return finite == ALL_ELEMENTS;
     }
     int32_t last = count - VF_WIDTH; // This vector may overlap the one before.
     for (int32_t i = 0; i < last; i += VF_WIDTH) {
         finite &= take_vector(inputs + i, signals + i);
     }
-    return (finite & take_vector(inputs + last, signals + last)) == ALL_LANES;
+    return (finite & take_vector(inputs + last, signals + last)) == ALL_ELEMENTS;
 }
 
 ALWAYS_INLINE bool run_samples(const packed_network *network, const float *inputs, float *outputs,
@@ -155,7 +155,7 @@ bool CAS_KERNEL(cas_run_network)(const packed_network *network, const float *inp
 }
 
 bool CAS_KERNEL(cas_all_finite)(const float *values, size_t count) {
-    uint32_t finite = ALL_LANES;
+    uint32_t finite = ALL_ELEMENTS;
     size_t i = 0;
     for (; i + VF_WIDTH <= count; i += VF_WIDTH) {
         finite &= finite_elements(vf_load(values + i));
@@ -163,5 +163,5 @@ bool CAS_KERNEL(cas_all_finite)(const float *values, size_t count) {
     for (; i < count; i++) {
         finite &= finite_elements(vf_set(values[i]));
     }
-    return finite == ALL_LANES;
+    return finite == ALL_ELEMENTS;
 }

@@ -40,7 +40,7 @@ static inline int32_t take_elements(meeting_queue *restrict queue, int32_t *rest
     for (int32_t i = 0; i < count; i++) {
         uint32_t elements = queue->elements[i];
         guests[i] = queue->guests[i];
-        places[i] = queue->hosts[i] * BVH_WIDTH + lowest_lane(elements);
+        places[i] = queue->hosts[i] * BVH_WIDTH + lowest_element(elements);
         enqueue(queue, guests[i], queue->hosts[i], elements & (elements - 1));
     }
     return count;
@@ -121,7 +121,7 @@ static void meet_twigs(pair_finder *finder, int32_t home) {
         // That leaves out the large colliders too, whose leaf is the first node.
         uint32_t near = twig >= home ? elements_touching(&bvh->nodes[twig], false, area) : 0;
         for (; near; near &= near - 1) {
-            int32_t element = lowest_lane(near);
+            int32_t element = lowest_element(near);
             box_entry leaf = node_entry(&bvh->nodes[twig], element);
             uint32_t unmet = twig == home ? elements_below(element) : UINT32_MAX;
             prefetch_node(&bvh->nodes[leaf.ref]);

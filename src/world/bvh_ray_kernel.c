@@ -10,7 +10,7 @@ static inline void test_leaf(ray_search *search, int32_t node) {
         elements |= cull_entries(search, load_node_entries(leaf, first), enters + first) << first;
     }
     for (; elements; elements &= elements - 1) {
-        int32_t element = lowest_lane(elements);
+        int32_t element = lowest_element(elements);
         box_entry entry = node_entry(leaf, element);
         test_entry(search, &entry, node * BVH_WIDTH + element, enters[element]);
     }
@@ -39,11 +39,11 @@ void CAS_KERNEL(cas_search_bvh_ray)(ray_search *search) {
                 elements |= elements_within(inside, vf_set(search->distance)) << first;
             }
             if (elements && !(elements & (elements - 1))) {
-                ref = node->ref[lowest_lane(elements)];
+                ref = node->ref[lowest_element(elements)];
                 continue;
             }
             for (int32_t siblings = count; elements; elements &= elements - 1) {
-                int32_t element = lowest_lane(elements);
+                int32_t element = lowest_element(elements);
                 prefetch_node(&bvh->nodes[ref_index(node->ref[element])]);
                 wait_in_order(waiting, siblings, count++, (waiting_node){node->ref[element], enters[element]});
             }

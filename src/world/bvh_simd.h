@@ -43,7 +43,7 @@ static inline int32_t next_twig(node_search *search, const box_bvh *bvh, wide_bo
         }
         const bvh_node *node = &bvh->nodes[ref_index(ref)];
         for (uint32_t elements = elements_touching(node, false, box); elements; elements &= elements - 1) {
-            *search->top++ = node->ref[lowest_lane(elements)];
+            *search->top++ = node->ref[lowest_element(elements)];
         }
     }
     return BVH_NONE;
@@ -58,7 +58,7 @@ static inline int32_t next_leaf(node_search *search, const box_bvh *bvh, wide_bo
         search->leaves = bvh->nodes[node].ref;
         search->elements = elements_touching(&bvh->nodes[node], false, box);
     }
-    int32_t element = lowest_lane(search->elements);
+    int32_t element = lowest_element(search->elements);
     search->elements &= search->elements - 1;
     return (int32_t)search->leaves[element];
 }

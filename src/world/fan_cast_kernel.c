@@ -46,7 +46,7 @@ static inline bool read_directions(const cas_fan *fan, fan_share *share) {
         vmask in_range = vmask_and(vf_less_equal(vf_set(SHORTEST_DIRECTION_SQUARED), squared),
                                    vf_less_equal(squared, vf_set(LONGEST_DIRECTION_SQUARED)));
         vmask is_unit = vf_less_equal(vf_abs(vf_sub(squared, vf_set(1.0f))), vf_set(UNIT_TOLERANCE));
-        if (vmask_bits(is_unit) != ALL_LANES) {
+        if (vmask_bits(is_unit) != ALL_ELEMENTS) {
             vf scale = vf_div(vf_set(1.0f), vf_sqrt(squared));
             direction = wide3_select(is_unit, direction, wide3_scale(direction, scale));
         }
@@ -157,7 +157,7 @@ static inline void sweep_plain(const collider_set *set, const cas_fan *fan, cons
         hits[i].user_data = 0;
     }
     for (uint32_t rays = share->hit_rays; rays; rays &= rays - 1) {
-        int32_t i = lowest_lane(rays);
+        int32_t i = lowest_element(rays);
         int32_t index = ref_index(bits_of_float(share->ref[i]));
         hits[i].collider = id_at(set, index);
         hits[i].user_data = set->colliders[index].user_data;
@@ -184,7 +184,7 @@ static void test_one_by_one(const collider_set *set, const cas_fan *fan, uint32_
     cas_ray ray = {.origin = fan->origin, .max_distance = fan->max_distance, .radius = fan->radius};
     cas_world_hit found = {.collider = id_at(set, index), .user_data = set->colliders[index].user_data};
     for (; rays; rays &= rays - 1) {
-        int32_t i = lowest_lane(rays);
+        int32_t i = lowest_element(rays);
         ray.direction = (cas_vec3){share->direction[0][i], share->direction[1][i], share->direction[2][i]};
         // From inside, every direction gives the same hit.
         if (found.hit.kind != CAS_HIT_INSIDE && !cas_cast_at_shape(&shape, &ray, flags, &found.hit)) {

@@ -85,7 +85,7 @@ static inline bool cull_grid(const box_grid *grid, const bounds *box, const cull
             if (found->count == MAX_CANDIDATES) {
                 return false;
             }
-            cull_vector(query, load_entries(grid->entries + run.first), used_lanes(run.first, run.end),
+            cull_vector(query, load_entries(grid->entries + run.first), used_elements(run.first, run.end),
                         GRID_PLACE + run.first, found);
         }
     }
@@ -101,7 +101,8 @@ static bool cull_bvh(const box_bvh *bvh, const bounds *box, const cull_query *qu
             if (found->count == MAX_CANDIDATES) {
                 return false;
             }
-            cull_vector(query, load_node_entries(&bvh->nodes[leaf], first), ALL_LANES, leaf * BVH_WIDTH + first, found);
+            cull_vector(query, load_node_entries(&bvh->nodes[leaf], first), ALL_ELEMENTS, leaf * BVH_WIDTH + first,
+                        found);
         }
     }
     return true;

@@ -47,7 +47,7 @@ ALWAYS_INLINE void meet_run(const box_grid *grid, pair_batch *batch, const box_e
         int32_t count = batch->count;
         do {
             batch->pairs[count].first = *entry;
-            batch->pairs[count].second = grid->entries[run.first + lowest_lane(elements | 1u << VF_WIDTH)];
+            batch->pairs[count].second = grid->entries[run.first + lowest_element(elements | 1u << VF_WIDTH)];
             count += elements != 0;
             elements &= elements - 1;
         } while (elements);

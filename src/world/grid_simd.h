@@ -16,7 +16,7 @@ static inline wide_entries load_entries(const box_entry *entries) {
 
 // The elements whose bounds touch a box, of the vector at the start of a run.
 static inline uint32_t run_touching(const box_grid *grid, entry_run run, wide_box box) {
-    return boxes_touch(wide_bounds(load_entries(grid->entries + run.first)), box) & used_lanes(run.first, run.end);
+    return boxes_touch(wide_bounds(load_entries(grid->entries + run.first)), box) & used_elements(run.first, run.end);
 }
 
 // As line_at(). A float holds the number of every line and cell exactly.

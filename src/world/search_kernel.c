@@ -20,7 +20,7 @@ static inline void make_room(place_batch *batch, int32_t needed) {
 static inline void add_elements(place_batch *batch, int32_t first_place, uint32_t elements) {
     make_room(batch, VF_MAX_WIDTH);
     for (; elements; elements &= elements - 1) {
-        batch->places[batch->count++] = first_place + lowest_lane(elements);
+        batch->places[batch->count++] = first_place + lowest_element(elements);
     }
 }
 

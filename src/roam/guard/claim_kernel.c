@@ -98,8 +98,8 @@ static inline parting part(const pair_list *pairs, int32_t first, int32_t count,
     vf lead = wide2_dot(wide2_sub(nearest.own, own.start), normal);
 
     vmask meet = vmask_or(vf_less_equal(distance, skin), crosses(own, other, distance));
-    for (uint32_t left = vmask_bits(meet) & used_lanes(first, count); left != 0; left &= left - 1u) {
-        int32_t pair = first + lowest_lane(left);
+    for (uint32_t left = vmask_bits(meet) & used_elements(first, count); left != 0; left &= left - 1u) {
+        int32_t pair = first + lowest_element(left);
         normal = wide2_with(normal, pair - first, direction_between(pairs->claims[pair]->me, pairs->others[pair]));
     }
     return (parting){normal, vf_select(meet, vf_set(0.0f), lead), vf_select(meet, vf_set(0.0f), distance)};
@@ -168,7 +168,7 @@ static inline void add_pairs(void *context, int32_t first, uint32_t near) {
     near &= ~((uint32_t)(own_element < VF_WIDTH) << own_element % VF_WIDTH);
     do {
         job->pairs->claims[job->count] = job->own;
-        job->pairs->others[job->count] = job->bodies + first + lowest_lane(near | 1u << VF_WIDTH);
+        job->pairs->others[job->count] = job->bodies + first + lowest_element(near | 1u << VF_WIDTH);
         job->count += near != 0;
         if (job->count == MAX_PAIRS) {
             limit_by_pairs(job->pairs, MAX_PAIRS);

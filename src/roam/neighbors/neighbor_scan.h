@@ -44,7 +44,7 @@ static inline void scan_grid(const neighbor_grid *grid, grid_window window, vec2
             int32_t first = starts[from];
             int32_t end = starts[mini(to, shape.columns)];
             do { // An empty run is scanned too, which is quicker than a branch that cannot be predicted.
-                take(context, first, near_bodies(grid, first, center, reach) & used_lanes(first, end));
+                take(context, first, near_bodies(grid, first, center, reach) & used_elements(first, end));
                 first += VF_WIDTH;
             } while (first < end);
         }

@@ -33,9 +33,9 @@ static inline void prepare(const decision_context *context, sensor_readings *see
 
     float radii[VF_WIDTH];
     vf_store(radii, radius);
-    for (uint32_t left = vmask_bits(touches) & used_lanes(first, seen->heeded_count); left != 0; left &= left - 1u) {
-        const body *other = seen->heeded[first + lowest_lane(left)];
-        footprint shape = disc_footprint(other->at, radii[lowest_lane(left)], other->velocity);
+    for (uint32_t left = vmask_bits(touches) & used_elements(first, seen->heeded_count); left != 0; left &= left - 1u) {
+        const body *other = seen->heeded[first + lowest_element(left)];
+        footprint shape = disc_footprint(other->at, radii[lowest_element(left)], other->velocity);
         context->sight->kernel(sweep, &shape, 1, pace);
     }
 }
