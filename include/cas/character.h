@@ -51,7 +51,11 @@ typedef enum cas_stroke_kind {
     CAS_STROKE_STOPPING_SPACE = 2, /**< What the character would sweep if it braked now. */
     CAS_STROKE_CLAIM = 3,          /**< Room that a runner has reserved for a lane change. */
     CAS_STROKE_AIM = 4,            /**< From the character to the point that it steers for. */
-    CAS_STROKE_PATH = 5            /**< A leg of a detour or of a lane plan. */
+    CAS_STROKE_PATH = 5,           /**< A leg of a path or of a lane plan. */
+    CAS_STROKE_TILE = 6,           /**< A side of a navigator's tile. */
+    CAS_STROKE_LATTICE = 7, /**< A short walk that a tile knows to be free. Together they show the walkable ground. */
+    CAS_STROKE_PORTAL = 8,  /**< A place where paths cross from tile to tile, with the body's radius. */
+    CAS_STROKE_GRAPH = 9    /**< Joins two portals between which their tile has a way, which need not be straight. */
 } cas_stroke_kind;
 
 /** A piece of a debug drawing: a line on the ground, thickened by a radius. */

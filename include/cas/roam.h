@@ -16,8 +16,10 @@
 extern "C" {
 #endif
 
-#define CAS_MAX_ROUTE_POINTS 100000  /**< The most waypoints in a route. */
-#define CAS_MAX_SEARCH_NODES 4000000 /**< The largest detour pool. */
+#define CAS_MAX_ROUTE_POINTS 100000   /**< The most waypoints in a route. */
+#define CAS_MAX_SEARCH_NODES 4000000  /**< The most `search_nodes`. */
+#define CAS_MIN_NAV_MEMORY 524288     /**< The smallest `nav_memory`, which holds the largest tile. */
+#define CAS_MAX_NAV_MEMORY 1073741824 /**< The largest `nav_memory`. */
 
 /** Agents that avoid each other. */
 typedef struct cas_crowd cas_crowd;
@@ -30,13 +32,14 @@ typedef struct cas_agent_id {
 
 /** How to make a crowd. Budgets count work and not time, so results are the same on every machine. */
 typedef struct cas_crowd_def {
-    uint32_t size;                 /**< Set by cas_crowd_def_init(). */
-    int32_t capacity;              /**< Agents to make room for at once. The crowd grows past it. Default: 0. */
-    uint64_t seed;                 /**< For wandering and exploring. Default: 0. */
-    int32_t search_nodes;          /**< The detour pool, in places that one search can visit; 64 up. Default: 32768. */
-    int32_t search_budget;         /**< Places that all searches together visit in a step; 1 up. Default: 200. */
+    uint32_t size;         /**< Set by cas_crowd_def_init(). */
+    int32_t capacity;      /**< Agents to make room for at once. The crowd grows past it. Default: 0. */
+    uint64_t seed;         /**< For wandering and exploring. Default: 0. */
+    int32_t search_nodes;  /**< A search holds up to twice this many portals; 64 up. Default: 32768. */
+    int32_t search_budget; /**< Pathfinding in a step, in units of about a fifth of a tile; 1 up. Default: 200. */
     float search_budget_per_agent; /**< Added to that budget for each agent, from 0 to 1000. Default: 0.1. */
     int32_t cast_budget;           /**< About how many casts a step to ask, besides the guard's. Default: 4096. */
+    uint64_t nav_memory;           /**< Bytes for tiles and paths. Default: 0, for 384 times `search_nodes`. */
 } cas_crowd_def;
 
 /** Options of an agent. */
@@ -46,7 +49,7 @@ typedef enum cas_agent_flags {
     CAS_AGENT_SIDESTEP = 4,      /**< It is on foot, and can face one way while it moves another. */
     CAS_AGENT_FOLLOW_GROUND = 8, /**< It takes its height from the ground, climbs ramps and keeps off ledges. */
     CAS_AGENT_EXPLORE = 16,      /**< When it makes no progress it tries random changes, and keeps what works. */
-    CAS_AGENT_NO_DETOUR = 32,    /**< It never searches for a way round. */
+    CAS_AGENT_NO_DETOUR = 32,    /**< It never asks for a path, and heads straight for its goal. */
     CAS_AGENT_NO_BRAIN = 64,     /**< It steers straight for its aim. */
     CAS_AGENT_NO_GUARD = 128     /**< Nothing checks its moves, so it can crash. */
 } cas_agent_flags;
@@ -112,6 +115,23 @@ typedef enum cas_route_end {
     CAS_ROUTE_LOOP = 2    /**< It goes on to the first point. */
 } cas_route_end;
 
+/** How far a path leads. Take one that you do not know for ::CAS_PATH_PARTIAL. */
+typedef enum cas_path_status {
+    CAS_PATH_NONE = 0,    /**< The agent needs no path: it rests, has only a direction, or has ::CAS_AGENT_NO_DETOUR. */
+    CAS_PATH_WAITING = 1, /**< The agent stands until its path has been planned. */
+    CAS_PATH_COMPLETE = 2,   /**< To the goal, or if the body cannot stand there, to within `arrive_radius` of it. */
+    CAS_PATH_PARTIAL = 3,    /**< Part of the way. The goal is too far off to tell whether it can be reached. */
+    CAS_PATH_UNREACHABLE = 4 /**< There is no way, so it leads to the nearest place that can be reached. */
+} cas_path_status;
+
+/** A path: straight legs from corner to corner. */
+typedef struct cas_path {
+    int32_t status;       /**< A ::cas_path_status. */
+    int32_t corner_count; /**< Of the whole path, with its start and its end, however many were written. */
+    float length;         /**< As seen from above. */
+    cas_vec3 end;         /**< Its last corner. */
+} cas_path;
+
 /** An agent after a step. For one that the game moves, `forward`, `velocity`, `turn_rate` and `brake` are the command.
  */
 typedef struct cas_agent_state {
@@ -127,6 +147,8 @@ typedef struct cas_agent_state {
     int32_t activity;      /**< A ::cas_activity. */
     int32_t cause;         /**< A ::cas_cause. */
     int32_t waypoint;      /**< The point of its route that it is bound for, or 0. */
+    int32_t path_status;   /**< The ::cas_path_status of its way to that point, or to its goal. */
+    float distance_left;   /**< Along that way. Without a path it is the straight distance, or 0 with no place to go. */
 } cas_agent_state;
 
 /** What can happen to an agent. */
@@ -212,6 +234,13 @@ CAS_API cas_status cas_agent_set_def(cas_crowd *crowd, cas_agent_id id, const ca
 /** Reads an agent's state. Pass `sizeof *state`. */
 CAS_API cas_status cas_agent_get_state(const cas_crowd *crowd, cas_agent_id id, cas_agent_state *state, size_t size);
 
+/**
+ * Reads what is left of an agent's path to its goal or next waypoint. It writes up to `capacity` corners, from the
+ * agent to the path's end. An agent without a path has no corners.
+ */
+CAS_API cas_status cas_agent_get_path(const cas_crowd *crowd, cas_agent_id id, cas_path *path, cas_vec3 *corners,
+                                      int32_t capacity);
+
 /** Gives an agent a goal, in place of its last goal or route. */
 CAS_API cas_status cas_agent_set_goal(cas_crowd *crowd, cas_agent_id id, cas_goal goal);
 
@@ -228,7 +257,7 @@ CAS_API cas_status cas_agent_set_facing(cas_crowd *crowd, cas_agent_id id, cas_v
 /** Puts an agent somewhere else at once, at rest. It goes on to its goal, or holds the new place if it had arrived. */
 CAS_API cas_status cas_agent_teleport(cas_crowd *crowd, cas_agent_id id, cas_pose pose);
 
-/** Lists the strokes that show an agent's sensors, stopping space, aim and detour. It may call the world's `cast`. */
+/** Lists the strokes that show an agent's sensors, stopping space, aim and path. It may call the world's `cast`. */
 CAS_API cas_status cas_agent_draw(const cas_crowd *crowd, cas_agent_id id, cas_stroke *strokes, int32_t capacity,
                                   int32_t *count);
 

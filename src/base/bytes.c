@@ -118,7 +118,7 @@ cas_status cas_parcel_open(parcel_kind kind, const void *data, size_t size, byte
                         (int)size, kind.name);
     }
     uint32_t version = u32_at(bytes + VERSION_OFFSET);
-    if (version < kind.oldest_version || version > kind.version) {
+    if (version < kind.oldest_version || version > kind.version || ((version ^ kind.version) & kind.fixed_bits)) {
         return CAS_FAIL(error, CAS_ERROR_VERSION, "version", VERSION_OFFSET,
                         "byte %d: the %s has version %u, and this libcas reads version %u", VERSION_OFFSET, kind.name,
                         (unsigned)version, (unsigned)kind.version);
@@ -137,6 +137,6 @@ cas_status cas_parcel_open(parcel_kind kind, const void *data, size_t size, byte
         return CAS_FAIL(error, CAS_ERROR_CHECKSUM, "checksum", (int32_t)end,
                         "byte %d: the %s is damaged, as its checksum does not match", (int)end, kind.name);
     }
-    *reader = (byte_reader){bytes, end, HEADER_SIZE, false};
+    *reader = (byte_reader){bytes, end, HEADER_SIZE, false, version};
     return CAS_OK;
 }

@@ -29,7 +29,8 @@ typedef struct byte_reader {
     const uint8_t *data;
     size_t end;
     size_t offset;
-    bool overrun; // A read went past the end. Such reads give zeros.
+    bool overrun;     // A read went past the end. Such reads give zeros.
+    uint32_t version; // Of the parcel.
 } byte_reader;
 
 typedef struct parcel_kind {
@@ -37,7 +38,13 @@ typedef struct parcel_kind {
     const char *name; // For messages, such as "brain file".
     uint32_t oldest_version;
     uint32_t version;
+    uint32_t fixed_bits; // Those of the version that must be as they are in this build.
 } parcel_kind;
+
+// A kind of snapshot, of which every format up to this one is read.
+static inline parcel_kind snapshot_parcel(const char *magic, const char *name, uint32_t format) {
+    return (parcel_kind){magic, name, CAS_SNAPSHOT_VERSION, CAS_SNAPSHOT_VERSION_OF(format), 0xffu};
+}
 
 typedef void parcel_contents_fn(const void *object, byte_writer *writer);
 

@@ -4,6 +4,8 @@
 
 #include "base/maths.h"
 
+#include <string.h>
+
 #if defined(__GNUC__) && !defined(_WIN32)
 #define CAS_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
@@ -40,6 +42,27 @@ static inline cas_status check_range(float value, float low, float high) {
         return CAS_OK;
     }
     return fabsf(value) <= FLT_MAX ? CAS_ERROR_RANGE : CAS_ERROR_NOT_FINITE;
+}
+
+static inline bool is_between(float value, float low, float high) {
+    return value >= low && value <= high;
+}
+
+// From `low` up to but not including `end`.
+static inline bool is_within(int32_t value, int32_t low, int32_t end) {
+    return value >= low && value < end;
+}
+
+// Whether memory that holds only floats has none that is NaN or beyond the limit.
+static inline bool are_sane(const void *floats, size_t size, float limit) {
+    for (size_t offset = 0; offset < size; offset += sizeof(float)) {
+        float value;
+        memcpy(&value, (const char *)floats + offset, sizeof value);
+        if (!is_between(value, -limit, limit)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static inline cas_status check_vec3(cas_vec3 value) {

@@ -37,15 +37,20 @@ static size_t block_size(size_t count, size_t item_size) {
     return count <= SIZE_MAX / item_size ? count * item_size : 0;
 }
 
-void *cas_allocate(const cas_host *host, size_t count, size_t item_size) {
+void *cas_reserve(const cas_host *host, size_t count, size_t item_size) {
     size_t size = block_size(count, item_size);
     if (size == 0) {
         return NULL;
     }
-    if (!host->allocate) {
+    return host->allocate ? host->allocate(host->allocator_context, size) : malloc(size);
+}
+
+void *cas_allocate(const cas_host *host, size_t count, size_t item_size) {
+    size_t size = block_size(count, item_size);
+    if (size > 0 && !host->allocate) {
         return calloc(1, size);
     }
-    void *memory = host->allocate(host->allocator_context, size);
+    void *memory = cas_reserve(host, count, item_size);
     return memory ? memset(memory, 0, size) : NULL;
 }
 

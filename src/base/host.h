@@ -10,6 +10,9 @@ cas_status cas_host_read(cas_host *own, const cas_host *host, cas_error *error);
 // A zeroed array, or null if there is no memory. An empty array is not null.
 void *cas_allocate(const cas_host *host, size_t count, size_t item_size);
 
+// The same, but not zeroed. A system then gives a large pool pages only as it is used.
+void *cas_reserve(const cas_host *host, size_t count, size_t item_size);
+
 // Frees an array of the size that it was allocated with. Null is allowed.
 void cas_release(const cas_host *host, void *memory, size_t count, size_t item_size);
 

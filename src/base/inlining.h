@@ -10,4 +10,11 @@
 #define NEVER_INLINE static __attribute__((noinline))
 #endif
 
+// Before a short loop that is one vector operation. GCC would otherwise unroll it first, and then not see that.
+#if defined(__GNUC__) && !defined(__clang__)
+#define KEEP_LOOP _Pragma("GCC unroll 1")
+#else
+#define KEEP_LOOP
+#endif
+
 #endif

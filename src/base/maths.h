@@ -99,6 +99,10 @@ static inline float v2_distance(vec2 a, vec2 b) {
     return v2_length(v2_sub(a, b));
 }
 
+static inline bool v2_equal(vec2 a, vec2 b) {
+    return a.x == b.x && a.y == b.y;
+}
+
 static inline vec2 v2_flush(vec2 a) {
     return (vec2){flush_tiny(a.x), flush_tiny(a.y)};
 }

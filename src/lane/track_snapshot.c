@@ -10,7 +10,7 @@ _Static_assert(sizeof(runner) == offsetof(runner, events) + sizeof(uint32_t), "a
 #define TRACK_FORMAT CAS_FIRST_SNAPSHOT_FORMAT
 
 static parcel_kind snapshot_kind(void) {
-    return (parcel_kind){"CASt", "track snapshot", CAS_SNAPSHOT_VERSION, CAS_SNAPSHOT_VERSION_OF(TRACK_FORMAT)};
+    return snapshot_parcel("CASt", "track snapshot", TRACK_FORMAT);
 }
 
 static void write_track(const void *object, byte_writer *writer) {

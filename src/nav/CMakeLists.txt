@@ -1,2 +1,13 @@
-cas_add_sources(ground.c host_casts.c moving_obstacles.c view.c view_sweep.c)
+# Sensing the level, which the pilot shares.
+cas_add_sources(body_options.c ground.c host_casts.c moving_obstacles.c view.c view_sweep.c)
 cas_add_kernels(disc_sweep_kernel.c)
+
+# Tiles.
+cas_add_sources(body_class.c survey.c survey_spot.c tile_build.c tile_cache.c tile_flood.c tile_portals.c)
+
+# Paths.
+cas_add_sources(corner_pool.c graph_search.c islands.c nav_map.c nearest_node.c plan_ends.c plan_search.c planner.c
+                string_pulling.c)
+
+# The public calls.
+cas_add_sources(nav_draw.c nav_queries.c nav_snapshot.c navigator.c)

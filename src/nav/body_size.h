@@ -12,6 +12,15 @@
 // A body is overlapping when it is this deep in something, in radii.
 #define OVERLAP_DEPTH 0.01f
 
+// Bounds on an agent's lengths and limits, within which no product that the pilot forms overflows or becomes denormal.
+#define MIN_OPTION 1e-4f
+#define MAX_OPTION 1e6f
+
+#define MAX_SLOPE 1.2f // In radians.
+
+// A path must end within this share of the distance at which a body has arrived.
+#define ARRIVAL_SLACK 0.8f
+
 typedef struct place {
     vec2 at;
     float height;
@@ -20,6 +29,10 @@ typedef struct place {
 static inline place place_of(int32_t axes, cas_vec3 point) {
     point = v3_flush(point);
     return (place){axes_ground(axes, point), axes_height(axes, point)};
+}
+
+static inline place place_between(place from, place to, float share) {
+    return (place){v2_step(from.at, v2_sub(to.at, from.at), share), from.height + (to.height - from.height) * share};
 }
 
 static inline vec2 within_limits(vec2 point) {
@@ -51,5 +64,11 @@ static inline float steepest_slope(const cas_agent_def *def) {
     vec2 direction = cas_direction_of(def->max_slope);
     return direction.y / direction.x;
 }
+
+// body_options.c: copies the caller's def, which may be null, over the defaults, and checks each field.
+cas_status cas_body_def_read(cas_agent_def *own, const cas_agent_def *def, cas_error *error);
+
+// The same for writing one out.
+cas_status cas_body_def_write(cas_agent_def *def, size_t size, const cas_agent_def *own);
 
 #endif

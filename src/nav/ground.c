@@ -2,9 +2,11 @@
 // the ground under its centre. So what rises is judged by the sweep alone, and what falls away by the probes.
 #include "nav/view.h"
 
-#define STRIDE 1.0f      // In radii.
-#define FAR_RADII 500.0f // How far above and below a place its ground is looked for.
-#define MAX_STRIDES 200  // Bounds the work. Whatever lies farther counts as a wall.
+#define STRIDE 1.0f         // In radii.
+#define FAR_RADII 500.0f    // How far above and below a place its ground is looked for.
+#define MAX_STRIDES 200     // Bounds the work. Whatever lies farther counts as a wall.
+#define HEADROOM 0.9f       // In heights: the next storey is looked for from this far below the last.
+#define MAX_SOLID_STOREYS 4 // Nothing is looked for under a body of the host's that is so many storeys thick.
 
 typedef struct ground_sample {
     float height;
@@ -13,38 +15,47 @@ typedef struct ground_sample {
     bool level;  // It is no steeper than the agent may climb.
 } ground_sample;
 
-static cas_hit look_down(view *sight, vec2 point, float top, float depth) {
+// `flags` are cas_cast_flags.
+static cas_hit look_down(view *sight, vec2 point, float top, float depth, uint32_t flags) {
     int32_t axes = cas_world_axes(sight->world);
     cas_ray ray = {axes_point(axes, point, top), axes_point(axes, (vec2){0.0f, 0.0f}, -1.0f), depth, 0.0f};
     cas_world_hit below = {0};
-    (void)cas_world_cast(sight->world, &ray, &(cas_filter){.mask = sight->def->collider_mask}, &below);
-    sight->probes++;
+    (void)cas_world_cast(sight->world, &ray, &(cas_filter){.mask = sight->def->collider_mask, .flags = flags}, &below);
+    sight->work.probes++;
     return sight->hosted ? cas_host_probe(sight, ray.origin, depth, below.hit) : below.hit;
+}
+
+static float slope_of(const view *sight, cas_vec3 normal) {
+    int32_t axes = cas_world_axes(sight->world);
+    return v2_length(axes_ground(axes, normal)) / maxf(axes_height(axes, normal), CAS_TINY);
 }
 
 // What lies under a point that is `run` away from a ground sample.
 static ground_sample probe(view *sight, vec2 point, ground_sample from, float run) {
     const cas_agent_def *def = sight->def;
-    int32_t axes = cas_world_axes(sight->world);
     float steepest = steepest_slope(def);
     float skin = skin_at(def, point);
     float top = cas_view_band(def, from.height).bottom + skin;
-    cas_hit hit = look_down(sight, point, top, top - from.height + def->max_drop + run * steepest + skin);
+    cas_hit hit = look_down(sight, point, top, top - from.height + def->max_drop + run * steepest + skin, 0);
     if (hit.kind != CAS_HIT_SURFACE) {
         return (ground_sample){top, 0.0f, hit.kind == CAS_HIT_INSIDE, false};
     }
-    float slope = v2_length(axes_ground(axes, hit.normal)) / maxf(axes_height(axes, hit.normal), CAS_TINY);
+    float slope = slope_of(sight, hit.normal);
     ground_sample there = {flush_tiny(top - hit.distance), minf(slope, steepest), false, slope <= steepest};
     there.found = from.height - there.height <= def->max_drop + run * maxf(there.slope, from.slope) + skin;
     return there;
+}
+
+static bool falls_away(view *sight, vec2 point, ground_sample from, float run) {
+    ground_sample there = probe(sight, point, from, run);
+    return !there.found || (!there.level && there.height < from.height);
 }
 
 // Feels `margin` ahead of the centre, and as far to either side.
 static bool is_at_ledge(view *sight, vec2 center, vec2 direction, ground_sample ground, float margin) {
     for (int32_t side = -1; side <= 1; side += 2) {
         vec2 point = v2_step(v2_step(center, direction, margin), v2_left(direction), (float)side * margin);
-        ground_sample there = probe(sight, point, ground, 1.5f * margin);
-        if (!there.found || (!there.level && there.height < ground.height)) {
+        if (falls_away(sight, point, ground, 1.5f * margin)) {
             return true;
         }
     }
@@ -108,12 +119,42 @@ float cas_ground_height(view *sight, vec2 point, float run) {
     return caught ? from.height : there.height;
 }
 
+int32_t cas_ground_storeys(view *sight, vec2 point, band range, float *heights, int32_t capacity) {
+    int32_t count = 0;
+    int32_t inside = 0;
+    for (int32_t rays = 0;
+         rays < 2 * capacity && count < capacity && inside < MAX_SOLID_STOREYS && range.top > range.bottom; rays++) {
+        cas_hit hit = look_down(sight, point, range.top, range.top - range.bottom, CAS_CAST_SKIP_INSIDE);
+        if (hit.kind == CAS_HIT_NONE) {
+            break;
+        }
+        inside = hit.kind == CAS_HIT_INSIDE ? inside + 1 : 0;
+        if (hit.kind == CAS_HIT_SURFACE && slope_of(sight, hit.normal) <= steepest_slope(sight->def)) {
+            heights[count++] = flush_tiny(range.top - hit.distance);
+        }
+        range.top -= hit.distance + HEADROOM * sight->def->height;
+    }
+    return count;
+}
+
+bool cas_ground_is_ledge(view *sight, vec2 point) {
+    return falls_away(sight, point, (ground_sample){sight->origin.height, 0.0f, true, true},
+                      v2_distance(point, sight->origin.at));
+}
+
+bool cas_ground_holds(view *sight, place *near) {
+    ground_sample there = probe(sight, near->at, (ground_sample){sight->origin.height, 0.0f, true, true},
+                                v2_distance(near->at, sight->origin.at));
+    near->height = there.found && there.level ? there.height : near->height;
+    return there.found && there.level;
+}
+
 float cas_ground_near(view *sight, place where) {
     const cas_agent_def *def = sight->def;
     float far = FAR_RADII * def->radius;
     float tops[] = {where.height + 0.5f * def->height, where.height + far};
     for (size_t i = 0; i < sizeof tops / sizeof *tops; i++) {
-        cas_hit hit = look_down(sight, where.at, tops[i], far);
+        cas_hit hit = look_down(sight, where.at, tops[i], far, 0);
         if (hit.kind == CAS_HIT_SURFACE) {
             return flush_tiny(tops[i] - hit.distance);
         }

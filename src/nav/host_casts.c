@@ -1,6 +1,9 @@
 // Sensing geometry that stays with the host, through the world's `cast` function.
 #include "nav/view.h"
 
+#define FEELER_RADIUS 0.25f // In radii,
+#define FELT_WALL 0.3f      // as is half the length of the wall that stands for what a feeler has met.
+
 static cas_cast_request level_request(const view *sight, vec2 origin, vec2 direction, float distance, float radius,
                                       band heights) {
     int32_t axes = cas_world_axes(sight->world);
@@ -15,7 +18,14 @@ static cas_cast_request level_request(const view *sight, vec2 origin, vec2 direc
 
 static void ask(view *sight, const cas_cast_request *requests, cas_cast_reply *replies, int32_t count) {
     cas_world_ask_host(sight->world, requests, replies, count);
-    sight->casts += count;
+    sight->work.casts += count;
+    for (int32_t i = 0; i < count; i++) {
+        float speed = v2_length(v2_flush(axes_ground(cas_world_axes(sight->world), replies[i].velocity)));
+        if (speed > sight->passing_speed && requests[i].radius > 0.0f) {
+            replies[i] = (cas_cast_reply){.kind = CAS_HIT_NONE, .distance = requests[i].max_distance};
+        }
+        sight->work.moving_hits += replies[i].kind != CAS_HIT_NONE && speed > 0.0f;
+    }
 }
 
 static vec2 level_normal(const view *sight, const cas_cast_reply *reply) {
@@ -80,15 +90,49 @@ void cas_host_sweep(view *sight, fan *sweep, band heights) {
     }
 }
 
-bool cas_host_overlaps(view *sight, vec2 *way_out) {
-    float depth = OVERLAP_DEPTH * sight->def->radius;
-    band heights = cas_view_band(sight->def, sight->origin.height);
-    cas_cast_request request =
-        level_request(sight, sight->origin.at, (vec2){1.0f, 0.0f}, depth, sight->def->radius - depth, heights);
+// A cast that hardly moves.
+static cas_cast_reply ask_in_place(view *sight, float radius) {
+    cas_cast_request request = level_request(sight, sight->origin.at, (vec2){1.0f, 0.0f},
+                                             OVERLAP_DEPTH * sight->def->radius, radius, band_at_origin(sight));
     cas_cast_reply reply;
     ask(sight, &request, &reply, 1);
+    return reply;
+}
+
+bool cas_host_overlaps(view *sight, vec2 *way_out) {
+    cas_cast_reply reply = ask_in_place(sight, sight->def->radius - OVERLAP_DEPTH * sight->def->radius);
     *way_out = level_normal(sight, &reply);
     return reply.kind == CAS_HIT_INSIDE;
+}
+
+bool cas_host_touches(view *sight, float radius) {
+    return ask_in_place(sight, radius).kind == CAS_HIT_INSIDE;
+}
+
+bool cas_host_feel(view *sight, int32_t count, float reach) {
+    float radius = FEELER_RADIUS * sight->def->radius;
+    if (cas_host_touches(sight, radius)) {
+        return false;
+    }
+    cas_cast_request requests[FAN_WIDTH];
+    cas_cast_reply replies[FAN_WIDTH];
+    fan ways;
+    fan_all_round(&ways, sight->origin.at, radius, (vec2){1.0f, 0.0f}, reach);
+    for (int32_t i = 0; i < count; i++) {
+        requests[i] = level_request(sight, ways.origin, fan_direction(&ways, i * FAN_WIDTH / count), reach, radius,
+                                    band_at_origin(sight));
+    }
+    ask(sight, requests, replies, count);
+    for (int32_t i = 0; i < count; i++) {
+        vec2 direction = fan_direction(&ways, i * FAN_WIDTH / count);
+        vec2 normal = v2_unit_or(level_normal(sight, &replies[i]), v2_scale(direction, -1.0f));
+        vec2 contact = v2_step(v2_step(ways.origin, direction, replies[i].distance), normal, -radius);
+        if (replies[i].kind != CAS_HIT_NONE) {
+            sight->standing[sight->count++] =
+                (footprint){.center = contact, .axis = normal, .half = {0.0f, FELT_WALL * sight->def->radius}};
+        }
+    }
+    return true;
 }
 
 cas_hit cas_host_probe(view *sight, cas_vec3 origin, float depth, cas_hit hit) {

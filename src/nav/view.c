@@ -1,13 +1,11 @@
 #include "nav/view.h"
 
-static void visit_square(const view *sight, vec2 center, float reach, band heights, footprint_fn *visit,
-                         void *context) {
-    footprint_query query = {{center.x - reach, center.y - reach},
-                             {center.x + reach, center.y + reach},
-                             heights.bottom,
-                             heights.top,
-                             sight->def->collider_mask};
+static void visit_area(const view *sight, ground_rectangle area, band heights, footprint_fn *visit, void *context) {
+    footprint_query query = {area.low, area.high, heights.bottom, heights.top, sight->def->collider_mask};
     cas_world_visit_footprints(sight->world, &query, visit, context);
+    if (sight->transients) {
+        sight->transients->visit(sight->transients->context, &query, visit, context);
+    }
 }
 
 static void keep_standing(void *context, const footprint *shapes, int32_t count) {
@@ -22,29 +20,54 @@ static void keep_standing(void *context, const footprint *shapes, int32_t count)
     }
 }
 
-void cas_view_open(view *sight, const cas_world *world, const cas_agent_def *def, place origin, float reach) {
+void cas_view_init(view *sight, const cas_world *world, const cas_agent_def *def, const transient_source *transients) {
     sight->world = world;
     sight->def = def;
+    sight->transients = transients;
     sight->kernel = CAS_PICK_KERNEL(cas_sweep_fan, cas_world_host(world)->simd);
     sight->hosted = cas_world_has_cast(world);
+    sight->origin = (place){{0.0f, 0.0f}, 0.0f};
+    sight->reach = -1.0f;
+    sight->passing_speed = FLT_MAX;
+    sight->work = (view_work){0};
+    sight->moving = NULL;
+    sight->count = 0;
+}
+
+static void empty_at(view *sight, place origin, float reach) {
     sight->origin = origin;
     sight->reach = reach;
     sight->nearest = reach;
-    sight->casts = 0;
-    sight->probes = 0;
-    sight->moving = NULL;
     sight->count = 0;
-    visit_square(sight, origin.at, reach, band_at_origin(sight), keep_standing, sight);
+}
+
+void cas_view_move(view *sight, place origin, float reach) {
+    empty_at(sight, origin, reach);
+    visit_area(sight, square_round(origin.at, reach), band_at_origin(sight), keep_standing, sight);
+    sight->work.visits++;
+    sight->work.shapes += sight->count;
+}
+
+void cas_view_narrow(view *sight, const view *wider, vec2 origin, float reach) {
+    if (view_covers(wider, origin, reach)) {
+        empty_at(sight, (place){origin, wider->origin.height}, reach);
+        keep_standing(sight, wider->standing, wider->count);
+    } else {
+        cas_view_move(sight, (place){origin, wider->origin.height}, reach);
+    }
+    sight->hosted = wider->hosted && cas_host_touches(sight, reach);
 }
 
 typedef struct sweep_job {
-    const view *sight;
+    view *sight;
     fan *sweep;
+    ground_rectangle area;
 } sweep_job;
 
 static void sweep_standing(void *context, const footprint *shapes, int32_t count) {
     const sweep_job *job = context;
     for (const footprint *shape = shapes; shape < shapes + count; shape++) {
+        job->sight->work.shapes += rectangles_meet(job->area, square_round(shape->center, 0.0f));
         if (stands(job->sight->def, shape->velocity)) {
             job->sight->kernel(job->sweep, shape, 1, 0.0f);
         }
@@ -62,9 +85,9 @@ void cas_view_sweep_band(view *sight, fan *sweep, band heights) {
     }
     // Twice the radius, so that what the disc only just touches is visited whatever the rounding.
     vec2 rim = {2.0f * sweep->radius, 2.0f * sweep->radius};
-    footprint_query query = {v2_add(sweep->origin, v2_sub(low, rim)), v2_add(sweep->origin, v2_add(high, rim)),
-                             heights.bottom, heights.top, sight->def->collider_mask};
-    cas_world_visit_footprints(sight->world, &query, sweep_standing, &(sweep_job){sight, sweep});
+    ground_rectangle area = {v2_add(sweep->origin, v2_sub(low, rim)), v2_add(sweep->origin, v2_add(high, rim))};
+    visit_area(sight, area, heights, sweep_standing, &(sweep_job){sight, sweep, area});
+    sight->work.visits++;
     if (sight->hosted) {
         cas_host_sweep(sight, sweep, heights);
     }
@@ -92,7 +115,7 @@ static void keep_nearest(void *context, const footprint *shapes, int32_t count) 
 
 float cas_view_distance(const view *sight, vec2 point, float reach, vec2 *normal) {
     distance_job job = {sight->def, point, reach, {0.0f, 0.0f}, 0};
-    visit_square(sight, point, reach, band_at_origin(sight), keep_nearest, &job);
+    visit_area(sight, square_round(point, reach), band_at_origin(sight), keep_nearest, &job);
     *normal = job.normal;
     return job.distance;
 }
@@ -119,7 +142,7 @@ static void keep_moving_obstacles(void *context, const footprint *shapes, int32_
 void cas_view_find_movers(const view *sight, float seconds, moving_obstacles *moving) {
     float top_speed = cas_world_top_speed(sight->world);
     if (top_speed > 0.0f) {
-        visit_square(sight, sight->origin.at, sight->reach + top_speed * seconds, band_at_origin(sight),
-                     keep_moving_obstacles, &(moving_job){sight, seconds, moving});
+        visit_area(sight, square_round(sight->origin.at, sight->reach + top_speed * seconds), band_at_origin(sight),
+                   keep_moving_obstacles, &(moving_job){sight, seconds, moving});
     }
 }

@@ -17,16 +17,34 @@ typedef struct moving_obstacles {
     int32_t count;
 } moving_obstacles;
 
+// Obstacles that are not part of the level, but stay long enough to be planned round. `visit` works as
+// cas_world_visit_footprints() does, and gives footprints that are at rest.
+typedef struct transient_source {
+    void (*visit)(const void *context, const footprint_query *query, footprint_fn *visit, void *visit_context);
+    const void *context;
+    uint64_t viewer; // Sources that give the same obstacles have the same number.
+} transient_source;
+
+// What a view has done so far. None of it depends on the world's history.
+typedef struct view_work {
+    int32_t visits;      // Searches of the world,
+    int32_t shapes;      // and the colliders that they found.
+    int32_t probes;      // Looks at the ground.
+    int32_t casts;       // Requests to the host,
+    int32_t moving_hits; // and those that met something that moves.
+} view_work;
+
 typedef struct view {
     const cas_world *world;
     const cas_agent_def *def;
+    const transient_source *transients; // Or null.
     cas_sweep_fan_fn *kernel;
     bool hosted;
     place origin;
-    float reach;              // From the origin.
-    float nearest;            // From the origin to any collider, moving or not, up to `reach`.
-    int32_t casts;            // Requests to the host so far.
-    int32_t probes;           // Looks at the ground so far.
+    float reach;         // From the origin.
+    float nearest;       // From the origin to any collider, moving or not, up to `reach`.
+    float passing_speed; // What the host says is faster than this does not count.
+    view_work work;
     moving_obstacles *moving; // If not null, it receives the moving bodies that the host's casts hit.
     int32_t count; // Of colliders that stand within reach. If they do not all fit, each sweep asks the world again.
     footprint standing[VIEW_CAPACITY];
@@ -64,14 +82,31 @@ static inline band band_at_origin(const view *sight) {
     return cas_view_band(sight->def, sight->origin.height);
 }
 
+// Whether it holds all that stands within reach of a point.
+static inline bool view_covers(const view *sight, vec2 point, float reach) {
+    return sight->count <= VIEW_CAPACITY && v2_distance(point, sight->origin.at) + reach <= sight->reach;
+}
+
 // moving_obstacles.c
 
 void cas_moving_obstacles_add(moving_obstacles *moving, const footprint *shape, float distance);
 
 // view.c
 
+// Makes a view that has not looked round yet. `transients` may be null.
+void cas_view_init(view *sight, const cas_world *world, const cas_agent_def *def, const transient_source *transients);
+
 // Prepares for sweeps from `origin`, whose discs stay within `reach` of it.
-void cas_view_open(view *sight, const cas_world *world, const cas_agent_def *def, place origin, float reach);
+void cas_view_move(view *sight, place origin, float reach);
+
+// The same for a place within a wider view, which is quicker. It stops asking a host that has nothing there.
+void cas_view_narrow(view *sight, const view *wider, vec2 origin, float reach);
+
+static inline void cas_view_open(view *sight, const cas_world *world, const cas_agent_def *def, place origin,
+                                 float reach) {
+    cas_view_init(sight, world, def, NULL);
+    cas_view_move(sight, origin, reach);
+}
 
 // Shortens each ray of a fan from any origin, in a level sweep between two heights.
 void cas_view_sweep_band(view *sight, fan *sweep, band heights);
@@ -87,9 +122,8 @@ void cas_view_find_movers(const view *sight, float seconds, moving_obstacles *mo
 // Shortens each ray of a fan to what the agent can drive.
 void cas_view_sweep(view *sight, fan *sweep);
 
-// Of up to FAN_WIDTH points, the last that the agent can drive straight to with a disc of this radius, or -1. It need
-// only come within `slack` of the last one.
-int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, float radius, float slack);
+// Of up to FAN_WIDTH points, the last that the agent can drive straight to with a disc of this radius, or -1.
+int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, float radius);
 
 // host_casts.c
 
@@ -98,12 +132,28 @@ void cas_host_sweep(view *sight, fan *sweep, band heights);
 // Whether the host says that the agent is inside something. `way_out` is zero if it does not know which way.
 bool cas_host_overlaps(view *sight, vec2 *way_out);
 
+// Whether a disc of this radius at the origin touches anything of the host's.
+bool cas_host_touches(view *sight, float radius);
+
+// Feels for the host's geometry in so many directions, and adds a short wall to the view wherever it meets some.
+// Returns false if the origin is inside something.
+bool cas_host_feel(view *sight, int32_t count, float reach);
+
 // The nearer of `hit` and what the host finds below a point.
 cas_hit cas_host_probe(view *sight, cas_vec3 origin, float depth, cas_hit hit);
 
 // ground.c
 
 void cas_ground_sweep(view *sight, fan *sweep);
+
+// Lists the heights in a range at which there is ground that is level enough, from the top down. Returns how many.
+int32_t cas_ground_storeys(view *sight, vec2 point, band range, float *heights, int32_t capacity);
+
+// Whether the ground falls away at a point near the origin.
+bool cas_ground_is_ledge(view *sight, vec2 point);
+
+// Whether the body can stand at a place near the origin. If so, it gives the place the ground's height.
+bool cas_ground_holds(view *sight, place *near);
 
 // The height of the ground below a place, or else above it. If there is none, the place's own.
 float cas_ground_near(view *sight, place where);

@@ -12,14 +12,14 @@ void cas_view_sweep(view *sight, fan *sweep) {
     }
 }
 
-int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, float radius, float slack) {
+int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, float radius) {
     fan sweep;
     float needed[FAN_WIDTH] = {0};
     float farthest = 0.0f;
     fan_begin(&sweep, count, sight->origin.at, radius);
     for (int32_t ray = 0; ray < count; ray++) {
         vec2 offset = v2_sub(points[ray].at, sight->origin.at);
-        needed[ray] = maxf(v2_length(offset) - (ray == count - 1 ? slack : 0.0f), 0.0f);
+        needed[ray] = v2_length(offset);
         farthest = maxf(farthest, needed[ray]);
         fan_set(&sweep, ray, v2_unit_or(offset, (vec2){1.0f, 0.0f}), needed[ray]);
     }

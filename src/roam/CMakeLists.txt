@@ -6,9 +6,7 @@ cas_add_kernels(vehicle/drive_kernel.c)
 cas_add_sources(neighbors/neighbor_grid.c neighbors/neighbor_list.c)
 cas_add_kernels(neighbors/neighbor_kernel.c)
 
-cas_add_sources(goal/corners.c goal/goal.c goal/goal_path.c goal/goal_progress.c goal/guide.c goal/search.c
-                goal/target.c)
-cas_add_kernels(goal/children_kernel.c)
+cas_add_sources(goal/goal.c goal/goal_path.c goal/goal_progress.c goal/guide.c goal/target.c goal/transients.c)
 
 cas_add_sources(steer/observation.c steer/sensors.c steer/steer.c)
 cas_add_kernels(steer/gap_kernel.c steer/traffic_kernel.c)
@@ -20,5 +18,5 @@ cas_add_sources(guard/dodge.c guard/safe_move.c)
 cas_add_kernels(guard/claim_kernel.c guard/dodge_kernel.c)
 
 cas_add_sources(crowd/agent.c crowd/agent_goals.c crowd/agent_options.c crowd/agent_status.c crowd/crowd.c
-                crowd/crowd_bodies.c crowd/crowd_draw.c crowd/crowd_report.c crowd/crowd_snapshot.c crowd/crowd_step.c
-                crowd/decision.c crowd/search_queues.c)
+                crowd/crowd_bodies.c crowd/crowd_draw.c crowd/crowd_paths.c crowd/crowd_report.c
+                crowd/crowd_snapshot.c crowd/crowd_step.c crowd/decision.c crowd/path_service.c)

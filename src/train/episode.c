@@ -1,7 +1,9 @@
 // Playing an episode, and what a brain earns in it.
 #include "train/episode.h"
 
-#define SEARCH_NODES 8192
+#define SEARCH_NODES 2048
+#define SEARCH_BUDGET \
+    1000000000                 // No learner waits for a path, so it makes no difference which tiles a play finds built.
 #define PLANNING_SECONDS 1e-6f // A step in which agents plan and hardly move.
 
 // Progress at top speed earns 1. Against that:
@@ -15,6 +17,7 @@
 #define SWING_SHARE 0.15f // Of the top turn rate: less than this is no swing.
 
 typedef struct tally {
+    float first_distance;
     float room;
     float closeness;
     float turning;
@@ -34,6 +37,7 @@ cas_status cas_episode_open(episode *run, const cas_world *world) {
     CAS_TRY(cas_crowd_def_init(&def, sizeof def));
     def.capacity = MAX_CAST;
     def.search_nodes = SEARCH_NODES;
+    def.search_budget = SEARCH_BUDGET;
     return cas_crowd_create(world, &def, &run->crowd, NULL);
 }
 
@@ -87,10 +91,6 @@ static bool retire_if_done(agent *learner) {
 void cas_episode_begin(episode *run, const cas_brain *brain, int32_t warm_up) {
     cas_crowd *crowd = run->crowd;
     give_brain(crowd, brain);
-    int32_t budget = crowd->def.search_budget;
-    crowd->def.search_budget = MAX_LEARNERS * SEARCH_NODES;
-    (void)cas_crowd_step(crowd, PLANNING_SECONDS);
-    crowd->def.search_budget = budget;
     for (int32_t step = 0; step < warm_up; step++) {
         (void)cas_crowd_step(crowd, run->step_seconds);
         for (int32_t index = 0; index < run->learner_count; index++) {
@@ -103,12 +103,12 @@ void cas_episode_begin(episode *run, const cas_brain *brain, int32_t warm_up) {
 // From its rim to the nearest thing, as it was before the last step.
 static float room_of(const cas_crowd *crowd, int32_t index, float moved) {
     const agent *learner = &crowd->agents[index];
-    const body *me = &crowd->grid.bodies[crowd->grid.places[index]];
+    const agent_body *me = &crowd->grid.bodies[crowd->grid.places[index]];
     float room = minf(learner->vehicle.clearance + moved, FULL_ROOM * learner->def.radius);
-    const body *found[NEIGHBOR_ROOM];
+    const agent_body *found[NEIGHBOR_ROOM];
     int32_t count = CAS_PICK_KERNEL(cas_grid_find, crowd->host->simd)(&crowd->grid, me->at, me->radius + room, found);
     for (int32_t i = 0; i < count; i++) { // An episode has fewer agents than fit.
-        const body *other = found[i];
+        const agent_body *other = found[i];
         if (avoids(me, other)) {
             room = minf(room, v2_distance(other->at, me->at) - me->radius - other->radius);
         }
@@ -138,15 +138,16 @@ static void count_step(tally *sum, const episode *run, int32_t index) {
     sum->steps++;
 }
 
-static float distance_to_go(const agent *learner) {
-    return cas_distance_to_go(&learner->goal, &learner->vehicle.motion);
+static float distance_to_go(const cas_crowd *crowd, int32_t index) {
+    const agent *learner = &crowd->agents[index];
+    return cas_distance_to_go(&learner->goal, &crowd->nav.map.corners, learner->vehicle.motion.here.at);
 }
 
 static void add_score(cas_trainer_score *score, const episode *run, int32_t index, const tally *sum, manner taste) {
     const agent *learner = &run->crowd->agents[index];
     float steps = (float)maxi(sum->steps, 1);
     float seconds = steps * run->step_seconds;
-    float gained = distance_to_go(&run->start[index]) - (sum->arrived ? 0.0f : distance_to_go(learner));
+    float gained = sum->first_distance - (sum->arrived ? 0.0f : distance_to_go(run->crowd, index));
     float pace = clampf(gained / (maxf(learner->def.max_speed, MIN_OPTION) * seconds), -1.0f, 1.0f);
     float roughness = (JERK_COST * sum->jerk + TURN_COST * sum->turning + SLAM_COST * sum->slams) / steps +
                       SWING_COST * sum->swings / seconds;
@@ -165,12 +166,13 @@ cas_trainer_score cas_episode_play(episode *run, const cas_brain *brain, manner 
     cas_crowd *crowd = run->crowd;
     memcpy(crowd->agents, run->start, (size_t)crowd->slots.count * sizeof(agent));
     give_brain(crowd, brain);
-    crowd->turns = (crowd_turns){0};
-    for (int32_t queue = 0; queue < QUEUE_COUNT; queue++) {
-        crowd->searches[queue].now.phase = SEARCH_IDLE;
-    }
+    cas_crowd_forget_paths(crowd);
+    (void)cas_crowd_step(crowd, PLANNING_SECONDS);
 
     tally sums[MAX_LEARNERS] = {0};
+    for (int32_t index = 0; index < run->learner_count; index++) {
+        sums[index].first_distance = distance_to_go(crowd, index);
+    }
     int32_t driving = run->learner_count;
     for (int32_t step = 0; step < run->step_count && driving > 0; step++) {
         (void)cas_crowd_step(crowd, run->step_seconds);

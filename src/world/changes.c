@@ -1,14 +1,19 @@
 // What characters need to know of changes: where the standing geometry has changed, and how fast anything moves.
 #include "world/state.h"
 
-void cas_note_change(cas_world *world, bounds region) {
-    world->changes.regions[world->changes.revision++ % REMEMBERED_CHANGES] = (ground_rectangle){
-        axes_ground(world->axes, bounds_low(&region)), axes_ground(world->axes, bounds_high(&region))};
+void cas_note_change(cas_world *world, bounds region, uint32_t layers, bool opens) {
+    change_log *log = &world->changes;
+    ground_rectangle ground = {axes_ground(world->axes, bounds_low(&region)),
+                               axes_ground(world->axes, bounds_high(&region))};
+    log->changes[log->revision++ % REMEMBERED_CHANGES] = (world_change){ground, layers, opens};
+    for (int32_t layer = 0; layers != 0; layer++, layers >>= 1) {
+        log->layer_revisions[layer] = layers & 1u ? log->revision : log->layer_revisions[layer];
+    }
 }
 
-void cas_note_change_at(cas_world *world, int32_t index) {
+void cas_note_change_at(cas_world *world, int32_t index, bool opens) {
     box_entry entry = entry_at(&world->set, index);
-    cas_note_change(world, entry_bounds(&entry));
+    cas_note_change(world, entry_bounds(&entry), world->set.colliders[index].layers, opens);
 }
 
 cas_status cas_world_mark_changed(cas_world *world, cas_vec3 low, cas_vec3 high) {
@@ -16,7 +21,7 @@ cas_status cas_world_mark_changed(cas_world *world, cas_vec3 low, cas_vec3 high)
         return CAS_ERROR_NULL;
     }
     CAS_TRY(check_corners(low, high));
-    cas_note_change(world, bounds_between(low, high));
+    cas_note_change(world, bounds_between(low, high), CAS_ALL_BITS, true);
     return CAS_OK;
 }
 
@@ -24,17 +29,24 @@ uint32_t cas_world_revision(const cas_world *world) {
     return world->changes.revision;
 }
 
-bool cas_world_changed_since(const cas_world *world, uint32_t revision, vec2 low, vec2 high) {
-    if (world->changes.revision - revision > REMEMBERED_CHANGES) {
-        return true;
+uint32_t cas_world_restores(const cas_world *world) {
+    return world->restores;
+}
+
+bool cas_world_next_change(const cas_world *world, uint32_t *revision, world_change *change) {
+    const change_log *log = &world->changes;
+    uint32_t behind = log->revision - *revision;
+    if (behind <= REMEMBERED_CHANGES) {
+        *change = log->changes[*revision % REMEMBERED_CHANGES];
+        *revision += behind > 0;
+        return behind > 0;
     }
-    for (; revision != world->changes.revision; revision++) {
-        const ground_rectangle *region = &world->changes.regions[revision % REMEMBERED_CHANGES];
-        if (region->low.x <= high.x && region->low.y <= high.y && low.x <= region->high.x && low.y <= region->high.y) {
-            return true;
-        }
+    *change = (world_change){square_round((vec2){0.0f, 0.0f}, FLT_MAX), 0, 1};
+    for (int32_t layer = 0; layer < LAYER_COUNT; layer++) {
+        change->layers |= (uint32_t)(log->revision - log->layer_revisions[layer] < behind) << layer;
     }
-    return false;
+    *revision = log->revision;
+    return true;
 }
 
 float cas_ground_speed_squared(const cas_world *world, int32_t index) {

@@ -134,6 +134,9 @@ static cas_status prepare_additions(cas_world *world, const cas_shape *shapes, i
     return cas_boxes_reserve(&set->boxes, &world->host, box_count);
 }
 
+// A batch of up to so many colliders is a change for each, and so spares what lies between them.
+enum { SEPARATE_CHANGES = REMEMBERED_CHANGES / 4 };
+
 cas_status cas_world_add_colliders(cas_world *world, const cas_collider_def *def, const cas_shape *shapes,
                                    int32_t count, cas_collider_id *ids) {
     if (!world) {
@@ -156,12 +159,15 @@ cas_status cas_world_add_colliders(cas_world *world, const cas_collider_def *def
         if (moves) {
             cas_set_velocity(world, index, own.velocity);
         }
+        if (count <= SEPARATE_CHANGES) {
+            cas_note_change_at(world, index, false);
+        }
         if (ids) {
             ids[i] = id_at(set, index);
         }
     }
-    if (count > 0) {
-        cas_note_change(world, region);
+    if (count > SEPARATE_CHANGES) {
+        cas_note_change(world, region, own.layers, false);
     }
     cas_broadphase_drain(&set->phase, &world->host, count);
     return CAS_OK;
@@ -174,7 +180,7 @@ cas_status cas_collider_add(cas_world *world, const cas_collider_def *def, cas_s
 cas_status cas_collider_remove(cas_world *world, cas_collider_id id) {
     CAS_TRY(check_id(world, id));
     int32_t index = (int32_t)id.index;
-    cas_note_change_at(world, index);
+    cas_note_change_at(world, index, true);
     cas_set_velocity(world, index, (cas_vec3){0});
     store_box(&world->set, index, NULL);
     cas_broadphase_remove(&world->set.phase, &world->host, index);
@@ -204,11 +210,15 @@ cas_status cas_collider_set_def(cas_world *world, cas_collider_id id, const cas_
     bool stood = !is_moving(stored->velocity);
     cas_set_velocity(world, index, own.velocity);
     bool stands = !is_moving(stored->velocity);
-    if (stood != stands || (stands && stored->layers != own.layers)) {
-        cas_note_change_at(world, index);
+    bool changes = stood != stands || stored->layers != own.layers;
+    if (changes && stood) {
+        cas_note_change_at(world, index, true);
     }
     cas_review_speeds(world, 1);
     set_layers(&world->set, index, own.layers);
+    if (changes && stands) {
+        cas_note_change_at(world, index, false);
+    }
     stored->user_data = own.user_data;
     return CAS_OK;
 }

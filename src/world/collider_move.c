@@ -104,13 +104,13 @@ static void move_collider(cas_world *world, int32_t index, const cas_shape *shap
         return;
     }
     if (stood) {
-        cas_note_change_at(world, index);
+        cas_note_change_at(world, index, true);
     }
     store_box(&world->set, index, shape);
     box_entry entry = entry_of_shape(shape, index, world->axes);
     broadphase_move(&world->set.phase, &entry);
     if (stands) {
-        cas_note_change_at(world, index);
+        cas_note_change_at(world, index, false);
     }
 }
 

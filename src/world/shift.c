@@ -28,6 +28,6 @@ cas_status cas_world_shift(cas_world *world, cas_vec3 offset) {
         }
     }
     cas_broadphase_shift(&set->phase, &world->host, offset);
-    cas_note_change(world, (bounds){{-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}});
+    cas_note_change(world, (bounds){{-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}}, CAS_ALL_BITS, false);
     return CAS_OK;
 }

@@ -7,9 +7,6 @@
 #include "world/steering.h"
 #include "world/volume.h"
 
-// A power of two, so that the ring stays in step when the revision wraps.
-enum { REMEMBERED_CHANGES = 64 };
-
 // A layer that no mask picks.
 #define NO_LAYER ((uint64_t)1 << 32)
 
@@ -30,15 +27,13 @@ typedef struct collider_set {
     broadphase phase;
 } collider_set;
 
-typedef struct ground_rectangle {
-    vec2 low;
-    vec2 high;
-} ground_rectangle;
+enum { LAYER_COUNT = 32 };
 
 // The change that led from revision r to the next is at r % REMEMBERED_CHANGES.
 typedef struct change_log {
     uint32_t revision;
-    ground_rectangle regions[REMEMBERED_CHANGES];
+    uint32_t layer_revisions[LAYER_COUNT]; // After the last change on each layer.
+    world_change changes[REMEMBERED_CHANGES];
 } change_log;
 
 // An upper bound on the colliders' ground speeds, which comes down again after the fastest has slowed. Each move also
@@ -58,6 +53,7 @@ struct cas_world {
     cas_cast_fn *cast;
     void *cast_context;
     speed_watch speeds;
+    uint32_t restores;
     change_log changes;
 };
 
@@ -141,8 +137,8 @@ void cas_colliders_destroy(collider_set *set, const cas_host *host);
 cas_status cas_colliders_rebuild(collider_set *set, const cas_host *host);
 
 // Records a change to what stands still, in a region or where a collider is.
-void cas_note_change(cas_world *world, bounds region);
-void cas_note_change_at(cas_world *world, int32_t index);
+void cas_note_change(cas_world *world, bounds region, uint32_t layers, bool opens);
+void cas_note_change_at(cas_world *world, int32_t index, bool opens);
 
 // Sets a collider's velocity, and keeps the watch on speeds.
 void cas_set_velocity(cas_world *world, int32_t index, cas_vec3 velocity);

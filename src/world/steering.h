@@ -3,6 +3,7 @@
 #define CAS_WORLD_STEERING_H
 
 #include "base/axes.h"
+#include "base/rectangle.h"
 
 #include <cas/world.h>
 
@@ -53,8 +54,20 @@ void cas_world_ask_host(const cas_world *world, const cas_cast_request *requests
 // or stops, a region marked by the game, a shift. It is part of a snapshot.
 uint32_t cas_world_revision(const cas_world *world);
 
-// Whether any change since `revision` may have touched the rectangle. The world remembers only the last few changes,
-// and says yes for older revisions.
-bool cas_world_changed_since(const cas_world *world, uint32_t revision, vec2 low, vec2 high);
+// How often the world has been restored, after which its revisions repeat. It is no part of a snapshot.
+uint32_t cas_world_restores(const cas_world *world);
+
+// A power of two, so that the ring stays in step when the revision wraps.
+enum { REMEMBERED_CHANGES = 256 };
+
+typedef struct world_change {
+    ground_rectangle region;
+    uint32_t layers;
+    uint32_t opens; // 1 if something may have gone from there, and 0 if something has only come.
+} world_change;
+
+// Gives the change that followed a revision, and advances that. Returns false if it is the present one. The world
+// remembers only its last few changes. For an older revision it gives one that covers all since, everywhere.
+bool cas_world_next_change(const cas_world *world, uint32_t *revision, world_change *change);
 
 #endif

@@ -18,10 +18,10 @@ typedef struct restoration {
 } restoration;
 
 // Rises with any change to what is written, the layout of a struct included.
-#define WORLD_FORMAT CAS_FIRST_SNAPSHOT_FORMAT
+#define WORLD_FORMAT (CAS_FIRST_SNAPSHOT_FORMAT + 1)
 
 static parcel_kind snapshot_kind(void) {
-    return (parcel_kind){"CASW", "world snapshot", CAS_SNAPSHOT_VERSION, CAS_SNAPSHOT_VERSION_OF(WORLD_FORMAT)};
+    return snapshot_parcel("CASW", "world snapshot", WORLD_FORMAT);
 }
 
 static void write_world(const void *object, byte_writer *writer) {
@@ -89,9 +89,30 @@ static cas_status read_colliders(restoration *next, byte_reader *reader) {
     return cas_broadphase_build(&set->phase, host, next->entries, next->entry_count);
 }
 
-static bool changes_make_sense(const change_log *changes) {
-    for (const ground_rectangle *region = changes->regions; region < changes->regions + REMEMBERED_CHANGES; region++) {
-        if (!(region->low.x <= region->high.x && region->low.y <= region->high.y)) {
+// The first format remembered fewer changes, and only where they were.
+static void read_first_changes(change_log *log, byte_reader *reader) {
+    ground_rectangle regions[64];
+    const uint32_t count = sizeof regions / sizeof *regions;
+    log->revision = cas_read_u32(reader);
+    cas_read_bytes(reader, regions, sizeof regions);
+    for (int32_t layer = 0; layer < LAYER_COUNT; layer++) {
+        log->layer_revisions[layer] = log->revision;
+    }
+    for (uint32_t age = 1; age <= REMEMBERED_CHANGES; age++) {
+        uint32_t revision = log->revision - age;
+        ground_rectangle region = age <= count ? regions[revision % count] : square_round((vec2){0.0f, 0.0f}, FLT_MAX);
+        log->changes[revision % REMEMBERED_CHANGES] = (world_change){region, CAS_ALL_BITS, 1};
+    }
+}
+
+static bool read_changes(change_log *log, byte_reader *reader) {
+    if (reader->version == CAS_SNAPSHOT_VERSION) {
+        read_first_changes(log, reader);
+    } else {
+        cas_read_bytes(reader, log, sizeof *log);
+    }
+    for (const world_change *change = log->changes; change < log->changes + REMEMBERED_CHANGES; change++) {
+        if (!rectangles_meet(change->region, change->region)) {
             return false;
         }
     }
@@ -116,9 +137,9 @@ static bool speeds_make_sense(const cas_world *world) {
 static cas_status read_world(restoration *next, byte_reader *reader, cas_error *error) {
     cas_world *world = &next->world;
     uint32_t axes = cas_read_u32(reader);
-    cas_read_bytes(reader, &world->changes, sizeof world->changes);
+    bool changes_make_sense = read_changes(&world->changes, reader);
     cas_read_bytes(reader, &world->speeds, sizeof world->speeds);
-    if (reader->overrun || !changes_make_sense(&world->changes)) {
+    if (reader->overrun || !changes_make_sense) {
         return blame(error, CAS_ERROR_CORRUPT, "changes");
     }
     if (axes != (uint32_t)world->axes) {
@@ -145,6 +166,7 @@ cas_status cas_world_restore(cas_world *world, const void *data, size_t size, ca
     cas_colliders_destroy(status == CAS_OK ? &world->set : &next.world.set, &world->host);
     if (status == CAS_OK) {
         *world = next.world;
+        world->restores++;
     }
     return status;
 }

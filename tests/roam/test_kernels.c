@@ -66,7 +66,7 @@ static void check_search(cas_crowd *crowd, int32_t simd) {
         for (int32_t i = 0; i < MOST; i++) {
             expected += v2_distance(crowd->agents[i].vehicle.motion.here.at, center) < reach + RADIUS;
         }
-        const body *found[NEIGHBOR_ROOM];
+        const agent_body *found[NEIGHBOR_ROOM];
         assert_int_equal(CAS_PICK_KERNEL(cas_grid_find, simd)(&crowd->grid, center, reach, found), expected);
         bool seen[MOST] = {false};
         for (int32_t i = 0; i < mini(expected, MAX_NEIGHBORS); i++) {

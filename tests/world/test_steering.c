@@ -149,7 +149,11 @@ TEST(a_rectangle_brings_each_footprint_that_it_touches_once) {
 }
 
 static bool changed_at(const cas_world *world, uint32_t revision, float x) {
-    return cas_world_changed_since(world, revision, (vec2){0, x}, (vec2){0, x});
+    bool changed = false;
+    for (world_change change; cas_world_next_change(world, &revision, &change);) {
+        changed = changed || (change.layers != 0 && rectangles_meet(change.region, square_round((vec2){0, x}, 0)));
+    }
+    return changed;
 }
 
 TEST(only_changes_to_what_stands_still_count) {

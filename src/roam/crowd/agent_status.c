@@ -25,6 +25,9 @@ agent_status cas_derive_activity(const stage_outcomes *outcomes) {
     if (outcomes->recovery == RECOVER_GIVING_WAY) {
         return (agent_status){CAS_ACTIVITY_YIELDING, CAS_CAUSE_CHARACTER};
     }
+    if (outcomes->way == WAY_AWAITED) {
+        return (agent_status){CAS_ACTIVITY_YIELDING, CAS_CAUSE_OBSTACLE};
+    }
     if (outcomes->exploring || outcomes->way == WAY_ROUND_CORNERS) {
         return (agent_status){CAS_ACTIVITY_DETOUR, CAS_CAUSE_OBSTACLE};
     }

@@ -4,12 +4,10 @@
 #include "base/cache.h"
 
 #define FIRST_SIZE CAS_SIZE_THROUGH(cas_crowd_def, cast_budget)
-#define MIN_SEARCH_NODES 64
-#define QUICK_SHARE 32 // A quick queue's pool is one part in this many.
 
 static cas_crowd_def default_def(void) {
     return (cas_crowd_def){.size = sizeof(cas_crowd_def),
-                           .search_nodes = 32768,
+                           .search_nodes = DEFAULT_SEARCH_NODES,
                            .search_budget = 200,
                            .search_budget_per_agent = 0.1f,
                            .cast_budget = 4096};
@@ -25,7 +23,7 @@ static cas_status read_def(cas_crowd_def *own, const cas_crowd_def *def, cas_err
     *own = default_def();
     CAS_TRY(cas_def_read(own, def, FIRST_SIZE, error));
     CAS_TRY(cas_check_integer(error, "capacity", own->capacity, 0, CAS_MAX_CHARACTERS));
-    CAS_TRY(cas_check_integer(error, "search_nodes", own->search_nodes, MIN_SEARCH_NODES, CAS_MAX_SEARCH_NODES));
+    CAS_TRY(cas_nav_check_size(own->search_nodes, own->nav_memory, error));
     CAS_TRY(cas_check_integer(error, "search_budget", own->search_budget, 1, most_work));
     CAS_TRY(cas_check_integer(error, "cast_budget", own->cast_budget, 1, most_work));
     return cas_check_field(error, "search_budget_per_agent", own->search_budget_per_agent, 0.0f, 1000.0f,
@@ -34,8 +32,8 @@ static cas_status read_def(cas_crowd_def *own, const cas_crowd_def *def, cas_err
 
 // Kernels read up to a vector past the last body's numbers, and point as far past the last body.
 static size_t block_size(int32_t capacity) {
-    size_t each = sizeof(agent) + sizeof(body) + 2 * sizeof(int32_t) + 3 * sizeof(float) + 2 * sizeof(uint8_t);
-    return CACHE_LINE + (size_t)capacity * each + sizeof(int32_t) + FAN_WIDTH * sizeof(body);
+    size_t each = sizeof(agent) + sizeof(agent_body) + 2 * sizeof(int32_t) + 3 * sizeof(float) + 2 * sizeof(uint8_t);
+    return CACHE_LINE + (size_t)capacity * each + sizeof(int32_t) + FAN_WIDTH * sizeof(agent_body);
 }
 
 // The most strictly aligned arrays come first.
@@ -57,6 +55,8 @@ cas_status cas_crowd_reserve(cas_crowd *crowd, int32_t capacity) {
         return CAS_OK;
     }
     CAS_TRY(cas_slots_reserve(&crowd->slots, crowd->host, capacity));
+    CAS_TRY(cas_corners_reserve(&crowd->nav.map.corners, crowd->host,
+                                crowd->nav.pool_corners + CORNERS_PER_AGENT * capacity));
     void *memory = cas_allocate(crowd->host, block_size(capacity), 1);
     if (!memory) {
         return CAS_ERROR_MEMORY;
@@ -72,12 +72,13 @@ cas_status cas_crowd_reserve(cas_crowd *crowd, int32_t capacity) {
     return CAS_OK;
 }
 
-void cas_crowd_release_agents(cas_crowd *crowd) {
+void cas_crowd_release_state(cas_crowd *crowd) {
     for (int32_t index = 0; index < crowd->block.capacity; index++) {
         cas_goal_release_route(&crowd->agents[index].goal, crowd->host);
     }
     cas_release(crowd->host, crowd->block.memory, block_size(crowd->block.capacity), 1);
     cas_slots_destroy(&crowd->slots, crowd->host);
+    cas_nav_close(&crowd->nav);
 }
 
 void cas_crowd_run(const cas_crowd *crowd, cas_task_fn *task, void *context, int32_t count) {
@@ -90,28 +91,8 @@ void cas_crowd_run(const cas_crowd *crowd, cas_task_fn *task, void *context, int
     }
 }
 
-static cas_status create_search(search *one, const cas_host *host, int32_t capacity) {
-    size_t count = (size_t)capacity;
-    one->capacity = capacity;
-    one->nodes = cas_allocate(host, count, sizeof *one->nodes);
-    one->heap = cas_allocate(host, count, sizeof *one->heap);
-    one->table = cas_allocate(host, 2 * count, sizeof *one->table);
-    return one->nodes && one->heap && one->table ? CAS_OK : CAS_ERROR_MEMORY;
-}
-
-static void destroy_search(search *one, const cas_host *host) {
-    size_t count = (size_t)one->capacity;
-    cas_release(host, one->nodes, count, sizeof *one->nodes);
-    cas_release(host, one->heap, count, sizeof *one->heap);
-    cas_release(host, one->table, 2 * count, sizeof *one->table);
-}
-
 static cas_status create_parts(cas_crowd *crowd) {
-    int32_t nodes = crowd->def.search_nodes;
-    for (int32_t queue = 0; queue < QUICK_QUEUES; queue++) {
-        CAS_TRY(create_search(&crowd->searches[queue], crowd->host, maxi(nodes / QUICK_SHARE, MIN_SEARCH_NODES)));
-    }
-    CAS_TRY(create_search(&crowd->searches[DEEP_QUEUE], crowd->host, nodes));
+    CAS_TRY(cas_nav_open(&crowd->nav, crowd->world, crowd->def.search_nodes, crowd->def.nav_memory, MAX_PLANNERS));
     CAS_TRY(cas_crowd_reserve(crowd, maxi(crowd->def.capacity, 1)));
     return cas_brain_load_builtin(crowd->host, "default", &crowd->default_brain, NULL);
 }
@@ -143,10 +124,7 @@ void cas_crowd_destroy(cas_crowd *crowd) {
     if (!crowd) {
         return;
     }
-    cas_crowd_release_agents(crowd);
-    for (int32_t queue = 0; queue < QUEUE_COUNT; queue++) {
-        destroy_search(&crowd->searches[queue], crowd->host);
-    }
+    cas_crowd_release_state(crowd);
     cas_brain_destroy(crowd->default_brain);
     cas_release(crowd->host, crowd, 1, sizeof *crowd);
 }
@@ -159,15 +137,18 @@ static void shift_places(place *places, int32_t count, place offset) {
 }
 
 static void shift_agent(agent *self, place offset) {
+    path_state *path = &self->goal.path;
     shift_places(&self->vehicle.motion.here, 1, offset);
     shift_places(&self->goal.target, 1, offset);
     shift_places(&self->goal.point, 1, offset);
-    shift_places(self->goal.path.corners, self->goal.path.corner_count, offset);
+    shift_places(&path->planned_for, 1, offset);
+    shift_places(&path->from, 1, offset);
+    shift_places(&path->end, 1, offset);
     if (self->goal.route) {
         shift_places(self->goal.route, self->goal.route_count, offset);
     }
     self->steer.aim = within_limits(v2_add(self->steer.aim, offset.at));
-    self->goal.path.planned_for = within_limits(v2_add(self->goal.path.planned_for, offset.at));
+    path->watch = (ground_rectangle){v2_add(path->watch.low, offset.at), v2_add(path->watch.high, offset.at)};
 }
 
 cas_status cas_crowd_shift(cas_crowd *crowd, cas_vec3 offset) {
@@ -183,15 +164,12 @@ cas_status cas_crowd_shift(cas_crowd *crowd, cas_vec3 offset) {
             shift_agent(&crowd->agents[index], place_of(crowd->axes, offset));
         }
     }
-    // Cells are counted from the start, so they stay as they are.
-    for (search *one = crowd->searches; one < crowd->searches + QUEUE_COUNT; one++) {
-        place shift = place_of(crowd->axes, offset);
-        shift_places(&one->now.start, 1, shift);
-        shift_places(&one->now.goal, 1, shift);
-        shift_places(one->now.corners, one->now.corner_count, shift);
-        for (int32_t node = 0; node < one->now.node_count; node++) {
-            shift_places(&one->nodes[node].where, 1, shift);
-        }
+    // Paths are kept. The lattice stays where it is, so searches begin again.
+    corner_pool *pool = &crowd->nav.map.corners;
+    for (int32_t corner = 0; corner < pool->count; corner++) {
+        shift_places(&pool->corners[corner].here.where, 1, place_of(crowd->axes, offset));
     }
+    cas_nav_reset_planners(&crowd->nav);
+    cas_map_drop_tiles(&crowd->nav.map);
     return CAS_OK;
 }

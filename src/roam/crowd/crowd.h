@@ -4,21 +4,10 @@
 
 #include "base/slots.h"
 #include "roam/crowd/agent.h"
-#include "roam/goal/search.h"
+#include "roam/crowd/path_service.h"
 
-// Quick searches have queues of their own, so that they never wait for one that takes seconds. There are several, so
-// that the threads can share those of a large crowd. Each span of indices belongs to one of them.
-enum { QUICK_QUEUES = 4, DEEP_QUEUE = QUICK_QUEUES, QUEUE_COUNT, QUEUE_SPAN = 1024 };
-
-static inline bool queue_admits(int32_t queue, int32_t index) {
-    return queue == DEEP_QUEUE || queue == index / QUEUE_SPAN % QUICK_QUEUES;
-}
-
-// Whose turn is next, where work is shared out by a budget.
-typedef struct crowd_turns {
-    int32_t search[QUEUE_COUNT];
-    int32_t decision;
-} crowd_turns;
+// A crowd has room for this many corners for each agent, besides those in its navigator's pool.
+enum { CORNERS_PER_AGENT = 2 };
 
 // The arrays that have an item for each index. They are parts of one block, so that they grow together or not at all.
 typedef struct crowd_block {
@@ -38,11 +27,12 @@ struct cas_crowd {
     crowd_block block;
     agent *agents;
     uint8_t *events;  // A bit for each cas_agent_event_kind.
-    uint8_t *waiting; // As queue_mark() gives it. It is written at every step.
+    uint8_t *waiting; // As cas_join_queue() gives it, or 0. It is written at every step.
     neighbor_grid grid;
 
-    search searches[QUEUE_COUNT];
-    crowd_turns turns;
+    cas_nav nav;
+    path_service service;
+    int32_t decision_turn; // Whose decision is next, where a budget shares them out.
 };
 
 // How agents are split into tasks. It depends on their number alone.
@@ -88,12 +78,32 @@ static inline const cas_brain *brain_of(const cas_crowd *crowd, const agent *sel
     return self->def.brain ? self->def.brain : crowd->default_brain;
 }
 
+static inline int32_t cas_crowd_corner_limit(const cas_crowd *crowd) {
+    return crowd->nav.pool_corners + CORNERS_PER_AGENT * crowd->slots.count;
+}
+
+static inline vec2 goal_point_of(const void *agents, const agent_body *neighbor) {
+    return ((const agent *)agents)[neighbor->index].goal.point.at;
+}
+
+// As cas_transients_open(), for one agent.
+static inline const transient_source *open_transients(const cas_crowd *crowd, int32_t index, transient_view *seen) {
+    const agent *self = &crowd->agents[index];
+    *seen = (transient_view){.world = crowd->world,
+                             .grid = &crowd->grid,
+                             .def = &self->def,
+                             .others = {goal_point_of, crowd->agents},
+                             .index = (uint32_t)index,
+                             .goal = self->goal.point.at};
+    return cas_transients_open(seen);
+}
+
 // crowd.c
 
 cas_status cas_crowd_reserve(cas_crowd *crowd, int32_t capacity);
 
-// Frees the slots, the block and the routes.
-void cas_crowd_release_agents(cas_crowd *crowd);
+// Frees the slots, the block, the routes and the navigator.
+void cas_crowd_release_state(cas_crowd *crowd);
 
 // Runs tasks that may ask the host for casts: on its threads, unless it answers only on this one.
 void cas_crowd_run(const cas_crowd *crowd, cas_task_fn *task, void *context, int32_t count);
@@ -114,16 +124,20 @@ void cas_grid_build(cas_crowd *crowd);
 float cas_decision_period(const cas_agent_def *def);
 
 // Runs the stages that renew the agent's desired velocity.
-void cas_decide(const cas_crowd *crowd, agent *self, const body *me, float step_seconds);
+void cas_decide(const cas_crowd *crowd, agent *self, const agent_body *me, float step_seconds);
 
-// search_queues.c
+// path_service.c
 
-// Spends the step's budget on the searches that agents wait for.
-void cas_serve_searches(cas_crowd *crowd);
+// For an agent that asks for a path: notes when it did, and returns its mark among those who wait.
+uint8_t cas_join_queue(agent *self, uint32_t step);
 
-// The kind of queue that the agent is in: ATTEMPT_NONE, ATTEMPT_QUICK or ATTEMPT_DEEP.
-static inline uint8_t queue_mark(const agent *self) {
-    return (uint8_t)mini(self->goal.path.attempt, ATTEMPT_DEEP);
-}
+// The class whose tiles a body uses, and whether that is larger than the body.
+body_class cas_service_class(path_service *service, const cas_agent_def *def, float feet, bool *rounded);
+
+// Drops every path and all that planning has learnt but its tiles. Agents that need a path ask again.
+void cas_crowd_forget_paths(cas_crowd *crowd);
+
+// Spends the step's budget, and so many casts, on the paths that agents wait for.
+void cas_serve_paths(cas_crowd *crowd, float seconds, int32_t casts);
 
 #endif

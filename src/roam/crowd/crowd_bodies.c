@@ -13,6 +13,15 @@ static inline float reach_of(const agent *self) {
     return self->def.radius + self->def.margin + stopping_distance(&self->def, self->vehicle.motion.speed);
 }
 
+static inline bool is_immobile(const agent *self) {
+    return has_flag(&self->def, CAS_AGENT_PAUSED) | (self->def.max_speed == 0.0f);
+}
+
+static inline unyielding_bodies unyielding_of(const agent *self) {
+    int32_t priority = has_settled(&self->goal) ? self->def.priority : INT32_MIN;
+    return (unyielding_bodies){is_immobile(self) ? INT32_MAX : priority, self->def.avoid_mask};
+}
+
 static void find_cells(void *context, int32_t task) {
     build_job *job = context;
     cas_crowd *crowd = job->crowd;
@@ -25,7 +34,8 @@ static void find_cells(void *context, int32_t task) {
         }
         const agent *self = &crowd->agents[index];
         vec2 at = self->vehicle.motion.here.at;
-        all = merge_extents(all, (grid_extent){at, at, self->def.radius + self->def.margin, reach_of(self)});
+        all = merge_extents(
+            all, (grid_extent){at, at, self->def.radius + self->def.margin, reach_of(self), unyielding_of(self)});
         crowd->grid.places[index] = grid_cell(shape, at);
     }
     job->parts[task] = all;
@@ -40,7 +50,7 @@ static inline vec2 intent_of(const agent *self) {
                    self->steer.desired.speed < 0.0f ? -distance : distance);
 }
 
-static inline void describe(body *copy, const agent *self, int32_t index) {
+static inline void describe(agent_body *copy, const agent *self, int32_t index) {
     const motion *now = &self->vehicle.motion;
     copy->at = now->here.at;
     copy->velocity = v2_scale(now->heading, now->speed);
@@ -56,6 +66,7 @@ static inline void describe(body *copy, const agent *self, int32_t index) {
     copy->settled = has_settled(&self->goal);
     copy->pushing = self->recover.pushing;
     copy->cornered = self->recover.cornered;
+    copy->immobile = is_immobile(self);
     copy->margin = self->def.margin;
     copy->intent = intent_of(self);
     copy->rank = self->recover.rank;
@@ -70,12 +81,14 @@ static void copy_bodies(void *context, int32_t task) {
         prefetch_agent(&crowd->agents[later]);
         prefetch(&grid->bodies[grid->places[later]]);
         if (slot_in_use(&crowd->slots, index)) {
-            const agent *self = &crowd->agents[index];
+            agent *self = &crowd->agents[index];
             int32_t at = grid->places[index];
             describe(&grid->bodies[at], self, index);
             grid->x[at] = self->vehicle.motion.here.at.x;
             grid->y[at] = self->vehicle.motion.here.at.y;
             grid->reaches[at] = reach_of(self);
+            crowd->waiting[index] =
+                self->goal.path.queue != QUEUE_NONE ? cas_join_queue(self, crowd->nav.map.now.step) : 0;
         }
     }
 }

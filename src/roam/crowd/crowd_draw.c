@@ -1,22 +1,8 @@
 // The debug drawing of an agent.
 #include "mlp/brain.h"
+#include "nav/strokes.h"
 #include "roam/crowd/crowd.h"
 #include "roam/steer/sensors.h"
-
-typedef struct drawing {
-    int32_t axes;
-    cas_stroke *strokes;
-    int32_t capacity;
-    int32_t count;
-} drawing;
-
-static void add_stroke(drawing *out, cas_stroke_kind kind, place start, place end, float radius) {
-    if (out->count < out->capacity) {
-        out->strokes[out->count] = (cas_stroke){(int32_t)kind, axes_point(out->axes, start.at, start.height),
-                                                axes_point(out->axes, end.at, end.height), radius};
-    }
-    out->count++;
-}
 
 static void draw_sensors(drawing *out, const cas_crowd *crowd, const agent *self) {
     const cas_brain *brain = brain_of(crowd, self);
@@ -33,14 +19,15 @@ static void draw_sensors(drawing *out, const cas_crowd *crowd, const agent *self
     }
 }
 
-static void draw_path(drawing *out, const agent *self) {
+// A path without corners is shown by the aim.
+static void draw_path(drawing *out, const corner_pool *pool, const agent *self) {
     place from = self->vehicle.motion.here;
-    for (int32_t corner = self->goal.path.next_corner; corner < self->goal.path.corner_count; corner++) {
-        add_stroke(out, CAS_STROKE_PATH, from, self->goal.path.corners[corner], 0.0f);
-        from = self->goal.path.corners[corner];
+    for (int32_t corner = self->goal.path.next; corner != NO_CORNER; corner = pool->corners[corner].next) {
+        add_stroke(out, CAS_STROKE_PATH, from, pool->corners[corner].here.where, 0.0f);
+        from = pool->corners[corner].here.where;
     }
-    if (self->goal.path.corner_count > 0 && self->goal.path.kind == PATH_COMPLETE) {
-        add_stroke(out, CAS_STROKE_PATH, from, self->goal.target, 0.0f);
+    if (self->goal.path.next != NO_CORNER) {
+        add_stroke(out, CAS_STROKE_PATH, from, path_end(&self->goal), 0.0f);
     }
 }
 
@@ -58,7 +45,7 @@ cas_status cas_agent_draw(const cas_crowd *crowd, cas_agent_id id, cas_stroke *s
     if (!is_resting(&self->goal)) {
         add_stroke(&out, CAS_STROKE_AIM, here, (place){self->steer.aim, here.height}, 0.0f);
     }
-    draw_path(&out, self);
+    draw_path(&out, &crowd->nav.map.corners, self);
     *count = out.count;
     return CAS_OK;
 }

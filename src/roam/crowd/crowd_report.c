@@ -33,6 +33,10 @@ static void write_state(const cas_crowd *crowd, cas_agent_id id, void *out, size
     state.activity = self->status.activity;
     state.cause = self->status.cause;
     state.waypoint = self->goal.waypoint;
+    state.path_status = self->goal.path.status;
+    if (has_destination(&self->goal) && !is_resting(&self->goal)) {
+        state.distance_left = cas_path_length(&self->goal, &crowd->nav.map.corners, now->here.at);
+    }
     memcpy(out, &state, size);
 }
 

@@ -8,8 +8,7 @@
 #define CROWD_FORMAT (CAS_FIRST_SNAPSHOT_FORMAT + 1)
 
 static parcel_kind snapshot_kind(void) {
-    return (parcel_kind){"CASC", "crowd snapshot", CAS_SNAPSHOT_VERSION_OF(CROWD_FORMAT),
-                         CAS_SNAPSHOT_VERSION_OF(CROWD_FORMAT)};
+    return snapshot_parcel("CASC", "crowd snapshot", CROWD_FORMAT);
 }
 
 // The options that shape the future. The capacity does not.
@@ -43,42 +42,23 @@ static void write_agent(const cas_crowd *crowd, int32_t index, byte_writer *writ
 static void write_crowd(const void *object, byte_writer *writer) {
     const cas_crowd *crowd = object;
     write_options(crowd, writer);
-    cas_write_bytes(writer, &crowd->turns, sizeof crowd->turns);
+    cas_write_u32(writer, (uint32_t)crowd->decision_turn);
     cas_slots_write(&crowd->slots, writer);
     for (int32_t index = 0; index < crowd->slots.count; index++) {
         if (slot_in_use(&crowd->slots, index)) {
             write_agent(crowd, index, writer);
         }
     }
-    for (const search *one = crowd->searches; one < crowd->searches + QUEUE_COUNT; one++) {
-        search_state now = one->now.phase == SEARCH_IDLE ? (search_state){0} : one->now;
-        cas_write_bytes(writer, &now, sizeof now);
-        cas_write_bytes(writer, one->nodes, (size_t)now.node_count * sizeof *one->nodes);
-        cas_write_bytes(writer, one->heap, (size_t)now.heap_count * sizeof *one->heap);
-    }
+    cas_write_bytes(writer, &crowd->service, sizeof crowd->service);
+    cas_nav_write(&crowd->nav, writer);
 }
 
 cas_status cas_crowd_save(const cas_crowd *crowd, void *buffer, size_t capacity, size_t *size) {
     return crowd ? cas_parcel_save(snapshot_kind(), write_crowd, crowd, buffer, capacity, size) : CAS_ERROR_NULL;
 }
 
-static bool are_sane(const void *floats, size_t size, float limit) {
-    for (size_t offset = 0; offset < size; offset += sizeof(float)) {
-        float value;
-        memcpy(&value, (const char *)floats + offset, sizeof value);
-        if (check_range(value, -limit, limit) != CAS_OK) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool is_unit(vec2 direction) {
     return fabsf(v2_dot(direction, direction) - 1.0f) < 1e-3f;
-}
-
-static bool is_within(int32_t value, int32_t low, int32_t end) {
-    return value >= low && value < end;
 }
 
 // A bool from a snapshot may hold any byte, and must not be read as a bool until that is known to be 0 or 1.
@@ -99,12 +79,10 @@ static bool vehicle_is_sound(const vehicle_state *vehicle) {
 }
 
 static bool path_is_sound(const path_state *path) {
-    bool corners_are_sound = path->corner_count == 0
-                                 ? path->kind == PATH_COMPLETE && path->next_corner == 0
-                                 : path->corner_count <= MAX_CORNERS && path->kind <= PATH_BLOCKED &&
-                                       path->next_corner + (path->kind != PATH_COMPLETE) <= path->corner_count;
-    return corners_are_sound && path->attempt <= ATTEMPT_FINEST && IS_SANE(path->pause) && IS_SANE(path->planned_for) &&
-           IS_SANE(path->corners);
+    return path->queue <= QUEUE_FULL && path->status <= CAS_PATH_UNREACHABLE && path->goal <= GOAL_COVERED &&
+           (path->next == NO_CORNER || (path->next >= 0 && has_path(path))) && IS_SANE(path->pause) &&
+           IS_SANE(path->planned_for) && IS_SANE(path->from) && IS_SANE(path->end) &&
+           are_sane(&path->watch, sizeof path->watch, FLT_MAX);
 }
 
 static bool goal_is_sound(const goal_state *goal) {
@@ -178,70 +156,41 @@ static cas_status read_agent(cas_crowd *crowd, int32_t index, brain_list known, 
     return are_sane(read.goal.route, route_size, CAS_MAX_LENGTH) ? CAS_OK : CAS_ERROR_CORRUPT;
 }
 
-static bool search_state_is_sound(const search_state *now, int32_t capacity) {
-    bool has_nodes = now->phase == SEARCH_EXPANDING || now->phase == SEARCH_PULLING;
-    return is_within(now->phase, SEARCH_IDLE, SEARCH_FOUND) && is_within(now->attempt, 0, ATTEMPT_FINEST + 1) &&
-           is_within(now->path_kind, 0, PATH_BLOCKED + 1) && is_within(now->node_count, has_nodes, capacity + 1) &&
-           is_within(now->heap_count, 0, now->node_count + 1) && is_within(now->best, 0, maxi(now->node_count, 1)) &&
-           is_within(now->corner_count, now->phase == SEARCH_PULLING, MAX_CORNERS) &&
-           are_sane((const char *)now + offsetof(search_state, start), sizeof *now - offsetof(search_state, start),
-                    MAX_MAGNITUDE);
-}
-
-// Checks a search where it lies in the snapshot, since the crowd's own pools are still in use.
-static bool skip_search(const cas_crowd *crowd, int32_t queue, byte_reader *reader) {
-    search_state now;
-    cas_read_bytes(reader, &now, sizeof now);
-    if (!search_state_is_sound(&now, crowd->searches[queue].capacity) || crowd->turns.search[queue] < 0 ||
-        (now.phase != SEARCH_IDLE && !queue_admits(queue, now.agent)) ||
-        (size_t)now.node_count * sizeof(search_node) + (size_t)now.heap_count * sizeof(int32_t) > reader_left(reader)) {
-        return false;
-    }
-    const uint8_t *heap = reader->data + reader->offset + (size_t)now.node_count * sizeof(search_node);
-    int32_t open = 0;
-    for (int32_t index = 0; index < now.node_count; index++) {
-        search_node node;
-        cas_read_bytes(reader, &node, sizeof node);
-        if (!are_sane(&node, offsetof(search_node, link), MAX_MAGNITUDE) || !is_within(node.level, 0, MAX_LEVEL + 1) ||
-            !is_within(node.link, NO_NODE, now.node_count) || !is_within(node.queued, NO_NODE, now.heap_count) ||
-            (node.queued != NO_NODE && memcmp(heap + (size_t)node.queued * sizeof index, &index, sizeof index) != 0)) {
+static bool service_is_sound(const path_service *service) {
+    const int64_t most_debt = INT64_MAX / 4;
+    for (const service_queue *queue = service->queues; queue < service->queues + MAX_PLANNERS; queue++) {
+        if (queue->turn < 0 || queue->group_turn < 0 || queue->group_mark > UINT8_MAX || !IS_SANE(queue->target)) {
             return false;
         }
-        open += node.queued != NO_NODE;
     }
-    reader->offset += (size_t)now.heap_count * sizeof(int32_t);
-    return open == now.heap_count;
+    return service->debt.effort >= 0 && service->debt.effort < most_debt && service->debt.casts >= 0 &&
+           service->debt.casts < most_debt && service->first < MAX_PLANNERS && IS_SANE(service->epoch_seconds) &&
+           is_within(service->size_count, 0, EXACT_SIZES + 1);
 }
 
-static void read_search(search *one, byte_reader *reader) {
-    cas_read_bytes(reader, &one->now, sizeof one->now);
-    cas_read_bytes(reader, one->nodes, (size_t)one->now.node_count * sizeof *one->nodes);
-    cas_read_bytes(reader, one->heap, (size_t)one->now.heap_count * sizeof *one->heap);
-    if (one->now.phase == SEARCH_EXPANDING) {
-        cas_search_index(one);
+static bool read_paths(cas_crowd *crowd, byte_reader *reader) {
+    cas_read_bytes(reader, &crowd->service, sizeof crowd->service);
+    bool sound = service_is_sound(&crowd->service) && cas_nav_read(&crowd->nav, reader);
+    for (int32_t index = 0; sound && index < crowd->slots.count; index++) {
+        sound =
+            !slot_in_use(&crowd->slots, index) || crowd->agents[index].goal.path.next < crowd->nav.map.corners.count;
     }
+    return sound;
 }
 
-// Fills an empty crowd with everything but its searches, and leaves the reader at those.
+// Fills an empty crowd.
 static cas_status read_crowd(cas_crowd *crowd, int32_t capacity, brain_list known, byte_reader *reader) {
-    cas_read_bytes(reader, &crowd->turns, sizeof crowd->turns);
-    if (crowd->turns.decision < 0) {
-        return CAS_ERROR_CORRUPT;
-    }
+    CAS_TRY(cas_nav_open(&crowd->nav, crowd->world, crowd->def.search_nodes, crowd->def.nav_memory, MAX_PLANNERS));
+    crowd->decision_turn = (int32_t)cas_read_u32(reader);
     CAS_TRY(cas_slots_read(&crowd->slots, crowd->host, reader, CAS_MAX_CHARACTERS));
-    if ((size_t)crowd->slots.live * sizeof(agent) > reader_left(reader)) {
+    if (crowd->decision_turn < 0 || (size_t)crowd->slots.live * sizeof(agent) > reader_left(reader)) {
         return CAS_ERROR_CORRUPT;
     }
     CAS_TRY(cas_crowd_reserve(crowd, maxi(crowd->slots.count, capacity)));
     for (int32_t index = 0; index < crowd->slots.count; index++) {
         CAS_TRY(slot_in_use(&crowd->slots, index) ? read_agent(crowd, index, known, reader) : CAS_OK);
     }
-    byte_reader ahead = *reader;
-    bool sound = true;
-    for (int32_t queue = 0; queue < QUEUE_COUNT; queue++) {
-        sound = sound && skip_search(crowd, queue, &ahead);
-    }
-    return sound && !ahead.overrun && reader_left(&ahead) == 0 ? CAS_OK : CAS_ERROR_CORRUPT;
+    return read_paths(crowd, reader) && reader_left(reader) == 0 ? CAS_OK : CAS_ERROR_CORRUPT;
 }
 
 static bool options_match(const cas_crowd *crowd, byte_reader *reader) {
@@ -268,15 +217,13 @@ cas_status cas_crowd_restore(cas_crowd *crowd, const void *data, size_t size, co
     cas_crowd next = *crowd;
     next.slots = (slot_table){0};
     next.block = (crowd_block){0};
+    next.nav = (cas_nav){.planner_count = 0};
     next.grid.shape = (grid_shape){1.0f, 1, 1};
     cas_status status = read_crowd(&next, crowd->block.capacity, (brain_list){brains, brain_count}, &reader);
-    cas_crowd_release_agents(status == CAS_OK ? crowd : &next);
+    cas_crowd_release_state(status == CAS_OK ? crowd : &next);
     if (status != CAS_OK) {
         return blame(error, status, status == CAS_ERROR_UNKNOWN_BRAIN ? "brains" : "data");
     }
     *crowd = next;
-    for (int32_t queue = 0; queue < QUEUE_COUNT; queue++) {
-        read_search(&crowd->searches[queue], &reader);
-    }
     return CAS_OK;
 }

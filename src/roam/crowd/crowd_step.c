@@ -1,4 +1,5 @@
-// A crowd's step: each agent decides if it is due to, and then drives, is guarded and moves.
+// A crowd's step: paths are planned, and then each agent decides if it is due to, and then drives, is guarded and
+// moves.
 #include "roam/crowd/crowd.h"
 
 #define MAX_STEP_SECONDS 3600.0f
@@ -20,10 +21,10 @@ static bool is_due(const agent *self, float seconds) {
 }
 
 // Grants decisions in turn while the budget lasts, taking each to cost what that agent's last did. Returns the rest,
-// who keep to their last desired velocity while the guard still keeps them safe.
-static index_range ration_decisions(cas_crowd *crowd, float seconds) {
+// who keep to their last desired velocity while the guard still keeps them safe. What they leave is added to `casts`.
+static index_range ration_decisions(cas_crowd *crowd, float seconds, int32_t *casts) {
     int32_t count = crowd->slots.count;
-    int32_t first = crowd->turns.decision % count;
+    int32_t first = crowd->decision_turn % count;
     int32_t left = maxi(crowd->def.cast_budget / 2, 1);
     int32_t passed = 0;
     for (; passed < count && left > 0; passed++) {
@@ -31,9 +32,10 @@ static index_range ration_decisions(cas_crowd *crowd, float seconds) {
         const agent *self = &crowd->agents[index];
         if (slot_in_use(&crowd->slots, index) && is_due(self, seconds)) {
             left -= maxi(self->schedule.casts, 2 * FAN_WIDTH);
-            crowd->turns.decision = index + 1;
+            crowd->decision_turn = index + 1;
         }
     }
+    *casts += maxi(left, 0);
     return (index_range){(first + passed) % count, first};
 }
 
@@ -43,7 +45,7 @@ static bool is_deferred(index_range deferred, int32_t index) {
 }
 
 // Those who decide are listed first, so that the rest of their state has time to arrive.
-static void decide_if_due(const step_job *job, agent *const *agents, const body *bodies, int32_t count) {
+static void decide_if_due(const step_job *job, agent *const *agents, const agent_body *bodies, int32_t count) {
     int32_t due[BATCH] = {0};
     int32_t due_count = 0;
     for (int32_t i = 0; i < count; i++) {
@@ -63,7 +65,7 @@ static void decide_if_due(const step_job *job, agent *const *agents, const body 
     }
 }
 
-static void drive_safely(const step_job *job, agent *const *agents, const body *bodies, int32_t count,
+static void drive_safely(const step_job *job, agent *const *agents, const agent_body *bodies, int32_t count,
                          command *orders) {
     const cas_crowd *crowd = job->crowd;
     driver drivers[BATCH];
@@ -82,9 +84,10 @@ static void drive_safely(const step_job *job, agent *const *agents, const body *
     cas_guard(&crowd->level, &crowd->grid, cases, orders, count, job->seconds);
 }
 
-static void report(const step_job *job, agent *self, const body *me, reported before) {
+static void report(const step_job *job, agent *self, const agent_body *me, reported before) {
     uint32_t events = 0;
-    goal_change change = cas_check_progress(&self->goal, &self->def, &self->vehicle.motion, job->seconds);
+    goal_change change =
+        cas_check_progress(&self->goal, &self->def, job->crowd->level.corners, &self->vehicle.motion, job->seconds);
     if (change != GOAL_UNCHANGED) {
         follow_goal(self, change);
         events = 1u << (change == GOAL_SETTLED ? CAS_AGENT_EVENT_ARRIVED : CAS_AGENT_EVENT_WAYPOINT);
@@ -98,18 +101,15 @@ static void report(const step_job *job, agent *self, const body *me, reported be
     }
     events |= (uint32_t)(self->guard.unsafe && !before.unsafe) << CAS_AGENT_EVENT_UNSAFE;
 
-    // Threads share the cache lines of these two arrays, so they write only what has changed.
+    // Threads share the cache lines of this array, so they write only what has changed.
     if (job->crowd->events[me->index] != events) {
         job->crowd->events[me->index] = (uint8_t)events;
-    }
-    if (job->crowd->waiting[me->index] != queue_mark(self)) {
-        job->crowd->waiting[me->index] = queue_mark(self);
     }
 }
 
 // Takes a batch of the `left` bodies that remain of a task. It goes a stage at a time, since one agent's stages wait
 // for each other while different agents' can share vectors or overlap.
-static void step_batch(const step_job *job, const body *bodies, int32_t left) {
+static void step_batch(const step_job *job, const agent_body *bodies, int32_t left) {
     const cas_crowd *crowd = job->crowd;
     int32_t count = mini(left, BATCH);
     agent *agents[BATCH];
@@ -150,13 +150,19 @@ cas_status cas_crowd_step(cas_crowd *crowd, float seconds) {
         return CAS_OK;
     }
     step_job job = {crowd, seconds, {0, 0}};
-    crowd->level = (level_facts){crowd->world, crowd->host->simd, cas_world_revision(crowd->world),
-                                 cas_world_top_speed(crowd->world), cas_world_has_cast(crowd->world)};
+    crowd->level = (level_facts){crowd->world,
+                                 &crowd->nav.map.corners,
+                                 crowd->host->simd,
+                                 cas_world_revision(crowd->world),
+                                 cas_world_top_speed(crowd->world),
+                                 cas_world_has_cast(crowd->world)};
+    crowd->nav.map.now.step++;
     cas_grid_build(crowd);
+    int32_t planning_casts = maxi(crowd->def.cast_budget / 2, 1);
     if (crowd->level.hosted) {
-        job.deferred = ration_decisions(crowd, seconds);
+        job.deferred = ration_decisions(crowd, seconds, &planning_casts);
     }
+    cas_serve_paths(crowd, seconds, planning_casts);
     cas_crowd_run(crowd, step_range, &job, task_count(crowd->grid.count));
-    cas_serve_searches(crowd);
     return CAS_OK;
 }

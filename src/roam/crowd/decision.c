@@ -27,7 +27,7 @@ float cas_decision_period(const cas_agent_def *def) {
                   MAX_DECISION_PERIOD);
 }
 
-static void look_round(const cas_crowd *crowd, agent *self, const body *me, float range, surroundings *around) {
+static void look_round(const cas_crowd *crowd, agent *self, const agent_body *me, float range, surroundings *around) {
     const cas_agent_def *def = &self->def;
     const motion *now = &self->vehicle.motion;
     float rim = swept_radius(def, me->at) + comfortable_room(def);
@@ -39,10 +39,6 @@ static void look_round(const cas_crowd *crowd, agent *self, const body *me, floa
     around->sight.moving = &around->moving;
     cas_view_find_movers(&around->sight, range / maxf(def->max_speed, CAS_TINY), &around->moving);
     cas_find_neighbors(&crowd->grid, crowd->level.simd, me, now->heading, range, &around->neighbors, &around->moving);
-}
-
-static vec2 goal_point_of(const void *agents, const body *neighbor) {
-    return ((const agent *)agents)[neighbor->index].goal.point.at;
 }
 
 static void step_aside(const decision_context *context, agent *self, aim_point aim) {
@@ -124,7 +120,7 @@ static decision run_stages(const cas_crowd *crowd, const decision_context *conte
     return pursue_goal(crowd, context, self);
 }
 
-void cas_decide(const cas_crowd *crowd, agent *self, const body *me, float step_seconds) {
+void cas_decide(const cas_crowd *crowd, agent *self, const agent_body *me, float step_seconds) {
     schedule_state *schedule = &self->schedule;
     if (schedule->put_down) {
         cas_vehicle_land(&self->vehicle, &self->def, crowd->world);
@@ -134,12 +130,17 @@ void cas_decide(const cas_crowd *crowd, agent *self, const body *me, float step_
     surroundings around;
     look_round(crowd, self, me, range, &around);
     random_source random = {crowd->def.seed, me->index, schedule->draws};
+    transient_view seen;
+    const transient_source *transients = open_transients(crowd, (int32_t)me->index, &seen);
     decision_context context = {.def = &self->def,
                                 .motion = &self->vehicle.motion,
                                 .me = me,
                                 .level = &crowd->level,
                                 .neighbors = &around.neighbors,
                                 .moving = &around.moving,
+                                .transients = transients,
+                                .transients_near =
+                                    transients && cas_transients_among(&seen, &around.neighbors, &around.moving),
                                 .sight = &around.sight,
                                 .random = &random,
                                 .seconds = maxf(period, step_seconds),
@@ -151,7 +152,7 @@ void cas_decide(const cas_crowd *crowd, agent *self, const body *me, float step_
     // An extra decision leaves the timer alone, so that agents stay spread over the steps.
     schedule->timer += schedule->timer < step_seconds ? (made.calm ? CALM_PERIODS * period : period) : 0.0f;
     schedule->draws = random.draws;
-    schedule->casts = (uint16_t)mini(around.sight.casts, UINT16_MAX);
+    schedule->casts = (uint16_t)mini(around.sight.work.casts, UINT16_MAX);
     schedule->urgent = false;
     schedule->put_down = false;
 }

@@ -107,7 +107,6 @@ void cas_goal_give_route(goal_state *goal, const cas_agent_def *def, const cas_h
 
 void cas_goal_put_down(goal_state *goal, const cas_agent_def *def, const motion *now) {
     goal->stalled = 0.0f;
-    goal->path.pause = 0.0f;
     if (has_settled(goal)) {
         goal->kind = CAS_GOAL_HOLD;
         goal->point = now->here;
@@ -121,6 +120,8 @@ void cas_goal_evict(goal_state *goal, const cas_agent_def *def, place way_out) {
         goal->arrival = ARRIVAL_DISPLACED;
         goal->target = way_out; // Its old place is taken.
     }
-    cas_path_restart(goal, def);
-    goal->path.attempt = ATTEMPT_NONE; // No search can start from inside. The guide asks for one once it is out.
+    if (has_settled(goal) || goal->path.status != CAS_PATH_COMPLETE) {
+        cas_path_restart(goal, def);
+        goal->path.queue = QUEUE_NONE; // No path can start from inside. The guide asks for one once it is out.
+    }
 }

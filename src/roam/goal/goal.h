@@ -3,6 +3,7 @@
 #define CAS_ROAM_GOAL_H
 
 #include "roam/goal/goal_path.h"
+#include "roam/goal/transients.h"
 #include "roam/neighbors/decision_context.h"
 
 #define PATIENCE_SECONDS 2.0f
@@ -50,10 +51,10 @@ typedef struct target_choice {
     target_status status;
     goal_change change;
     float top_speed; // As fast as the goal wants it to go.
-    bool may_push;   // Not on its way back to its place, nor at a goal where others have settled.
+    bool may_push;   // Not on its way back to its place, nor to a goal that is taken or out of reach.
 } target_choice;
 
-typedef enum way_status { WAY_DIRECT, WAY_ROUND_CORNERS, WAY_BLOCKED } way_status;
+typedef enum way_status { WAY_DIRECT, WAY_ROUND_CORNERS, WAY_AWAITED, WAY_BLOCKED } way_status;
 
 // Where the way to the target leads next.
 typedef struct guidance {
@@ -64,13 +65,6 @@ typedef struct guidance {
     float top_speed;
     float leeway; // As in desired_velocity.
 } guidance;
-
-// Finds the goal point of a neighbour that has settled. No step changes that, so it is safe to read while that
-// neighbour is stepped.
-typedef struct settled_goals {
-    vec2 (*point_of)(const void *owner, const body *neighbor);
-    const void *owner;
-} settled_goals;
 
 static inline bool has_settled(const goal_state *goal) {
     return goal->arrival != ARRIVAL_UNDER_WAY;
@@ -111,19 +105,32 @@ static inline float patience_of(const cas_agent_def *def) {
     return PATIENCE_SECONDS + CAS_PI / def->max_turn_rate + def->max_speed / def->max_accel;
 }
 
-static inline bool is_at_target(const goal_state *goal, const cas_agent_def *def, const motion *now) {
-    vec2 offset = v2_sub(goal->target.at, now->here.at);
-    float radius = target_radius(goal, def);
-    return v2_dot(offset, offset) <= radius * radius && same_storey(def, now->here.height, goal->target.height);
+// A complete path follows a target that moves. Any other ends where it was planned to.
+static inline place path_end(const goal_state *goal) {
+    bool short_of_target =
+        has_path(&goal->path) && (goal->path.status != CAS_PATH_COMPLETE || goal->path.goal != GOAL_FREE);
+    return short_of_target ? goal->path.end : goal->target;
 }
 
 // goal_path.c
 
-// Drops the path and any search for it, and asks for a new one if the agent needs one.
+// Drops the path and any request for it, and asks for a new one if the agent needs one.
 void cas_path_restart(goal_state *goal, const cas_agent_def *def);
 
-// Asks for a new path, while the agent keeps to the old one.
-void cas_path_request(goal_state *goal, const cas_agent_def *def);
+// Takes a path that was planned between these two places.
+void cas_path_take(goal_state *goal, const cas_agent_def *def, place start, place target, const path_result *found);
+
+// Asks for a new path if this one is lost, runs out or has been overtaken by events. The agent keeps to it meanwhile.
+void cas_path_review(const decision_context *context, goal_state *goal, float remaining, bool lost);
+
+// From a point, by way of the next corner, to the end of the path. Without a path it is the straight distance.
+float cas_path_length(const goal_state *goal, const corner_pool *pool, vec2 from);
+
+// The same, and on from there to the target.
+float cas_distance_to_go(const goal_state *goal, const corner_pool *pool, vec2 from);
+
+// The place on the present leg that is nearest to a point.
+place cas_foot_on_leg(const goal_state *goal, const corner_pool *pool, vec2 point);
 
 // goal.c
 
@@ -157,9 +164,6 @@ target_choice cas_choose_target(const decision_context *context, goal_state *goa
 // Aims along the way to the target.
 guidance cas_guide(const decision_context *context, goal_state *goal, float top_speed);
 
-// The length of the way, round the corners that the agent knows of.
-float cas_distance_to_go(const goal_state *goal, const motion *now);
-
 // goal_progress.c
 
 void cas_time_stall(const decision_context *context, goal_state *goal, const guidance *guide);
@@ -170,7 +174,12 @@ void cas_goal_wait(goal_state *goal);
 // The same, when it leaves its place or its way to make room for another.
 void cas_goal_make_room(goal_state *goal);
 
+// Whether a place at or near the target is within a distance, with no wall in between.
+bool cas_is_within_reach(const goal_state *goal, const cas_agent_def *def, const corner_pool *pool, place here,
+                         place there, float distance);
+
 // After a move: passes waypoints and arrives.
-goal_change cas_check_progress(goal_state *goal, const cas_agent_def *def, const motion *now, float seconds);
+goal_change cas_check_progress(goal_state *goal, const cas_agent_def *def, const corner_pool *pool, const motion *now,
+                               float seconds);
 
 #endif

@@ -1,20 +1,137 @@
-// Asking for paths.
+// Asking for paths, taking them, and knowing when to ask again.
 #include "roam/goal/goal.h"
 
-void cas_path_request(goal_state *goal, const cas_agent_def *def) {
-    if (goal->path.attempt == ATTEMPT_NONE && !has_flag(def, CAS_AGENT_NO_DETOUR) && has_destination(goal)) {
-        goal->path.attempt = goal->path.kind == PATH_BLOCKED ? ATTEMPT_DEEP : ATTEMPT_QUICK;
-    }
+#define PATH_PAUSE 0.25f   // Seconds from one path to the next request.
+#define BLOCKED_PAUSE 1.0f // The same after a path that falls short.
+#define RETRY_SECONDS 1.0f // After that, until a blocked agent asks again while there are transient obstacles.
+#define TARGET_DRIFT 0.2f  // A target that has moved by this share of the distance to it needs a new path.
+#define HOLLOW_COVER 8.0f  // In radii: a waypoint that is shut in so near to the open counts as covered.
+
+// An opening is worth a new path if it could save this share of the way, and this many radii.
+#define SHORTCUT_SHARE 0.1f
+#define SHORTCUT_RADII 4.0f
+
+static void request(path_state *path) {
+    path->queue = path->queue == QUEUE_NONE ? QUEUE_JOINING : path->queue;
 }
 
 void cas_path_restart(goal_state *goal, const cas_agent_def *def) {
-    goal->path.attempt = ATTEMPT_NONE;
-    goal->path.ticket++;
-    goal->path.kind = PATH_COMPLETE;
-    goal->path.corner_count = 0;
-    goal->path.next_corner = 0;
-    goal->path.planned_for = goal->target.at;
-    if (!is_resting(goal)) {
-        cas_path_request(goal, def);
+    bool needed = !is_resting(goal) && !has_flag(def, CAS_AGENT_NO_DETOUR) && has_destination(goal);
+    goal->path = (path_state){.queue = needed ? QUEUE_JOINING : QUEUE_NONE,
+                              .status = needed ? CAS_PATH_WAITING : CAS_PATH_NONE,
+                              .ticket = (uint8_t)(goal->path.ticket + 1),
+                              .next = NO_CORNER};
+}
+
+void cas_path_take(goal_state *goal, const cas_agent_def *def, place start, place target, const path_result *found) {
+    path_state *path = &goal->path;
+    *path = (path_state){.status = (uint8_t)found->status,
+                         .goal = (uint8_t)found->goal,
+                         .ticket = (uint8_t)(path->ticket + 1),
+                         .exact = path->exact,
+                         .revision = found->revision,
+                         .next = found->first,
+                         .pause = found->status == CAS_PATH_COMPLETE ? PATH_PAUSE : BLOCKED_PAUSE,
+                         .planned_for = target,
+                         .from = start,
+                         .end = found->end,
+                         .watch = found->watch};
+    bool covered = found->goal != GOAL_FREE || v2_distance(found->end.at, target.at) <= HOLLOW_COVER * def->radius;
+    if (found->status == CAS_PATH_UNREACHABLE && covered && !on_last_leg(goal) && !has_settled(goal)) {
+        path->status = CAS_PATH_COMPLETE; // A waypoint is passed as near as can be.
+        path->goal = GOAL_COVERED;
+    }
+}
+
+float cas_path_length(const goal_state *goal, const corner_pool *pool, vec2 from) {
+    if (goal->path.next == NO_CORNER) {
+        return v2_distance(from, path_end(goal).at);
+    }
+    const path_corner *next = &pool->corners[goal->path.next];
+    vec2 at = next->here.where.at;
+    return v2_distance(from, at) + (next->next == NO_CORNER ? v2_distance(at, path_end(goal).at) : next->remaining);
+}
+
+float cas_distance_to_go(const goal_state *goal, const corner_pool *pool, vec2 from) {
+    return cas_path_length(goal, pool, from) + v2_distance(path_end(goal).at, goal->target.at);
+}
+
+place cas_foot_on_leg(const goal_state *goal, const corner_pool *pool, vec2 point) {
+    place from = goal->path.from;
+    place to = corner_or_end(pool, goal->path.next, path_end(goal));
+    vec2 leg = v2_sub(to.at, from.at);
+    float share = v2_dot(v2_sub(point, from.at), leg) / maxf(v2_dot(leg, leg), CAS_TINY);
+    return place_between(from, to, clampf(share, 0.0f, 1.0f));
+}
+
+// Sweeps the legs that pass through an area.
+static bool is_obstructed(const decision_context *context, const goal_state *goal, ground_rectangle area) {
+    const corner_pool *pool = context->level->corners;
+    body_class body = cas_body_class(context->def, context->motion->here.height);
+    nav_budget budget = UNLIMITED_BUDGET;
+    survey level;
+    cas_survey_open(&level, context->level->world, &body, context->def->user_data, NULL, &budget);
+    area = rectangle_grown(area, level.pitch);
+    place from = cas_foot_on_leg(goal, pool, context->motion->here.at);
+    bool obstructed = false;
+    for (int32_t corner = goal->path.next; !obstructed; corner = pool->corners[corner].next) {
+        place to = corner_or_end(pool, corner, goal->path.end);
+        obstructed = rectangles_meet(area, rectangle_union(square_round(from.at, 0.0f), square_round(to.at, 0.0f))) &&
+                     !cas_survey_reaches(&level, from, to, 0.0f);
+        from = to;
+        if (corner == NO_CORNER) {
+            break;
+        }
+    }
+    context->sight->work.casts += level.near.work.casts;
+    return obstructed;
+}
+
+// No way through an opening is shorter than the straight lines to it and on from it.
+static bool may_open_way(const decision_context *context, const goal_state *goal, ground_rectangle opening,
+                         float remaining) {
+    if (goal->path.status == CAS_PATH_UNREACHABLE || goal->path.goal != GOAL_FREE) {
+        if (rectangles_meet(opening, goal->path.watch)) {
+            return true;
+        }
+    }
+    vec2 here = context->motion->here.at;
+    vec2 end = goal->path.end.at;
+    float shortest = maxf(rectangle_distance(opening, here) + rectangle_distance(opening, end), v2_distance(here, end));
+    return remaining - shortest > maxf(SHORTCUT_SHARE * remaining, SHORTCUT_RADII * context->def->radius);
+}
+
+static bool way_has_changed(const decision_context *context, goal_state *goal, float remaining) {
+    ground_rectangle changed = empty_rectangle();
+    world_change change;
+    while (cas_world_next_change(context->level->world, &goal->path.revision, &change)) {
+        if (change.layers & context->def->collider_mask) {
+            if (change.opens && may_open_way(context, goal, change.region, remaining)) {
+                return true;
+            }
+            changed = rectangle_union(changed, change.region);
+        }
+    }
+    return changed.low.x <= changed.high.x && is_obstructed(context, goal, changed);
+}
+
+static bool needs_new_path(const decision_context *context, goal_state *goal, float remaining, bool lost) {
+    const path_state *path = &goal->path;
+    const cas_agent_def *def = context->def;
+    bool drifted = v2_distance(goal->target.at, path->planned_for.at) > maxf(TARGET_DRIFT * remaining, def->radius) ||
+                   !same_storey(def, goal->target.height, path->planned_for.height);
+    bool runs_out = path->status == CAS_PATH_PARTIAL && remaining < 2.0f * context->range;
+    // What is transient leaves without the world taking note.
+    bool hopeful = path->status == CAS_PATH_UNREACHABLE && context->transients && path->pause <= -RETRY_SECONDS;
+    return lost || drifted || runs_out || hopeful ||
+           (path->revision != context->level->revision && way_has_changed(context, goal, remaining));
+}
+
+void cas_path_review(const decision_context *context, goal_state *goal, float remaining, bool lost) {
+    path_state *path = &goal->path;
+    path->pause = flush_tiny(maxf(path->pause - context->seconds, -RETRY_SECONDS));
+    if (path->queue == QUEUE_NONE &&
+        (!has_path(path) || (path->pause <= 0.0f && needs_new_path(context, goal, remaining, lost)))) {
+        request(path);
     }
 }

@@ -2,37 +2,36 @@
 #ifndef CAS_ROAM_GOAL_PATH_H
 #define CAS_ROAM_GOAL_PATH_H
 
-#include "nav/body_size.h"
+#include "nav/planner.h"
 
-enum { MAX_CORNERS = 8 };
-
-typedef enum path_kind {
-    PATH_COMPLETE, // The target is in sight of the last corner, or there are no corners.
-    PATH_PARTIAL,  // Another search must go on from near the last corner.
-    PATH_BLOCKED   // The last corner is as near as the agent can get.
-} path_kind;
-
-// The searches that are tried in turn.
-typedef enum attempt {
-    ATTEMPT_NONE,
-    ATTEMPT_QUICK, // In a small pool, so that easy searches never wait for hard ones.
-    ATTEMPT_DEEP,
-    ATTEMPT_FINE,
-    ATTEMPT_FINEST
-} attempt;
+// Where its request is.
+typedef enum path_queue {
+    QUEUE_NONE,
+    QUEUE_JOINING, // It has asked since the last step began.
+    QUEUE_QUICK,
+    QUEUE_FULL // The quick planner has given up on it.
+} path_queue;
 
 // From `pause` on there are only floats.
 typedef struct path_state {
-    uint8_t attempt; // The search that it waits for. Every step reads it.
-    uint8_t ticket;  // Changes when a search that is under way is of no more use.
-    uint8_t kind;    // A path_kind.
-    uint8_t corner_count;
-    uint8_t next_corner;
+    uint8_t queue;  // A path_queue. Every step reads these first bytes.
+    uint8_t status; // A cas_path_status.
+    uint8_t goal;   // A goal_ground.
+    uint8_t ticket; // Changes when a request that is being planned is of no more use.
+    uint8_t exact;  // 1 if the path must be for its own size, and not for a larger one that others share.
     uint8_t spare[3];
-    uint32_t revision;          // Of the world, when the path was last known to be good.
-    float pause;                // Seconds until it may ask for another search. It runs on below zero.
-    vec2 planned_for;           // Where the target was.
-    place corners[MAX_CORNERS]; // The first is where the search began.
+    uint32_t revision; // Of the world, when the path was last known to be good.
+    uint32_t asked;    // As in path_request.
+    int32_t next;      // The corner that it is bound for, or NO_CORNER.
+    float pause;       // Seconds until it may ask again. It runs on below zero.
+    place planned_for; // Where the target was.
+    place from;        // Where the present leg begins.
+    place end;
+    ground_rectangle watch; // As in path_result.
 } path_state;
+
+static inline bool has_path(const path_state *path) {
+    return path->status >= CAS_PATH_COMPLETE;
+}
 
 #endif

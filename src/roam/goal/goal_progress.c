@@ -41,12 +41,35 @@ static goal_change pass_waypoint(goal_state *goal, const cas_agent_def *def) {
     return GOAL_PASSED_WAYPOINT;
 }
 
-goal_change cas_check_progress(goal_state *goal, const cas_agent_def *def, const motion *now, float seconds) {
+bool cas_is_within_reach(const goal_state *goal, const cas_agent_def *def, const corner_pool *pool, place here,
+                         place there, float distance) {
+    const path_state *path = &goal->path;
+    vec2 offset = v2_sub(there.at, here.at);
+    if (v2_dot(offset, offset) > distance * distance || !same_storey(def, here.height, there.height)) {
+        return false;
+    }
+    if (path->status == CAS_PATH_NONE || path->goal == GOAL_COVERED || v2_length(offset) <= def->radius) {
+        return true;
+    }
+    bool leads_there = path->status == CAS_PATH_COMPLETE || (has_path(path) && path->goal == GOAL_CRAMPED);
+    return leads_there && (path->next == NO_CORNER || cas_distance_to_go(goal, pool, here.at) <= distance);
+}
+
+// A waypoint that is covered is passed where the path to it ends.
+static bool is_at_target(const goal_state *goal, const cas_agent_def *def, const corner_pool *pool, place here) {
+    float radius = target_radius(goal, def);
+    return cas_is_within_reach(goal, def, pool, here, goal->target, radius) ||
+           (goal->path.goal == GOAL_COVERED && goal->path.status == CAS_PATH_COMPLETE && !on_last_leg(goal) &&
+            cas_path_length(goal, pool, here.at) <= radius);
+}
+
+goal_change cas_check_progress(goal_state *goal, const cas_agent_def *def, const corner_pool *pool, const motion *now,
+                               float seconds) {
     if (has_settled(goal)) {
         return GOAL_UNCHANGED;
     }
     if (goal->kind == CAS_GOAL_ARRIVE || goal->kind == CAS_GOAL_SEEK) {
-        if (!is_at_target(goal, def, now)) {
+        if (!is_at_target(goal, def, pool, now->here)) {
             return GOAL_UNCHANGED;
         }
         return on_last_leg(goal) ? arrive(goal, def, now) : pass_waypoint(goal, def);

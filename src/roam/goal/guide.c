@@ -1,186 +1,171 @@
-// The guide: picks the point to aim at. That is the farthest point in sight on the way to the target, within the range
-// of the sensors. It asks for a new way when that one is lost, runs out or may have been overtaken by events.
+// The guide: picks the point to aim at. That is the farthest point in sight on the path, within the range of the
+// sensors.
 #include "roam/goal/goal.h"
-#include "roam/goal/search.h"
 
-#define TARGET_DRIFT 0.2f  // A target that has moved by this share of the distance to it needs a new search.
-#define GENTLE_STOP 0.7f   // The share of its brakes that an agent plans to stop at its goal with.
-#define RETRY_SECONDS 4.0f // Between a blocked agent's searches, while anything in the world moves.
-#define SPARSE_SAMPLES 5   // Points that are tried where each costs a cast by the host, or a march over the ground.
+#define GENTLE_STOP 0.7f // The share of its brakes that an agent plans to stop at its goal with.
+#define SPARSE_SAMPLES 5 // Points that are tried where each costs a cast by the host, or a march over the ground.
+#define NEAR_ENOUGH 1.5f // Seconds of stall after which an agent that cannot reach its goal stays where it is.
 
-// Points along the way, in order.
+// How much clearance is tried, as shares of the comfortable room, and how many points farther each must see than the
+// one before to be preferred.
+static const float clearances[] = {1.0f, 0.35f, 0.0f};
+#define WORTH_A_SHAVE 4
+
+enum { MAX_ROUTE_LOOKAHEAD = 256 }; // In waypoints.
+
+// Points along the path, in order.
 typedef struct samples {
     place points[FAN_WIDTH];
-    uint8_t legs[FAN_WIDTH]; // The corner that each leads to.
+    int32_t passed[FAN_WIDTH]; // The last corner before each, or NO_CORNER if it is on the present leg.
     int32_t count;
-    bool ends; // The last is the end of the way.
 } samples;
 
-static int32_t last_corner(const goal_state *goal) {
-    return goal->path.corner_count - (goal->path.kind != PATH_COMPLETE);
-}
-
-// After the corners comes the target.
-static place corner_at(const goal_state *goal, int32_t corner) {
-    return corner < goal->path.corner_count ? goal->path.corners[corner] : goal->target;
-}
-
-static place between(place from, place to, float share) {
-    return (place){v2_step(from.at, v2_sub(to.at, from.at), share), from.height + (to.height - from.height) * share};
-}
-
-// The point of the present leg that is nearest to the agent.
-static place foot_on_leg(const decision_context *context, const goal_state *goal) {
-    if (goal->path.next_corner == 0) {
-        return context->motion->here;
-    }
-    place from = corner_at(goal, goal->path.next_corner - 1);
-    place to = corner_at(goal, goal->path.next_corner);
-    vec2 leg = v2_sub(to.at, from.at);
-    float share = v2_dot(v2_sub(context->motion->here.at, from.at), leg) / maxf(v2_dot(leg, leg), CAS_TINY);
-    return between(from, to, clampf(share, 0.0f, 1.0f));
-}
-
 // Corners are always among the points, since in a tight spot nothing else may be in sight.
-static void sample_way(const decision_context *context, const goal_state *goal, int32_t most, samples *way) {
+static void sample_path(const decision_context *context, const goal_state *goal, int32_t most, samples *way) {
+    const corner_pool *pool = context->level->corners;
     float spacing = context->range / (float)most;
-    place at = foot_on_leg(context, goal);
-    int32_t corner = goal->path.next_corner;
-    float left = v2_distance(at.at, corner_at(goal, corner).at);
-    way->ends = false;
-    for (way->count = 0; way->count < most && !way->ends; way->count++) {
-        way->legs[way->count] = (uint8_t)corner;
-        if (left > spacing) {
-            at = between(at, corner_at(goal, corner), spacing / left);
-            left -= spacing;
-        } else {
-            at = corner_at(goal, corner);
-            way->ends = corner >= last_corner(goal);
-            left = way->ends ? 0.0f : v2_distance(at.at, corner_at(goal, ++corner).at);
-        }
+    place at = cas_foot_on_leg(goal, pool, context->motion->here.at);
+    int32_t corner = goal->path.next;
+    int32_t passed = NO_CORNER;
+    bool ended = false;
+    for (way->count = 0; way->count < most && !ended; way->count++) {
+        place next = corner_or_end(pool, corner, path_end(goal));
+        float left = v2_distance(at.at, next.at);
+        way->passed[way->count] = passed;
+        at = left > spacing ? place_between(at, next, spacing / left) : next;
         way->points[way->count] = at;
+        ended = left <= spacing && corner == NO_CORNER;
+        if (left <= spacing && !ended) {
+            passed = corner;
+            corner = pool->corners[corner].next;
+        }
     }
 }
 
-static float slack_at_end(const decision_context *context, const goal_state *goal) {
-    return goal->path.kind == PATH_COMPLETE ? 0.8f * target_radius(goal, context->def) : 0.0f;
+// The last of the points that is in sight, or -1. It prefers a little less distance to a close shave.
+static int32_t pick_visible(view *sight, const samples *way) {
+    float radius = swept_radius(sight->def, sight->origin.at);
+    int32_t best = -1;
+    for (size_t i = 0; i < sizeof clearances / sizeof *clearances && (best < 0 || best + WORTH_A_SHAVE < way->count);
+         i++) {
+        int32_t seen = cas_view_last_visible(sight, way->points, way->count,
+                                             radius + clearances[i] * comfortable_room(sight->def));
+        best = best < 0 || seen >= best + WORTH_A_SHAVE ? seen : best;
+    }
+    return best;
 }
 
-// Straight for the next corner, if the range is clear that way. Returns false if it is not.
-static bool aim_at_corner(const decision_context *context, const goal_state *goal, guidance *guide, float clearance) {
-    place corner = corner_at(goal, goal->path.next_corner);
-    float distance = v2_distance(corner.at, context->motion->here.at);
-    guide->aim = aim_at(context, corner.at);
-    float slack = maxf(distance - context->range,
-                       goal->path.next_corner >= last_corner(goal) ? slack_at_end(context, goal) : 0.0f);
+// Whether the way to a place is clear as far as the sensors reach.
+static bool is_clear_towards(const decision_context *context, view *sight, place where, float clearance) {
+    place here = context->motion->here;
+    float distance = v2_distance(where.at, here.at);
     if (distance > context->range) {
-        corner = between(context->motion->here, corner, context->range / distance);
-        slack -= distance - context->range;
+        where = place_between(here, where, context->range / distance);
     }
-    float radius = swept_radius(context->def, context->motion->here.at) + clearance;
-    return cas_view_last_visible(context->sight, &corner, 1, radius, slack) == 0;
+    return cas_view_last_visible(sight, &where, 1, swept_radius(context->def, here.at) + clearance) == 0;
 }
 
-// Returns false if none of the way is in sight.
-static bool aim_along_way(const decision_context *context, goal_state *goal, guidance *guide) {
-    if (goal->path.corner_count == 0) {
-        return aim_at_corner(context, goal, guide, 0.0f);
+// Whether a transient obstacle has come to stand on the path itself.
+static bool is_path_taken(const view *sight, const samples *way, int32_t seen) {
+    if (!sight->transients || seen + 1 >= way->count) {
+        return false;
     }
-    bool far = v2_distance(corner_at(goal, goal->path.next_corner).at, context->motion->here.at) > context->range;
-    if (far && aim_at_corner(context, goal, guide, comfortable_room(context->def))) {
+    vec2 normal;
+    view there;
+    cas_view_init(&there, sight->world, sight->def, sight->transients);
+    there.origin = way->points[seen + 1];
+    return cas_view_distance(&there, there.origin.at, sight->def->radius, &normal) < sight->def->radius;
+}
+
+// Returns false if the agent has lost its path.
+static bool aim_along_path(const decision_context *context, view *sight, goal_state *goal, guidance *guide) {
+    const corner_pool *pool = context->level->corners;
+    path_state *path = &goal->path;
+    place next = corner_or_end(pool, path->next, path_end(goal));
+    bool far = v2_distance(next.at, context->motion->here.at) > context->range;
+    guide->aim = aim_at(context, next.at);
+    if ((far || path->next == NO_CORNER) &&
+        is_clear_towards(context, sight, next, far ? comfortable_room(context->def) : 0.0f)) {
         return true;
     }
     samples way;
-    sample_way(context, goal,
-               context->sight->hosted || has_flag(context->def, CAS_AGENT_FOLLOW_GROUND) ? SPARSE_SAMPLES : FAN_WIDTH,
-               &way);
-    int32_t seen =
-        cas_pick_visible(context->sight, way.points, way.count, way.ends ? slack_at_end(context, goal) : 0.0f);
+    sample_path(context, goal,
+                sight->hosted || has_flag(context->def, CAS_AGENT_FOLLOW_GROUND) ? SPARSE_SAMPLES : FAN_WIDTH, &way);
+    int32_t seen = pick_visible(sight, &way);
     guide->aim = aim_at(context, way.points[maxi(seen, 0)].at);
     if (seen < 0) {
         return false;
     }
-    goal->path.next_corner = way.legs[seen];
+    if (way.passed[seen] != NO_CORNER) {
+        path->from = pool->corners[way.passed[seen]].here.where;
+        path->next = pool->corners[way.passed[seen]].next;
+    }
     if (seen + 1 < way.count) {
         vec2 onward = v2_sub(way.points[way.count - 1].at, way.points[seen].at);
         guide->bend = cas_angle_of(v2_unrotate(onward, guide->aim.direction));
     }
-    return seen > 0 || way.count == 1 || guide->aim.distance > 0.5f * context->def->radius;
+    return (seen > 0 || way.count == 1 || guide->aim.distance > 0.5f * context->def->radius) &&
+           !is_path_taken(sight, &way, seen);
 }
 
-// Whether the world has changed near the way since it was found. A blocked agent hopes for any change at all.
-static bool way_may_have_changed(const decision_context *context, goal_state *goal) {
-    const cas_world *world = context->level->world;
-    if (goal->path.revision == context->level->revision) {
-        return false;
-    }
-    vec2 low = context->motion->here.at;
-    vec2 high = low;
-    for (int32_t corner = goal->path.next_corner; corner <= goal->path.corner_count; corner++) {
-        vec2 at = corner_at(goal, corner).at;
-        low = (vec2){minf(low.x, at.x), minf(low.y, at.y)};
-        high = (vec2){maxf(high.x, at.x), maxf(high.y, at.y)};
-    }
-    vec2 rim = {context->range, context->range};
-    if (goal->path.kind == PATH_BLOCKED ||
-        cas_world_changed_since(world, goal->path.revision, v2_sub(low, rim), v2_add(high, rim))) {
-        return true;
-    }
-    goal->path.revision = context->level->revision;
-    return false;
-}
-
-static bool needs_search(const decision_context *context, goal_state *goal, const guidance *guide, bool in_sight) {
-    float drift = v2_distance(goal->target.at, goal->path.planned_for);
-    bool runs_out = goal->path.kind == PATH_PARTIAL && goal->path.next_corner >= last_corner(goal) &&
-                    guide->remaining < 2.0f * context->range;
-    bool lost = !in_sight && goal->path.kind != PATH_BLOCKED;
-    // What creeps is an obstacle too, and may leave without the world taking note.
-    bool hopeful =
-        goal->path.kind == PATH_BLOCKED && context->level->top_speed > 0.0f && goal->path.pause <= -RETRY_SECONDS;
-    return lost || hopeful || runs_out || drift > maxf(TARGET_DRIFT * guide->remaining, context->def->radius) ||
-           way_may_have_changed(context, goal);
-}
-
-static float length_of_way(const goal_state *goal, const motion *now, int32_t last) {
-    vec2 from = now->here.at;
+// The length of the route after the present waypoint, or at least `enough` of it.
+static float rest_of_route(const goal_state *goal, float enough) {
     float length = 0.0f;
-    for (int32_t corner = goal->path.next_corner; corner <= last; corner++) {
-        length += v2_distance(from, corner_at(goal, corner).at);
-        from = corner_at(goal, corner).at;
+    int32_t end = mini(goal->route_count, goal->waypoint + MAX_ROUTE_LOOKAHEAD);
+    for (int32_t point = goal->waypoint + 1; point < end && length < enough && !has_settled(goal); point++) {
+        length += v2_distance(goal->route[point - 1].at, goal->route[point].at);
     }
-    return length;
-}
-
-float cas_distance_to_go(const goal_state *goal, const motion *now) {
-    return length_of_way(goal, now, goal->path.corner_count);
+    return end < goal->route_count ? enough : length;
 }
 
 // Slows down so as to stop at the end of the way where that is wanted, and never to circle round it.
 static void limit_speed(const decision_context *context, const goal_state *goal, guidance *guide) {
-    bool blocked = goal->path.kind == PATH_BLOCKED;
-    bool stops = has_settled(goal) || (goal->kind == CAS_GOAL_ARRIVE && on_last_leg(goal));
-    if (blocked && guide->remaining < context->def->radius + context->def->min_turn_radius) {
+    const cas_agent_def *def = context->def;
+    bool falls_short = goal->path.status == CAS_PATH_UNREACHABLE || goal->path.status == CAS_PATH_PARTIAL;
+    bool stops = has_settled(goal) || (goal->kind == CAS_GOAL_ARRIVE && !goal->loops);
+    if (falls_short && guide->remaining < def->radius + def->min_turn_radius) {
         guide->top_speed = 0.0f;
-    } else if (blocked || (stops && goal->path.kind == PATH_COMPLETE)) {
-        guide->top_speed =
-            minf(guide->top_speed, safe_speed(context->def, GENTLE_STOP * guide->remaining, context->seconds));
+        guide->status = WAY_BLOCKED;
+    } else if (falls_short || stops) {
+        float enough = (stopping_distance(def, def->max_speed) + def->max_speed * context->seconds) / GENTLE_STOP;
+        float left = guide->remaining + (falls_short ? 0.0f : rest_of_route(goal, enough));
+        guide->top_speed = minf(guide->top_speed, safe_speed(def, GENTLE_STOP * left, context->seconds));
     }
-    float turn_radius = maxf(widest_turn_to_target(goal, context->def, context->motion), context->def->min_turn_radius);
-    guide->top_speed = minf(guide->top_speed, 0.7f * context->def->max_turn_rate * minf(turn_radius, CAS_MAX_LENGTH));
+    float turn_radius = maxf(widest_turn_to_target(goal, def, context->motion), def->min_turn_radius);
+    guide->top_speed = minf(guide->top_speed, 0.7f * def->max_turn_rate * minf(turn_radius, CAS_MAX_LENGTH));
 }
 
-static void follow_path(const decision_context *context, goal_state *goal, guidance *guide) {
-    bool in_sight = aim_along_way(context, goal, guide);
-    goal->path.pause = flush_tiny(maxf(goal->path.pause - context->seconds, -RETRY_SECONDS));
-    if (goal->path.pause <= 0.0f && goal->path.attempt == ATTEMPT_NONE &&
-        needs_search(context, goal, guide, in_sight)) {
-        cas_path_request(goal, context->def);
+// A target that is near and in sight needs no planner.
+static void look_for_target(const decision_context *context, view *sight, goal_state *goal) {
+    place here = context->motion->here;
+    if (v2_distance(here.at, goal->target.at) <= context->range &&
+        is_clear_towards(context, sight, goal->target, 0.0f)) {
+        path_result straight = {
+            .status = CAS_PATH_COMPLETE, .first = NO_CORNER, .revision = context->level->revision, .end = goal->target};
+        cas_path_take(goal, context->def, here, goal->target, &straight);
     }
-    if (goal->path.kind == PATH_BLOCKED) {
+}
+
+static void follow_path(const decision_context *context, view *sight, goal_state *goal, guidance *guide) {
+    path_state *path = &goal->path;
+    if (!has_path(path)) {
+        path->status = CAS_PATH_WAITING;
+        look_for_target(context, sight, goal);
+    }
+    if (path->status == CAS_PATH_UNREACHABLE && goal->stalled > NEAR_ENOUGH) {
+        path->from = path->end = context->motion->here;
+        path->next = NO_CORNER;
+    }
+    guide->remaining = cas_path_length(goal, context->level->corners, context->motion->here.at);
+    bool lost = has_path(path) && !aim_along_path(context, sight, goal, guide);
+    cas_path_review(context, goal, guide->remaining, lost);
+    if (!has_path(path)) {
+        guide->status = WAY_AWAITED;
+        guide->top_speed = 0.0f;
+    } else if (path->status == CAS_PATH_UNREACHABLE) {
         guide->status = WAY_BLOCKED;
-        guide->top_speed = in_sight ? guide->top_speed : 0.0f;
-    } else if (goal->path.next_corner < last_corner(goal)) {
+        guide->top_speed = lost ? 0.0f : guide->top_speed;
+    } else if (path->next != NO_CORNER) {
         guide->status = WAY_ROUND_CORNERS;
     }
 }
@@ -188,12 +173,20 @@ static void follow_path(const decision_context *context, goal_state *goal, guida
 guidance cas_guide(const decision_context *context, goal_state *goal, float top_speed) {
     const cas_agent_def *def = context->def;
     guidance guide = {.status = WAY_DIRECT,
-                      .remaining = length_of_way(goal, context->motion, last_corner(goal)),
+                      .aim = aim_at(context, goal->target.at),
+                      .remaining = cas_path_length(goal, context->level->corners, context->motion->here.at),
                       .top_speed = top_speed};
-    if (top_speed == 0.0f || has_flag(def, CAS_AGENT_NO_DETOUR) || !has_destination(goal)) {
-        guide.aim = aim_at(context, goal->target.at);
-    } else {
-        follow_path(context, goal, &guide);
+    if (top_speed > 0.0f && !has_flag(def, CAS_AGENT_NO_DETOUR) && has_destination(goal)) {
+        view with_transients;
+        view *sight = context->sight;
+        if (context->transients_near) {
+            cas_view_init(&with_transients, sight->world, def, context->transients);
+            with_transients.moving = sight->moving;
+            cas_view_move(&with_transients, sight->origin, sight->reach);
+            sight = &with_transients;
+        }
+        follow_path(context, sight, goal, &guide);
+        context->sight->work.casts += context->transients_near ? sight->work.casts : 0;
     }
     limit_speed(context, goal, &guide);
 

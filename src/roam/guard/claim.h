@@ -6,7 +6,7 @@
 
 // The axis of a new stopping space, from the agent's centre.
 typedef struct claim {
-    const body *me;
+    const agent_body *me;
     vec2 direction;
     float length; // Zero if the agent claims nothing new.
     float radius; // The agent's, without its margin.

@@ -12,7 +12,7 @@ enum { MAX_PAIRS = 64 };
 
 typedef struct pair_list {
     claim *claims[MAX_PAIRS];
-    const body *others[MAX_PAIRS];
+    const agent_body *others[MAX_PAIRS];
 } pair_list;
 
 typedef struct segments {
@@ -45,8 +45,8 @@ static inline void put_in_element(claimants *own, int32_t element, const claim *
 }
 
 static inline segments stopping_axes(const wide_sources *bodies) {
-    wide2 at = GATHER2(bodies, body, at);
-    return (segments){at, wide2_step(at, GATHER2(bodies, body, velocity), GATHER(bodies, body, stop_time))};
+    wide2 at = GATHER2(bodies, agent_body, at);
+    return (segments){at, wide2_step(at, GATHER2(bodies, agent_body, velocity), GATHER(bodies, agent_body, stop_time))};
 }
 
 static inline wide2 span_of(segments line) {
@@ -126,12 +126,12 @@ static inline uint32_t measure(const pair_list *pairs, int32_t first, int32_t co
     vf skin = GATHER(&own.claims, claim, skin);
     parting apart = part(pairs, first, count, mine, theirs, skin);
 
-    vf their_radius = GATHER(&others, body, radius);
-    vf gap = vf_sub(vf_sub(apart.distance, GATHER(&own.bodies, body, radius)), their_radius);
+    vf their_radius = GATHER(&others, agent_body, radius);
+    vf gap = vf_sub(vf_sub(apart.distance, GATHER(&own.bodies, agent_body, radius)), their_radius);
     vf room = room_before(&own.claims, apart.normal, vf_sub(vf_mul_add(vf_set(0.5f), gap, apart.lead), skin));
 
     vf radius = GATHER(&own.claims, claim, radius);
-    vf bodies = vf_sub(vf_add(radius, their_radius), GATHER(&others, body, margin));
+    vf bodies = vf_sub(vf_add(radius, their_radius), GATHER(&others, agent_body, margin));
     vmask tangled = vf_less(wide2_distance(mine.start, theirs.start), vf_sub(bodies, vf_mul(vf_set(TANGLED), radius)));
     vmask overlap = vf_less(apart.distance, vf_sub(bodies, vf_mul(vf_set(OVERLAP_DEPTH), radius)));
     vf_store(rooms, vf_select(tangled, vf_set(FLT_MAX), room));
@@ -144,7 +144,7 @@ static void limit_by_pairs(const pair_list *pairs, int32_t count) {
         uint32_t overlaps = measure(pairs, first, count, rooms);
         for (int32_t element = 0; element < mini(count - first, VF_WIDTH); element++) {
             claim *own = pairs->claims[first + element];
-            const body *other = pairs->others[first + element];
+            const agent_body *other = pairs->others[first + element];
             if (avoids(own->me, other)) {
                 own->room = minf(own->room, rooms[element]);
                 own->unsafe = own->unsafe || ((overlaps >> element & 1u) && (other->avoid_mask & own->me->groups));
@@ -154,7 +154,7 @@ static void limit_by_pairs(const pair_list *pairs, int32_t count) {
 }
 
 typedef struct collector {
-    const body *bodies;
+    const agent_body *bodies;
     claim *own;
     int32_t own_place; // Among the bodies.
     pair_list *pairs;
@@ -199,12 +199,12 @@ static inline void grid_numbers(vf coordinates, float cells_per_unit, int32_t nu
 
 // The new capsule is at most `growth` outside the old one, so a gap of twice that puts the plane beyond it.
 static inline void surround(const neighbor_grid *grid, const claimants *own, circles *round) {
-    wide2 stop = wide2_scale(GATHER2(&own->bodies, body, velocity), GATHER(&own->bodies, body, stop_time));
+    wide2 stop = wide2_scale(GATHER2(&own->bodies, agent_body, velocity), GATHER(&own->bodies, agent_body, stop_time));
     wide2 end = wide2_scale(GATHER2(&own->claims, claim, direction), GATHER(&own->claims, claim, length));
     vf growth = vf_add(wide2_distance(end, stop), GATHER(&own->claims, claim, skin));
-    vf old = vf_mul_add(vf_set(0.5f), wide2_length(stop), GATHER(&own->bodies, body, radius));
+    vf old = vf_mul_add(vf_set(0.5f), wide2_length(stop), GATHER(&own->bodies, agent_body, radius));
     vf radius = vf_mul_add(vf_set(2.0f), growth, old);
-    wide2 middle = wide2_step(GATHER2(&own->bodies, body, at), stop, vf_set(0.5f));
+    wide2 middle = wide2_step(GATHER2(&own->bodies, agent_body, at), stop, vf_set(0.5f));
     wide2_store(round->x, round->y, middle);
     vf_store(round->radius, radius);
 

@@ -15,7 +15,7 @@ typedef struct guard_state {
 typedef struct guarded {
     const cas_agent_def *def;
     const vehicle_state *vehicle;
-    const body *me;
+    const agent_body *me;
     const vec2 *way_out; // The point that it leaves an obstacle for, or null if it is inside none.
     bool overlapping;
     guard_state *state;

@@ -17,10 +17,12 @@ typedef struct random_source {
 typedef struct decision_context {
     const cas_agent_def *def;
     const motion *motion;
-    const body *me;
+    const agent_body *me;
     const level_facts *level;
     const neighbor_list *neighbors;
     const moving_obstacles *moving;
+    const transient_source *transients; // Null if there are none anywhere.
+    bool transients_near;
     view *sight;
     random_source *random;
     float seconds;   // Until the next decision.

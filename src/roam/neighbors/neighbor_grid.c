@@ -23,6 +23,7 @@ bool cas_grid_fit(neighbor_grid *grid, grid_extent all, int32_t count) {
     grid_shape last = grid->shape;
     grid->count = count;
     grid->reach = all.reach;
+    grid->unyielding = all.unyielding;
     grid->shape = choose_shape(all, count);
     return last.cells_per_unit != grid->shape.cells_per_unit || last.columns != grid->shape.columns ||
            last.rows != grid->shape.rows;
@@ -42,6 +43,25 @@ void cas_grid_sort(neighbor_grid *grid, const slot_table *slots) {
     for (int32_t index = slots->count - 1; index >= 0; index--) {
         if (slot_in_use(slots, index)) {
             grid->places[index] = --grid->starts[grid->places[index]];
+        }
+    }
+}
+
+void cas_grid_visit(const neighbor_grid *grid, ground_rectangle area,
+                    void (*visit)(void *context, const agent_body *other), void *context) {
+    grid_shape shape = grid->shape;
+    area = rectangle_grown(area, grid->reach);
+    int32_t left = grid_number(area.low.x, shape.cells_per_unit);
+    int32_t bottom = grid_number(area.low.y, shape.cells_per_unit);
+    int32_t columns = mini(grid_number(area.high.x, shape.cells_per_unit) - left + 1, shape.columns);
+    int32_t rows = mini(grid_number(area.high.y, shape.cells_per_unit) - bottom + 1, shape.rows);
+    for (int32_t i = 0; i < rows * columns; i++) {
+        int32_t cell =
+            grid_wrap(bottom + i / columns, shape.rows) * shape.columns + grid_wrap(left + i % columns, shape.columns);
+        for (int32_t at = grid->starts[cell]; at < grid->starts[cell + 1]; at++) {
+            if (rectangles_meet(area, square_round((vec2){grid->x[at], grid->y[at]}, 0.0f))) {
+                visit(context, &grid->bodies[at]);
+            }
         }
     }
 }

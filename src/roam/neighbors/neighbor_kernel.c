@@ -2,15 +2,15 @@
 #include "roam/neighbors/neighbor_scan.h"
 
 typedef struct finder {
-    const body *bodies;
-    const body **found;
+    const agent_body *bodies;
+    const agent_body **found;
     int32_t count;
 } finder;
 
 // Every body is written, and the next overwrites it unless it is near. That takes no branch.
 static inline void list_bodies(void *context, int32_t first, uint32_t near) {
     finder *find = context;
-    const body **next = find->found + mini(find->count, MAX_NEIGHBORS);
+    const agent_body **next = find->found + mini(find->count, MAX_NEIGHBORS);
     size_t taken = 0;
     for (int32_t element = 0; element < VF_WIDTH; element++) {
         next[taken] = find->bodies + first + element;
@@ -20,7 +20,7 @@ static inline void list_bodies(void *context, int32_t first, uint32_t near) {
 }
 
 int32_t CAS_KERNEL(cas_grid_find)(const neighbor_grid *grid, vec2 center, float reach,
-                                  const body *found[NEIGHBOR_ROOM]) {
+                                  const agent_body *found[NEIGHBOR_ROOM]) {
     finder find = {grid->bodies, found, 0};
     float half = reach + grid->reach;
     float scale = grid->shape.cells_per_unit;

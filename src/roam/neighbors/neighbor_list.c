@@ -4,7 +4,7 @@
 #define LOOK_AHEAD 0.6f // Neighbours are looked for in a circle whose centre is this many sensor ranges ahead,
 #define LOOK_WIDE 1.2f  // and whose radius is this many.
 
-void cas_find_neighbors(const neighbor_grid *grid, int32_t simd, const body *me, vec2 heading, float range,
+void cas_find_neighbors(const neighbor_grid *grid, int32_t simd, const agent_body *me, vec2 heading, float range,
                         neighbor_list *found, moving_obstacles *moving) {
     int32_t count;
     do { // In a crush, only the nearest matter.
@@ -15,7 +15,7 @@ void cas_find_neighbors(const neighbor_grid *grid, int32_t simd, const body *me,
 
     found->count = 0;
     for (int32_t i = 0; i < mini(count, MAX_NEIGHBORS); i++) {
-        const body *other = found->bodies[i];
+        const agent_body *other = found->bodies[i];
         found->bodies[found->count] = other;
         found->count += avoids(me, other);
         if (!(other->avoid_mask & me->groups) && avoids(me, other)) {

@@ -5,7 +5,7 @@
 #include "nav/wide_vec2.h"
 #include "roam/neighbors/neighbors.h"
 
-static inline wide_sources wide_bodies(const body *const *bodies, int32_t first, int32_t count) {
+static inline wide_sources wide_bodies(const agent_body *const *bodies, int32_t first, int32_t count) {
     wide_sources sources;
     for (int32_t element = 0; element < VF_WIDTH; element++) {
         sources.items[element] = (const char *)bodies[item_in_element(first, element, count)];

@@ -9,7 +9,7 @@
 #include "roam/vehicle/vehicle.h"
 
 // One cache line.
-typedef struct body {
+typedef struct agent_body {
     vec2 at;
     vec2 velocity;
     float stop_time; // It would come to rest at `at + velocity * stop_time`.
@@ -22,10 +22,26 @@ typedef struct body {
     uint32_t settled : 1;  // It has arrived or holds.
     uint32_t pushing : 1;  // It asks those in its way to make room.
     uint32_t cornered : 1; // It is pushed, and has nowhere to go.
+    uint32_t immobile : 1; // It is paused, or has no speed.
     float margin;
     vec2 intent; // Its aim, or a point the way that it pushes.
     uint64_t rank;
-} body;
+} agent_body;
+
+// From the highest bits down, a rank is the priority, the nearness, the index, and a count that falls as it is handed
+// on.
+enum { HAND_BITS = 8, INDEX_BITS = 20, NEARNESS_BITS = 24, PRIORITY_BIAS = 1024 };
+#define PRIORITY_SHIFT (HAND_BITS + INDEX_BITS + NEARNESS_BITS)
+
+static inline int32_t priority_of(uint64_t rank) {
+    return (int32_t)(rank >> PRIORITY_SHIFT) - PRIORITY_BIAS;
+}
+
+// Enough of all bodies to tell that every one of them will make way for an agent.
+typedef struct unyielding_bodies {
+    int32_t priority;    // The highest of any that has settled. One that is immobile is above all.
+    uint32_t avoid_mask; // The groups that all avoid.
+} unyielding_bodies;
 
 // The grid wraps round in both directions, so it needs no bounds, and a row of cells is one run of bodies.
 typedef struct grid_shape {
@@ -35,7 +51,7 @@ typedef struct grid_shape {
 } grid_shape;
 
 typedef struct neighbor_grid {
-    body *bodies;
+    agent_body *bodies;
     float *x; // These three repeat what the kernel needs of each body. It reads up to a vector past their ends.
     float *y;
     float *reaches;  // No part of a body or its stopping space is farther than this from its centre.
@@ -44,6 +60,7 @@ typedef struct neighbor_grid {
     int32_t count;
     grid_shape shape;
     float reach; // The largest.
+    unyielding_bodies unyielding;
 } neighbor_grid;
 
 enum {
@@ -82,17 +99,20 @@ typedef struct grid_extent {
     vec2 high;
     float radius_sum;
     float reach;
+    unyielding_bodies unyielding;
 } grid_extent;
 
 static inline grid_extent empty_extent(void) {
-    return (grid_extent){{FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX}, 0.0f, 0.0f};
+    return (grid_extent){{FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX}, 0.0f, 0.0f, {INT32_MIN, CAS_ALL_BITS}};
 }
 
 static inline grid_extent merge_extents(grid_extent a, grid_extent b) {
-    return (grid_extent){{minf(a.low.x, b.low.x), minf(a.low.y, b.low.y)},
-                         {maxf(a.high.x, b.high.x), maxf(a.high.y, b.high.y)},
-                         a.radius_sum + b.radius_sum,
-                         maxf(a.reach, b.reach)};
+    return (grid_extent){
+        {minf(a.low.x, b.low.x), minf(a.low.y, b.low.y)},
+        {maxf(a.high.x, b.high.x), maxf(a.high.y, b.high.y)},
+        a.radius_sum + b.radius_sum,
+        maxf(a.reach, b.reach),
+        {maxi(a.unyielding.priority, b.unyielding.priority), a.unyielding.avoid_mask & b.unyielding.avoid_mask}};
 }
 
 // neighbor_grid.c
@@ -103,35 +123,40 @@ bool cas_grid_fit(neighbor_grid *grid, grid_extent all, int32_t count);
 // Turns the cell of each slot that is in use into its place among the bodies.
 void cas_grid_sort(neighbor_grid *grid, const slot_table *slots);
 
+// Visits, once each, at least the bodies that touch an area.
+void cas_grid_visit(const neighbor_grid *grid, ground_rectangle area,
+                    void (*visit)(void *context, const agent_body *other), void *context);
+
 // neighbor_kernel.c
 
 // Finds the bodies whose own reach comes within `reach` of a point. It lists up to MAX_NEIGHBORS, and returns how many
 // there are in all.
-typedef int32_t cas_grid_find_fn(const neighbor_grid *grid, vec2 center, float reach, const body *found[NEIGHBOR_ROOM]);
+typedef int32_t cas_grid_find_fn(const neighbor_grid *grid, vec2 center, float reach,
+                                 const agent_body *found[NEIGHBOR_ROOM]);
 CAS_DECLARE_KERNEL(cas_grid_find);
 
 // The nearest bodies that an agent avoids.
 typedef struct neighbor_list {
-    const body *bodies[NEIGHBOR_ROOM];
+    const agent_body *bodies[NEIGHBOR_ROOM];
     int32_t count;
 } neighbor_list;
 
 // neighbor_list.c: looks mostly ahead. Those who do not avoid the agent in turn are also added to `moving`.
-void cas_find_neighbors(const neighbor_grid *grid, int32_t simd, const body *me, vec2 heading, float range,
+void cas_find_neighbors(const neighbor_grid *grid, int32_t simd, const agent_body *me, vec2 heading, float range,
                         neighbor_list *found, moving_obstacles *moving);
 
 // Whether a neighbour will get out of the way of an agent of this rank.
-static inline bool gives_way(const body *other, uint64_t rank) {
+static inline bool gives_way(const agent_body *other, uint64_t rank) {
     return other->rank < rank && !other->cornered;
 }
 
-static inline bool avoids(const body *self, const body *other) {
+static inline bool avoids(const agent_body *self, const agent_body *other) {
     return (other != self) & ((self->avoid_mask & other->groups) != 0) & (other->bottom < self->top) &
            (self->bottom < other->top);
 }
 
 // The direction from one body to another. Two at the same point get opposite directions, from their indices.
-static inline vec2 direction_between(const body *self, const body *other) {
+static inline vec2 direction_between(const agent_body *self, const agent_body *other) {
     vec2 offset = v2_sub(other->at, self->at);
     float distance = v2_length(offset);
     if (distance > CAS_TINY) {

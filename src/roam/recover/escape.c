@@ -78,12 +78,12 @@ static bool inside_obstacle(const decision_context *context, const recover_state
 }
 
 static bool inside_agent(const decision_context *context, vec2 *way_out) {
-    const body *me = context->me;
+    const agent_body *me = context->me;
     float radius = context->def->radius;
     bool found = false;
     *way_out = (vec2){0.0f, 0.0f};
     for (int32_t i = 0; i < context->neighbors->count; i++) {
-        const body *other = context->neighbors->bodies[i];
+        const agent_body *other = context->neighbors->bodies[i];
         vec2 offset = v2_sub(other->at, me->at);
         float touching = (1.0f - OVERLAP_DEPTH) * radius + other->radius - other->margin;
         if (v2_dot(offset, offset) < touching * touching) {

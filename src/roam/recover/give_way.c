@@ -16,10 +16,6 @@
     0.05f            // A step along something in touch leads this much away, since its heading will be a little off.
 #define OWN_WAY 0.8f // For this share of its patience, an agent whose own way leads away from a pusher keeps to that.
 
-// From the highest bits down, a rank is the priority, the nearness, the index, and a count that falls as it is handed
-// on.
-enum { HAND_BITS = 8, INDEX_BITS = 20, NEARNESS_BITS = 24 };
-#define PRIORITY_SHIFT (HAND_BITS + INDEX_BITS + NEARNESS_BITS)
 #define HANDS ((1u << HAND_BITS) - 1u)
 
 static uint64_t own_rank(const decision_context *context, const goal_state *goal, const guidance *guide) {
@@ -30,21 +26,21 @@ static uint64_t own_rank(const decision_context *context, const goal_state *goal
     if (has_settled(goal) || guide->top_speed == 0.0f) {
         nearness = guide->top_speed > 0.0f;
     }
-    uint64_t priority = (uint64_t)(int64_t)context->def->priority + 1024u;
+    uint64_t priority = (uint64_t)(int64_t)context->def->priority + PRIORITY_BIAS;
     return priority << PRIORITY_SHIFT | nearness << (HAND_BITS + INDEX_BITS) |
            (uint64_t)context->me->index << HAND_BITS | HANDS;
 }
 
-static bool began_with(uint64_t rank, const body *who) {
+static bool began_with(uint64_t rank, const agent_body *who) {
     return (rank >> HAND_BITS & ((1u << INDEX_BITS) - 1u)) == who->index;
 }
 
 // Where a point lies from a pusher: x along its way, and y to the left of it.
-static vec2 seen_by(const body *pusher, vec2 point) {
+static vec2 seen_by(const agent_body *pusher, vec2 point) {
     return v2_unrotate(v2_sub(point, pusher->at), v2_unit_or(v2_sub(pusher->intent, pusher->at), (vec2){1.0f, 0.0f}));
 }
 
-static bool is_pushed_by(const body *me, uint64_t rank, const body *other) {
+static bool is_pushed_by(const agent_body *me, uint64_t rank, const agent_body *other) {
     bool senior = other->rank >> PRIORITY_SHIFT > rank >> PRIORITY_SHIFT && !other->settled;
     // Few push, so that is asked first. Who ranks higher is a toss-up, and a branch on it is slow.
     if (!(other->pushing || senior)) {
@@ -61,10 +57,10 @@ static bool is_pushed_by(const body *me, uint64_t rank, const body *other) {
     return local.x > 0.0f && v2_length(beyond) < (1.0f + ELBOW_ROOM) * me->radius + other->radius;
 }
 
-static const body *find_pusher(const decision_context *context, uint64_t rank) {
-    const body *pusher = NULL;
+static const agent_body *find_pusher(const decision_context *context, uint64_t rank) {
+    const agent_body *pusher = NULL;
     for (int32_t i = 0; i < context->neighbors->count; i++) {
-        const body *other = context->neighbors->bodies[i];
+        const agent_body *other = context->neighbors->bodies[i];
         if (is_pushed_by(context->me, rank, other) && (!pusher || other->rank > pusher->rank)) {
             pusher = other;
         }
@@ -76,7 +72,7 @@ static const body *find_pusher(const decision_context *context, uint64_t rank) {
 static void sweep_neighbors(const decision_context *context, fan *ways, uint64_t rank, bool above) {
     float skin = ways->radius - context->me->radius;
     for (int32_t i = 0; i < context->neighbors->count; i++) {
-        const body *other = context->neighbors->bodies[i];
+        const agent_body *other = context->neighbors->bodies[i];
         if (gives_way(other, rank) != above) {
             footprint shape = disc_footprint(other->at, other->radius + TOUCH_SKINS * skin, (vec2){0.0f, 0.0f});
             context->sight->kernel(ways, &shape, 1, 0.0f);
@@ -87,8 +83,8 @@ static void sweep_neighbors(const decision_context *context, fan *ways, uint64_t
 // Picks the step that best clears the pusher's way. It prefers empty space to pushing others, and its own way to any
 // other.
 static aim_point aim_aside(const decision_context *context, recover_state *recover, const guidance *guide,
-                           const body *pusher) {
-    const body *me = context->me;
+                           const agent_body *pusher) {
+    const agent_body *me = context->me;
     float length = minf(STEP_LENGTH * me->radius + 0.5f * context->def->min_turn_radius, context->range);
     fan ways;
     fan_all_round(&ways, me->at, swept_radius(context->def, me->at), direction_between(pusher, me), length);
@@ -127,7 +123,7 @@ static bool keeps_waiting(const decision_context *context, recover_state *recove
 }
 
 static bool own_way_leads_off(const decision_context *context, const goal_state *goal, const guidance *guide,
-                              const body *pusher) {
+                              const agent_body *pusher) {
     return guide->top_speed > 0.0f && goal->stalled < OWN_WAY * patience_of(context->def) &&
            v2_dot(guide->aim.direction, direction_between(pusher, context->me)) > 0.3f;
 }
@@ -135,7 +131,7 @@ static bool own_way_leads_off(const decision_context *context, const goal_state 
 diversion cas_give_way(const decision_context *context, recover_state *recover, const goal_state *goal,
                        const guidance *guide, bool may_push) {
     uint64_t rank = own_rank(context, goal, guide);
-    const body *pusher = find_pusher(context, rank);
+    const agent_body *pusher = find_pusher(context, rank);
     recover->cornered = recover->cornered && recover->timers.giving_way > 0.0f;
     recover->rank = pusher ? pusher->rank - 1 : rank;
     recover->pushing = pusher || (may_push && guide->top_speed > 0.0f && goal->stalled >= PUSH_SECONDS);

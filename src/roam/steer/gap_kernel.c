@@ -20,15 +20,15 @@
 // How much each of these counts as coming the other way, times the agent's radius.
 static inline vf weigh_oncoming(const decision_context *context, const steer_request *request,
                                 const wide_sources *others) {
-    const body *me = context->me;
+    const agent_body *me = context->me;
     vf one = vf_set(1.0f);
     wide2 aim = wide2_set(request->guide->aim.direction);
-    wide2 at = GATHER2(others, body, at);
+    wide2 at = GATHER2(others, agent_body, at);
     wide2 local = wide2_unrotate(wide2_sub(at, wide2_set(me->at)), aim);
-    wide2 bound = wide2_sub(GATHER2(others, body, intent), at);
+    wide2 bound = wide2_sub(GATHER2(others, agent_body, intent), at);
     vf along = vf_div(wide2_dot(bound, aim), vf_add(wide2_length(bound), vf_set(CAS_TINY)));
     vf aside = vf_mul(local.y, vf_set(1.0f / (HALF_WIDTH * me->radius)));
-    vf size = vf_min(GATHER(others, body, radius), vf_set(me->radius));
+    vf size = vf_min(GATHER(others, agent_body, radius), vf_set(me->radius));
     vf weight = vf_div(vf_mul(size, vf_saturate(vf_sub(vf_set(CROSSING), along), one)), vf_mul_add(aside, aside, one));
     return vf_select(vf_less(vf_set(0.0f), local.x), weight, vf_set(0.0f));
 }

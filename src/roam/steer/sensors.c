@@ -29,7 +29,7 @@ void cas_sense(const decision_context *context, const steer_request *request, fl
                sensor_readings *seen) {
     cas_sense_walls(context->sight, context->motion, request->brain, request->guide->aim.direction, &seen->walls);
 
-    const body *me = context->me;
+    const agent_body *me = context->me;
     fan *traffic = &seen->traffic;
     fan_begin(traffic, seen->walls.count, me->at, seen->walls.radius);
     for (int32_t ray = 0; ray < traffic->count; ray++) {

@@ -5,9 +5,9 @@
 #include "roam/steer/steer.h"
 
 typedef struct sensor_readings {
-    fan walls;                         // The sensors, and then the aim: how far it can drive before what stands still,
-    fan traffic;                       // and before it meets another agent or a moving obstacle.
-    const body *heeded[MAX_NEIGHBORS]; // The neighbours that it does not expect to make way.
+    fan walls;   // The sensors, and then the aim: how far it can drive before what stands still,
+    fan traffic; // and before it meets another agent or a moving obstacle.
+    const agent_body *heeded[MAX_NEIGHBORS]; // The neighbours that it does not expect to make way.
     int32_t heeded_count;
 } sensor_readings;
 

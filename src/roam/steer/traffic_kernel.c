@@ -19,8 +19,8 @@ static inline void prepare(const decision_context *context, sensor_readings *see
                            discs *all) {
     fan *sweep = &seen->traffic;
     wide_sources others = wide_bodies(seen->heeded, first, seen->heeded_count);
-    wide2 center = wide2_sub(GATHER2(&others, body, at), wide2_set(sweep->origin));
-    vf radius = vf_add(GATHER(&others, body, radius), vf_set(TOUCH_SKINS * skin_at(context->def, sweep->origin)));
+    wide2 center = wide2_sub(GATHER2(&others, agent_body, at), wide2_set(sweep->origin));
+    vf radius = vf_add(GATHER(&others, agent_body, radius), vf_set(TOUCH_SKINS * skin_at(context->def, sweep->origin)));
     vf gap = vf_sub(vf_sub(wide2_length(center), radius), vf_set(sweep->radius));
     radius = vf_add(radius, vf_saturate(vf_mul(vf_set(0.5f), gap), vf_set(PERSONAL_SPACE * context->me->radius)));
     vf both = vf_add(radius, vf_set(sweep->radius));
@@ -28,13 +28,13 @@ static inline void prepare(const decision_context *context, sensor_readings *see
 
     wide2_store(all->x + first, all->y + first, center);
     wide2_store(all->drift_x + first, all->drift_y + first,
-                wide2_scale(GATHER2(&others, body, velocity), vf_set(pace)));
+                wide2_scale(GATHER2(&others, agent_body, velocity), vf_set(pace)));
     vf_store(all->radius_squared + first, vf_select(touches, vf_set(0.0f), vf_mul(both, both)));
 
     float radii[VF_WIDTH];
     vf_store(radii, radius);
     for (uint32_t left = vmask_bits(touches) & used_elements(first, seen->heeded_count); left != 0; left &= left - 1u) {
-        const body *other = seen->heeded[first + lowest_element(left)];
+        const agent_body *other = seen->heeded[first + lowest_element(left)];
         footprint shape = disc_footprint(other->at, radii[lowest_element(left)], other->velocity);
         context->sight->kernel(sweep, &shape, 1, pace);
     }

@@ -11,6 +11,7 @@
 // What every agent asks of the world, fetched once a step.
 typedef struct level_facts {
     const cas_world *world;
+    const struct corner_pool *corners; // Of the paths through it.
     int32_t simd;
     uint32_t revision;
     float top_speed;

@@ -7,10 +7,6 @@
 
 #include "nav/body_size.h"
 
-// Bounds on an agent's lengths and limits, within which no product that the pilot forms overflows or becomes denormal.
-#define MIN_OPTION 1e-4f
-#define MAX_OPTION 1e6f
-
 // An agent turns at its top rate when its course is this many radians off, and in proportion below that.
 #define FULL_TURN_ANGLE 0.5f
 

@@ -1,0 +1,81 @@
+#include "nav/corner_pool.h"
+
+cas_status cas_corners_reserve(corner_pool *pool, const cas_host *host, int32_t capacity) {
+    if (capacity <= pool->capacity) {
+        return CAS_OK;
+    }
+    path_corner *corners = cas_reserve(host, (size_t)capacity, sizeof *corners);
+    if (!corners) {
+        return CAS_ERROR_MEMORY;
+    }
+    if (pool->corners) {
+        memcpy(corners, pool->corners, (size_t)pool->count * sizeof *corners);
+        cas_corners_destroy(pool, host);
+    }
+    pool->corners = corners;
+    pool->capacity = capacity;
+    return CAS_OK;
+}
+
+void cas_corners_destroy(corner_pool *pool, const cas_host *host) {
+    cas_release(host, pool->corners, (size_t)pool->capacity, sizeof *pool->corners);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it is a corner_fn.
+static void mark(corner_pool *pool, int32_t *corner) {
+    if (*corner >= 0) {
+        pool->corners[*corner].moved = 1;
+    }
+}
+
+static void update(corner_pool *pool, int32_t *corner) {
+    if (*corner >= 0) {
+        *corner = pool->corners[*corner].moved - 1;
+    }
+}
+
+void cas_corners_collect(corner_pool *pool, corner_holders_fn *holders, void *context) {
+    path_corner *corners = pool->corners;
+    holders(context, pool, mark);
+    for (int32_t index = pool->count - 1; index >= 0; index--) {
+        if (corners[index].moved) {
+            mark(pool, &corners[index].next);
+        }
+    }
+    pool->kept = 0;
+    for (int32_t index = 0; index < pool->count; index++) {
+        if (corners[index].moved) {
+            corners[index].moved = ++pool->kept;
+            update(pool, &corners[index].next);
+        }
+    }
+    holders(context, pool, update);
+    for (int32_t index = 0; index < pool->count; index++) {
+        path_corner kept = corners[index];
+        if (kept.moved) {
+            corners[kept.moved - 1] = (path_corner){kept.here, kept.remaining, kept.next, 0};
+        }
+    }
+    pool->count = pool->kept;
+}
+
+cas_path cas_corners_describe(const corner_pool *pool, int32_t axes, place start, int32_t first, place end,
+                              bool grounded, cas_vec3 *points, int32_t capacity) {
+    cas_path path = {0};
+    place last = start;
+    place point = start;
+    bool ended = false;
+    for (int32_t corner = first;; corner = ended ? corner : pool->corners[corner].next) {
+        path.length += v2_distance(last.at, point.at);
+        path.end = axes_point(axes, point.at, grounded ? point.height : start.height);
+        if (path.corner_count++ < capacity) {
+            points[path.corner_count - 1] = path.end;
+        }
+        if (ended) {
+            return path;
+        }
+        last = point;
+        point = corner_or_end(pool, corner, end);
+        ended = corner == NO_CORNER;
+    }
+}

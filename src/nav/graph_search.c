@@ -1,0 +1,193 @@
+#include "nav/graph_search.h"
+
+#define MOST_ESTIMATE 1e9f
+
+enum { FIRST_TABLE_SIZE = 256, EXPANSION_EFFORT = 14, OFFER_EFFORT = 2 };
+
+// The fields of a key, from its lowest bit.
+enum { ALONG_BITS = 5, LAYER_BITS = 4, NUMBER_BITS = 20, NUMBER_BIAS = 1 << (NUMBER_BITS - 1) };
+enum { LAYER_SHIFT = ALONG_BITS, AXIS_SHIFT = LAYER_SHIFT + LAYER_BITS, X_SHIFT, Y_SHIFT = X_SHIFT + NUMBER_BITS };
+
+static uint32_t table_size_for(int32_t count) {
+    uint32_t size = FIRST_TABLE_SIZE;
+    while (size < 2u * (uint32_t)count) {
+        size *= 2;
+    }
+    return size;
+}
+
+cas_status cas_graph_create(graph_search *search, const cas_host *host, int32_t capacity) {
+    *search = (graph_search){.capacity = capacity};
+    search->nodes = cas_reserve(host, (size_t)capacity, sizeof *search->nodes);
+    search->heap = cas_reserve(host, (size_t)capacity, sizeof *search->heap);
+    search->table = cas_reserve(host, table_size_for(capacity), sizeof *search->table);
+    if (!search->nodes || !search->heap || !search->table) {
+        return CAS_ERROR_MEMORY;
+    }
+    cas_graph_clear(search);
+    return CAS_OK;
+}
+
+void cas_graph_destroy(graph_search *search, const cas_host *host) {
+    cas_release(host, search->nodes, (size_t)search->capacity, sizeof *search->nodes);
+    cas_release(host, search->heap, (size_t)search->capacity, sizeof *search->heap);
+    cas_release(host, search->table, table_size_for(search->capacity), sizeof *search->table);
+}
+
+// A side is named after the tile that has it on the west or south.
+static inline uint64_t key_of(tile_node portal_at) {
+    int32_t axis = portal_at.side & 1;
+    int32_t along = axis == 0 ? column_y(portal_at.node) : column_x(portal_at.node);
+    int32_t x = portal_at.tile.x + (portal_at.side == SIDE_EAST) + NUMBER_BIAS;
+    int32_t y = portal_at.tile.y + (portal_at.side == SIDE_NORTH) + NUMBER_BIAS;
+    return (uint64_t)(along | portal_at.node / TILE_COLUMNS << LAYER_SHIFT | axis << AXIS_SHIFT) |
+           (uint64_t)(uint32_t)x << X_SHIFT | (uint64_t)(uint32_t)y << Y_SHIFT;
+}
+
+static inline int32_t field_of(uint64_t key, int32_t shift, int32_t bits) {
+    return (int32_t)(key >> shift & ((1u << bits) - 1u));
+}
+
+tile_node cas_graph_portal(const graph_node *node, bool crossed) {
+    int32_t side = crossed ? node->side : node->side ^ 2;
+    tile_coords at = {field_of(node->key, X_SHIFT, NUMBER_BITS) - NUMBER_BIAS - (side == SIDE_EAST),
+                      field_of(node->key, Y_SHIFT, NUMBER_BITS) - NUMBER_BIAS - (side == SIDE_NORTH)};
+    int32_t column = side_column(side, mini(field_of(node->key, 0, ALONG_BITS), TILE_CELLS));
+    return (tile_node){at, field_of(node->key, LAYER_SHIFT, LAYER_BITS) * TILE_COLUMNS + column, side};
+}
+
+// The entry that holds a key, or the empty one where it belongs.
+static inline int32_t *find_entry(const graph_search *search, uint64_t key) {
+    for (uint32_t position = (uint32_t)(key * 0x9e3779b97f4a7c15u >> 38);; position++) {
+        int32_t *entry = &search->table[position & (search->table_size - 1)];
+        if (*entry == 0 || search->nodes[*entry - 1].key == key) {
+            return entry;
+        }
+    }
+}
+
+static void fill_table(graph_search *search, int32_t room) {
+    search->table_size = table_size_for(room);
+    memset(search->table, 0, search->table_size * sizeof *search->table);
+    for (int32_t node = 0; node < search->now.count; node++) {
+        *find_entry(search, search->nodes[node].key) = node + 1;
+    }
+}
+
+static inline void put_in_heap(graph_search *search, int32_t position, uint64_t item) {
+    search->heap[position] = item;
+    search->nodes[(uint32_t)item].queued = position;
+}
+
+static inline void sift_up(graph_search *search, int32_t position, uint64_t item) {
+    for (; position > 0 && item < search->heap[(position - 1) / 2]; position = (position - 1) / 2) {
+        put_in_heap(search, position, search->heap[(position - 1) / 2]);
+    }
+    put_in_heap(search, position, item);
+}
+
+static inline uint64_t heap_item(const graph_search *search, int32_t node, tile_node portal_at) {
+    float left = search->now.greed * STRAIGHT_COST * v2_distance(portal_point(portal_at), search->now.target);
+    return (uint64_t)(search->nodes[node].cost + (uint32_t)minf(left, MOST_ESTIMATE)) << 32 | (uint32_t)node;
+}
+
+static void push(graph_search *search, int32_t position, int32_t node) {
+    sift_up(search, position, heap_item(search, node, cas_graph_portal(&search->nodes[node], true)));
+}
+
+static int32_t pop(graph_search *search) {
+    int32_t best = best_open_node(search);
+    int32_t count = --search->open_count;
+    int32_t position = 0;
+    for (int32_t child = 1; child < count; child = 2 * position + 1) {
+        child += child + 1 < count && search->heap[child + 1] < search->heap[child];
+        put_in_heap(search, position, search->heap[child]);
+        position = child;
+    }
+    sift_up(search, position, search->heap[count]);
+    search->nodes[best].queued = CLOSED;
+    return best;
+}
+
+void cas_graph_clear(graph_search *search) {
+    search->now = (graph_state){0};
+    search->open_count = 0;
+    fill_table(search, 0);
+}
+
+void cas_graph_aim(graph_search *search, vec2 target, float greed) {
+    search->now.target = target;
+    search->now.greed = greed;
+    for (int32_t position = 0; position < search->open_count; position++) {
+        push(search, position, (int32_t)(uint32_t)search->heap[position]);
+    }
+}
+
+void cas_graph_index(graph_search *search) {
+    fill_table(search, search->now.count);
+    search->open_count = 0;
+    for (int32_t node = 0; node < search->now.count; node++) {
+        if (search->nodes[node].queued != CLOSED) {
+            push(search, search->open_count++, node);
+        }
+    }
+}
+
+int32_t cas_graph_find(const graph_search *search, tile_node portal_at) {
+    return *find_entry(search, key_of(portal_at)) - 1;
+}
+
+void cas_graph_offer(graph_search *search, tile_node portal_at, uint32_t cost, int32_t parent) {
+    uint64_t key = key_of(portal_at);
+    int32_t *entry = find_entry(search, key);
+    int32_t node = *entry - 1;
+    int32_t position;
+    if (node != NO_NODE) {
+        position = search->nodes[node].queued;
+        if (position == CLOSED || search->nodes[node].cost <= cost) {
+            return;
+        }
+    } else if (search->now.count == search->capacity) {
+        search->now.full = 1;
+        return;
+    } else {
+        node = search->now.count++;
+        *entry = node + 1;
+        position = search->open_count++;
+    }
+    search->nodes[node] = (graph_node){key, cost, parent, position, portal_at.side, NO_NODE, NOT_PULLED};
+    sift_up(search, position, heap_item(search, node, portal_at));
+    if (2u * (uint32_t)search->now.count > search->table_size) {
+        fill_table(search, search->now.count);
+    }
+}
+
+int32_t cas_graph_expand(graph_search *search, tile *beyond, flood *ways, flood_way way) {
+    int32_t current = pop(search);
+    uint32_t so_far = search->nodes[current].cost;
+    tile_node entry = cas_graph_portal(&search->nodes[current], false);
+    lattice grid = lattice_of(beyond);
+    int32_t count = beyond->portal_count;
+    int32_t effort = EXPANSION_EFFORT + OFFER_EFFORT * count;
+    int32_t own = cas_portal_index(beyond, entry.node, entry.side);
+    if (own < 0) { // The two tiles were built before and after a change, and differ over their portals.
+        if (!has_node(&grid, entry.node)) {
+            return effort;
+        }
+        cas_flood_clear(ways, &grid);
+        ways->costs[entry.node][0] = 0;
+        effort += cas_flood_spread(ways, &grid, way);
+    }
+    const portal *portals = portals_of(beyond);
+    const int16_t *costs = portal_costs_of(beyond);
+    for (int32_t other = 0; other < count; other++) {
+        int32_t node = portals[other].node;
+        int32_t cost = own < 0 ? cas_straightened_cost(ways->costs[node][0], entry.node, node)
+                               : costs[way == FROM_SOURCES ? own * count + other : other * count + own];
+        if (cost < UNREACHED && other != own) {
+            cas_graph_offer(search, (tile_node){entry.tile, node, portals[other].side}, so_far + (uint32_t)cost,
+                            current);
+        }
+    }
+    return effort;
+}

@@ -1,0 +1,83 @@
+// A* over the portals of tiles. It holds no pointer to a tile, so tiles may be built, changed and evicted under it.
+#ifndef CAS_NAV_GRAPH_SEARCH_H
+#define CAS_NAV_GRAPH_SEARCH_H
+
+#include "base/host.h"
+#include "nav/tile.h"
+
+enum { NO_NODE = -1, CLOSED = -1, NOT_PULLED = -2 };
+
+// A portal that the search has come to.
+typedef struct graph_node {
+    uint64_t key; // Its side of a tile, its place along that and its layer. It is the same from both tiles.
+    uint32_t cost;
+    int32_t parent;
+    int32_t queued; // Its place in the heap, or CLOSED.
+    int32_t side;   // Of the tile that the search crossed to get here.
+    int32_t child;  // While a path is pulled, the node before this one on it.
+    int32_t corner; // The first corner of a path that is in sight from here, or NOT_PULLED.
+} graph_node;
+
+// A portal as one of its two tiles sees it.
+typedef struct tile_node {
+    tile_coords tile;
+    int32_t node;
+    int32_t side;
+} tile_node;
+
+typedef struct graph_state {
+    int32_t count;
+    int32_t full; // A portal was left out for want of room.
+    vec2 target;  // In pitches.
+    float greed;  // The weight of the distance left.
+} graph_state;
+
+typedef struct graph_search {
+    graph_state now;
+    graph_node *nodes;
+    uint64_t *heap; // Of open nodes: an estimate above an index. No two are equal, so its layout decides nothing.
+    int32_t *table; // Open addressing, from a key to its node plus one.
+    int32_t capacity;
+    int32_t open_count;
+    uint32_t table_size; // A power of two, which grows with the search.
+} graph_search;
+
+cas_status cas_graph_create(graph_search *search, const cas_host *host, int32_t capacity);
+void cas_graph_destroy(graph_search *search, const cas_host *host);
+
+void cas_graph_clear(graph_search *search);
+
+// Sets where the search heads for. Nodes that are closed stay so, which lets one tree serve many starts.
+void cas_graph_aim(graph_search *search, vec2 target, float greed);
+
+// Fills the table and the heap, after the nodes have been restored.
+void cas_graph_index(graph_search *search);
+
+// The node of a portal, or NO_NODE.
+int32_t cas_graph_find(const graph_search *search, tile_node portal_at);
+
+// Opens a portal, or lowers its cost if it is open.
+void cas_graph_offer(graph_search *search, tile_node portal_at, uint32_t cost, int32_t parent);
+
+// Closes the most promising node, and offers the portals of the tile that it leads into. Returns the effort.
+int32_t cas_graph_expand(graph_search *search, tile *beyond, flood *ways, flood_way way);
+
+// A node's portal in the tile that the search crossed to get there, or else in the other one.
+tile_node cas_graph_portal(const graph_node *node, bool crossed);
+
+// Where a portal's column is, in pitches.
+static inline vec2 portal_point(tile_node portal_at) {
+    return (vec2){(float)(portal_at.tile.x * TILE_CELLS + column_x(portal_at.node)),
+                  (float)(portal_at.tile.y * TILE_CELLS + column_y(portal_at.node))};
+}
+
+// These two need an open node.
+static inline int32_t best_open_node(const graph_search *search) {
+    return (int32_t)(uint32_t)search->heap[0];
+}
+
+static inline uint32_t best_estimate(const graph_search *search) {
+    return (uint32_t)(search->heap[0] >> 32);
+}
+
+#endif

@@ -1,0 +1,248 @@
+// The search from the end of a path back to its start, and the scout that comes to meet it.
+#include "nav/planner.h"
+
+// The weights of the distance left. A little over 1 makes a search far smaller, and a path hardly longer. The scout
+// need only find some way.
+#define GREED 1.1f
+#define SCOUT_GREED 4.0f
+
+// An end may use a tree whose root is within this many pitches of it, and within this share of the distance to go.
+#define SHARED_PITCHES 8.0f
+#define SHARED_SHARE 0.1f
+
+enum { HEAD_START = 48, LABEL_EFFORT = 4 }; // The scout sets out after so many expansions.
+
+static vec2 in_pitches(const survey *level, vec2 point) {
+    return v2_scale(point, 1.0f / level->pitch);
+}
+
+// From the start to a node of its tile.
+static int32_t start_cost(const planner *plans, int32_t node) {
+    const plan_state *now = &plans->now;
+    return node < now->start_count ? cas_straightened_cost(plans->start_costs[node], now->start_node, node) : UNREACHED;
+}
+
+// Takes a way that goes from the start to a node of its tile, and costs so much from there.
+static void consider_way(planner *plans, int32_t node, uint32_t onward, int32_t by) {
+    search_state *search = &plans->now.search;
+    int32_t cost = start_cost(plans, node);
+    if (cost < UNREACHED && (uint32_t)cost + onward < search->best_cost) {
+        search->best_cost = (uint32_t)cost + onward;
+        search->best_node = by;
+    }
+}
+
+static bool may_share_tree(const planner *plans, survey *level) {
+    const plan_state *now = &plans->now;
+    const tree_state *tree = &plans->root;
+    if (!tree->usable || now->retries > 0 || !same_class(&tree->body, &level->body) ||
+        tree->begun - now->request.asked > INT32_MAX) {
+        return false;
+    }
+    float apart = distance_for(&level->body, tree->root.where, now->end.where);
+    float far = v2_distance(now->start.where.at, now->end.where.at);
+    return apart == 0.0f || (apart <= minf(SHARED_PITCHES * level->pitch, SHARED_SHARE * far) &&
+                             cas_survey_reaches(level, tree->root.where, now->end.where, 0.0f));
+}
+
+static void clear_tree(planner *plans, const nav_map *map, const survey *level) {
+    plans->root = (tree_state){level->body, plans->now.end, map->now.step, map->now.revision, 1};
+    cas_graph_clear(&plans->tree);
+}
+
+static plan_phase begin_search(planner *plans, survey *level) {
+    plan_state *now = &plans->now;
+    spend(level, plans->tree.open_count);
+    cas_graph_aim(&plans->tree, in_pitches(level, now->start.where.at), GREED);
+    cas_graph_clear(&plans->scout);
+    now->search.scout_best = NO_NODE;
+    if (plans->root.revision - now->result.revision > INT32_MAX) {
+        now->result.revision = plans->root.revision;
+    }
+    return PLAN_SEARCH;
+}
+
+// Whether the body may reach any portal that a flood from the end has reached. It adds the islands of those that it
+// may not to `barred`.
+static bool may_enter(const planner *plans, tile *own, const flood *ways, uint32_t *barred) {
+    bool open = false;
+    for (const portal *one = portals_of(own); one < portals_of(own) + own->portal_count; one++) {
+        if (ways->costs[one->node][0] < UNREACHED) {
+            open = open || may_reach(plans->now.rule, one);
+            *barred |= one->islands & plans->now.rule.outside;
+        }
+    }
+    return open;
+}
+
+plan_phase cas_plan_end(planner *plans, nav_map *map, survey *level) {
+    plan_state *now = &plans->now;
+    tile *own = cas_map_fetch(map, level, tile_at(&level->body, now->end.where.at));
+    if (!own) {
+        return PLAN_END;
+    }
+    lattice grid = lattice_of(own);
+    flood *ways = &map->scratch->ways;
+    joint_list joints = cas_join_lattice(level, &grid, now->end.where, TO_SOURCES);
+    now->search = (search_state){.best_cost = UINT32_MAX, .best_node = NO_NODE};
+    bool one_tile = same_coords(own->key.at, tile_at(&level->body, now->start.where.at));
+    for (int32_t i = 0; one_tile && i < joints.count; i++) {
+        consider_way(plans, joints.nodes[i], (uint32_t)joints.costs[i], NO_NODE);
+    }
+    cas_flood_joints(ways, level, &grid, &joints, TO_SOURCES);
+    uint32_t barred = 0;
+    if (!may_enter(plans, own, ways, &barred) && now->search.best_cost == UINT32_MAX) {
+        now->cut_off |= joints.count > 0 || now->result.goal == GOAL_FREE;
+        now->result.watch = cas_islands_bounds(map, barred, now->result.watch);
+        return cas_plan_give_up_end(plans, map);
+    }
+    if (!one_tile && may_share_tree(plans, level)) {
+        return begin_search(plans, level);
+    }
+    clear_tree(plans, map, level);
+    for (const portal *one = portals_of(own); one < portals_of(own) + own->portal_count; one++) {
+        int32_t cost = cas_straightened_cost(ways->costs[one->node][0], one->node, joints.nodes[0]);
+        if (cost < UNREACHED) {
+            cas_graph_offer(&plans->tree, (tile_node){own->key.at, one->node, one->side}, (uint32_t)cost, NO_NODE);
+        }
+    }
+    return begin_search(plans, level);
+}
+
+// Looks for the start's portals in a tree that other requests have grown, and gives them to the scout.
+static bool look_round_start(planner *plans, nav_map *map, survey *level) {
+    tile *own = cas_map_fetch(map, level, tile_at(&level->body, plans->now.start.where.at));
+    if (!own) {
+        return false;
+    }
+    cas_graph_aim(&plans->scout, in_pitches(level, plans->now.end.where.at), SCOUT_GREED);
+    for (const portal *one = portals_of(own); one < portals_of(own) + own->portal_count; one++) {
+        tile_node here = {own->key.at, one->node, one->side};
+        int32_t cost = start_cost(plans, one->node);
+        int32_t node = cas_graph_find(&plans->tree, here);
+        if (node != NO_NODE) {
+            consider_way(plans, one->node, plans->tree.nodes[node].cost, node);
+        }
+        if (cost < UNREACHED) {
+            cas_graph_offer(&plans->scout, here, (uint32_t)cost, NO_NODE);
+        }
+    }
+    return true;
+}
+
+static plan_phase begin_label(planner *plans, nav_map *map, survey *level, flood_way way) {
+    spend(level, map->cache.count);
+    plans->now.cut_off = 1;
+    plans->now.search.island = cas_island_begin(map, way);
+    plans->now.search.island_way = (int32_t)way;
+    return PLAN_LABEL;
+}
+
+// Returns false if the tile is not ready.
+static bool expand(graph_search *search, nav_map *map, survey *level, flood_way way) {
+    tile *beyond = cas_map_fetch(map, level, cas_graph_portal(&search->nodes[best_open_node(search)], false).tile);
+    if (beyond) {
+        spend(level, cas_graph_expand(search, beyond, &map->scratch->ways, way));
+    }
+    return beyond != NULL;
+}
+
+static float distance_left(const graph_search *search, int32_t node) {
+    return v2_distance(portal_point(cas_graph_portal(&search->nodes[node], true)), search->now.target);
+}
+
+static void advance_scout(planner *plans, nav_map *map, survey *level) {
+    search_state *search = &plans->now.search;
+    graph_search *scout = &plans->scout;
+    int32_t node = best_open_node(scout);
+    bool met = cas_graph_find(&plans->tree, cas_graph_portal(&scout->nodes[node], true)) != NO_NODE;
+    if (met || search->scout_best == NO_NODE || distance_left(scout, node) < distance_left(scout, search->scout_best)) {
+        search->scout_best = node;
+    }
+    search->scouting = met ? SCOUT_MET : SCOUT_SEARCHING;
+    search->expansions += met || expand(scout, map, level, FROM_SOURCES);
+}
+
+static void advance_tree(planner *plans, nav_map *map, survey *level) {
+    graph_search *tree = &plans->tree;
+    int32_t node = best_open_node(tree);
+    tile_node beyond = cas_graph_portal(&tree->nodes[node], false);
+    if (same_coords(beyond.tile, tile_at(&level->body, plans->now.start.where.at))) {
+        consider_way(plans, beyond.node, tree->nodes[node].cost, node);
+    }
+    plans->now.search.expansions += expand(tree, map, level, TO_SOURCES);
+}
+
+plan_phase cas_plan_search(planner *plans, nav_map *map, survey *level) {
+    search_state *search = &plans->now.search;
+    const graph_search *tree = &plans->tree;
+    const graph_search *scout = &plans->scout;
+    if (search->scouting == SCOUT_WAITING) {
+        search->scouting = look_round_start(plans, map, level) ? SCOUT_SEARCHING : SCOUT_WAITING;
+        return PLAN_SEARCH;
+    }
+    bool stuck = tree->open_count == 0 || tree->now.full;
+    if (search->best_cost != UINT32_MAX && (stuck || search->best_cost <= best_estimate(tree))) {
+        return cas_pull_begin(plans, level);
+    }
+    bool scouts = search->scouting == SCOUT_SEARCHING && search->best_cost == UINT32_MAX && !scout->now.full;
+    if (tree->open_count == 0 && !tree->now.full) {
+        return begin_label(plans, map, level, TO_SOURCES);
+    }
+    if (scouts && scout->open_count == 0) {
+        return begin_label(plans, map, level, FROM_SOURCES);
+    }
+    if (scouts && (stuck || (search->expansions >= HEAD_START && search->expansions % 2 == 1))) {
+        advance_scout(plans, map, level);
+    } else if (stuck) {
+        return PLAN_SHORTEN;
+    } else {
+        advance_tree(plans, map, level);
+    }
+    return PLAN_SEARCH;
+}
+
+plan_phase cas_plan_label(planner *plans, nav_map *map, survey *level) {
+    search_state *search = &plans->now.search;
+    const graph_search *exhausted = search->island_way == FROM_SOURCES ? &plans->scout : &plans->tree;
+    if (search->labelled >= 2 * exhausted->now.count) {
+        plans->now.result.watch = cas_islands_bounds(map, 1u << search->island, plans->now.result.watch);
+        bool whole = cas_island_end(map, search->island, &level->body, plans->now.result.revision);
+        // Were the same search to follow, the island would be of no use.
+        return whole && plans->now.substitutes++ < MAX_SUBSTITUTES ? PLAN_START : cas_plan_stay(plans);
+    }
+    tile_node one = cas_graph_portal(&exhausted->nodes[search->labelled / 2], search->labelled % 2 == 0);
+    tile *holder = cas_map_fetch(map, level, one.tile);
+    if (holder) {
+        spend(level, LABEL_EFFORT);
+        cas_island_add(map, search->island, holder, one.node, one.side);
+        search->labelled++;
+    }
+    return PLAN_LABEL;
+}
+
+// The scout's way becomes the whole tree, turned round so that its root is where that way ends.
+plan_phase cas_plan_shorten(planner *plans, nav_map *map, survey *level) {
+    plan_state *now = &plans->now;
+    const graph_search *scout = &plans->scout;
+    int32_t node = now->search.scout_best;
+    tile_node last = node != NO_NODE ? cas_graph_portal(&scout->nodes[node], false) : (tile_node){.node = NO_NODE};
+    tile *holder = node != NO_NODE ? cas_map_fetch(map, level, last.tile) : NULL;
+    if (node != NO_NODE && !holder) {
+        return PLAN_SHORTEN;
+    }
+    now->partial = 1;
+    map->now.paths_cut++;
+    lattice grid = holder ? lattice_of(holder) : (lattice){.count = 0};
+    if (!holder || !has_node(&grid, last.node)) {
+        return cas_plan_stay(plans);
+    }
+    now->end = node_spot(&grid, last.node);
+    clear_tree(plans, map, level);
+    plans->root.usable = 0;
+    for (int32_t left = scout->now.count; node != NO_NODE && left > 0; node = scout->nodes[node].parent, left--) {
+        cas_graph_offer(&plans->tree, cas_graph_portal(&scout->nodes[node], false), 0, plans->tree.now.count - 1);
+    }
+    now->search.best_node = plans->tree.now.count - 1;
+    return cas_pull_begin(plans, level);
+}

@@ -1,0 +1,96 @@
+// Takes a request through its phases.
+#include "nav/planner.h"
+
+enum { QUICK_TILES = 16, PIECE_EFFORT = 3, REQUEST_EFFORT = 40 }; // A quick planner builds no more tiles for a request.
+
+cas_status cas_planner_create(planner *plans, const cas_host *host, int32_t nodes, bool quick) {
+    *plans = (planner){.quick = quick};
+    CAS_TRY(cas_graph_create(&plans->tree, host, 2 * nodes));
+    CAS_TRY(cas_graph_create(&plans->scout, host, nodes));
+    plans->start_costs = cas_reserve(host, MAX_TILE_NODES, sizeof *plans->start_costs);
+    return plans->start_costs ? CAS_OK : CAS_ERROR_MEMORY;
+}
+
+void cas_planner_destroy(planner *plans, const cas_host *host) {
+    cas_graph_destroy(&plans->tree, host);
+    cas_graph_destroy(&plans->scout, host);
+    cas_release(host, plans->start_costs, MAX_TILE_NODES, sizeof *plans->start_costs);
+}
+
+void cas_planner_reset(planner *plans) {
+    plans->now = (plan_state){.phase = PLAN_IDLE};
+    plans->root = (tree_state){.usable = 0};
+    cas_graph_clear(&plans->tree);
+    cas_graph_clear(&plans->scout);
+}
+
+void cas_planner_begin(planner *plans, nav_map *map, const path_request *request) {
+    cas_islands_expire(map);
+    plans->now = (plan_state){.request = *request,
+                              .result = {.first = NO_CORNER, .revision = map->now.revision, .watch = empty_rectangle()},
+                              .phase = PLAN_ENDS,
+                              .pull = {NO_NODE, NO_NODE, NO_CORNER}};
+}
+
+static plan_phase do_piece(planner *plans, nav_map *map, survey *level) {
+    switch (plans->now.phase) {
+    case PLAN_ENDS:
+        spend(level, REQUEST_EFFORT);
+        return cas_plan_ends(plans, level);
+    case PLAN_STRAIGHT:
+        return cas_plan_straight(plans, level);
+    case PLAN_START:
+        return cas_plan_start(plans, map, level);
+    case PLAN_END:
+        return cas_plan_end(plans, map, level);
+    case PLAN_SEARCH:
+        return cas_plan_search(plans, map, level);
+    case PLAN_LABEL:
+        return cas_plan_label(plans, map, level);
+    case PLAN_SUBSTITUTE:
+        return cas_plan_substitute(plans, map, level);
+    case PLAN_SHORTEN:
+        return cas_plan_shorten(plans, map, level);
+    default:
+        return cas_plan_pull(plans, map, level);
+    }
+}
+
+static void conclude(planner *plans, nav_map *map) {
+    plan_state *now = &plans->now;
+    const path_request *request = &now->request;
+    bool near = distance_for(&request->body, now->end.where, request->goal) <= request->slack;
+    now->result.end = now->end.where;
+    now->result.status = near && !now->cut_off ? CAS_PATH_COMPLETE : CAS_PATH_UNREACHABLE;
+    if (now->partial) {
+        now->result.status = CAS_PATH_PARTIAL;
+    }
+    map->now.paths_planned++;
+}
+
+void cas_planner_run(planner *plans, nav_map *map, const transient_source *transients, nav_budget *budget) {
+    plan_state *now = &plans->now;
+    survey level;
+    cas_survey_open(&level, map->world, &now->request.body, now->request.user_data, transients, budget);
+    do {
+        uint64_t built = map->cache.counts.built;
+        spend(&level, PIECE_EFFORT);
+        now->phase = (int32_t)do_piece(plans, map, &level);
+        now->tiles_built = mini(now->tiles_built + (int32_t)(map->cache.counts.built - built), QUICK_TILES + 1);
+        if (plans->quick && now->phase < PLAN_PULL && (now->phase == PLAN_SHORTEN || now->tiles_built > QUICK_TILES)) {
+            now->phase = PLAN_GAVE_UP;
+        }
+    } while (cas_survey_has_budget(&level) && now->phase < PLAN_DONE);
+    if (now->phase == PLAN_DONE) {
+        conclude(plans, map);
+    }
+}
+
+void cas_planner_visit_corners(planner *plans, corner_pool *pool, corner_fn *visit) {
+    for (int32_t node = 0; node < plans->tree.now.count; node++) {
+        visit(pool, &plans->tree.nodes[node].corner);
+    }
+    if (plans->now.phase == PLAN_PULL) {
+        visit(pool, &plans->now.pull.anchor);
+    }
+}

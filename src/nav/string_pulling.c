@@ -1,0 +1,278 @@
+// Turns the portals of a way into a few corners, between which the body can walk straight.
+//
+// It goes from the end of the way to its start, a tile at a time, and keeps the latest corner in sight. Only where that
+// is lost does it look at the tile's lattice, to find the last node from which the corner is still seen. Every leg is
+// swept, so a path does not rest on the tiles being up to date.
+#include "nav/planner.h"
+
+#define LEG_ROOM 0.7f            // The share of its comfort that a body keeps along a leg,
+#define END_ROOM 0.95f           // or this share of what it has at either end.
+#define LONGEST_LEG 200.0f       // In pitches. Each tile sweeps the whole leg again,
+#define LONGEST_GROUND_LEG 40.0f // which costs far more on the ground.
+
+enum { MAX_RETRIES = 8, STEP_EFFORT = 4 };
+
+typedef enum pull_outcome { PULLED, PULL_STALE, PULL_NO_ROOM } pull_outcome;
+
+// A way through one tile, from where the path enters it to where it leaves.
+typedef struct tile_way {
+    const lattice *grid;
+    spot entry;
+    spot exit;
+    int16_t nodes[MAX_TILE_NODES]; // Between those two.
+    int32_t count;
+} tile_way;
+
+typedef struct puller {
+    planner *plans;
+    corner_pool *pool;
+    survey *level;
+} puller;
+
+static spot spot_on(const tile_way *way, int32_t index) {
+    if (index < 0 || index >= way->count) {
+        return index < 0 ? way->entry : way->exit;
+    }
+    return node_spot(way->grid, way->nodes[index]);
+}
+
+static spot corner_spot(const puller *job, int32_t corner) {
+    return corner == NO_CORNER ? job->plans->root.root : job->pool->corners[corner].here;
+}
+
+// How far a body gets from one spot towards another, or FLT_MAX if it gets there.
+static float sight_from(survey *level, spot from, spot to) {
+    float longest = (level->body.grounded ? LONGEST_GROUND_LEG : LONGEST_LEG) * level->pitch;
+    if (v2_distance(from.where.at, to.where.at) > longest) {
+        return 0.0f;
+    }
+    float room = minf(LEG_ROOM * level->body.comfort, END_ROOM * minf(from.room, to.room));
+    place end = cas_survey_walk(level, from.where, to.where.at, room);
+    return is_same_place(&level->body, end, to.where) ? FLT_MAX : v2_distance(from.where.at, end.at);
+}
+
+static float sight_of_anchor(const puller *job, spot from) {
+    return sight_from(job->level, from, corner_spot(job, job->plans->now.pull.anchor));
+}
+
+// The anchor, or the corner after it if that is in sight too.
+static int32_t corner_seen_from(const puller *job, spot from) {
+    int32_t anchor = job->plans->now.pull.anchor;
+    int32_t after = anchor != NO_CORNER ? job->pool->corners[anchor].next : NO_CORNER;
+    return anchor != NO_CORNER && sight_from(job->level, from, corner_spot(job, after)) == FLT_MAX ? after : anchor;
+}
+
+static bool add_corner(const puller *job, spot here) {
+    corner_pool *pool = job->pool;
+    if (pool->count >= pool->limit) {
+        return false;
+    }
+    int32_t next = corner_seen_from(job, here);
+    float beyond = next != NO_CORNER ? pool->corners[next].remaining : 0.0f;
+    float leg = v2_distance(here.where.at, corner_spot(job, next).where.at);
+    pool->corners[pool->count] = (path_corner){here, beyond + leg, next, 0};
+    job->plans->now.pull.anchor = pool->count++;
+    return true;
+}
+
+// For a spot next to the anchor that does not see it. The link between them is narrow, or bends.
+static pull_outcome follow_link(const puller *job, spot from) {
+    bend way;
+    if (!cas_survey_connects(job->level, from.where, corner_spot(job, job->plans->now.pull.anchor).where, &way)) {
+        return job->plans->now.retries < MAX_RETRIES ? PULL_STALE : PULLED;
+    }
+    while (way.count > 0) {
+        if (!add_corner(job, way.points[--way.count])) {
+            return PULL_NO_ROOM;
+        }
+    }
+    return PULLED;
+}
+
+// What hides the anchor may be well ahead of the last spot that sees it. The taut corner is beside that obstacle.
+static spot slide_corner(const puller *job, spot seeing, float sight) {
+    survey *level = job->level;
+    place anchor = corner_spot(job, job->plans->now.pull.anchor).where;
+    float leg = v2_distance(seeing.where.at, anchor.at);
+    float length = sight - level->pitch;
+    if (length < level->pitch || length > leg - level->pitch) {
+        return seeing;
+    }
+    place beside = place_between(seeing.where, anchor, length / leg);
+    if (level->body.grounded) {
+        beside = cas_survey_walk(level, seeing.where, beside.at, 0.0f);
+    }
+    spot slid = cas_survey_find_spot(level, beside, level->body.comfort, 0.0f);
+    return slid.room >= 0.0f && (!level->body.grounded || cas_survey_reaches(level, beside, anchor, 0.0f)) ? slid
+                                                                                                           : seeing;
+}
+
+// The exit sees the anchor, and the entry gets only so far towards it.
+static pull_outcome pull_way(const puller *job, const tile_way *way, float entry_sight) {
+    int32_t seeing = way->count;
+    int32_t slid_from = INT32_MAX;
+    while (entry_sight != FLT_MAX && seeing >= 0) {
+        int32_t hidden = -1;
+        float sight = entry_sight;
+        while (seeing - hidden > 1) {
+            int32_t middle = (seeing + hidden) / 2;
+            float there = sight_of_anchor(job, spot_on(way, middle));
+            *(there == FLT_MAX ? &seeing : &hidden) = middle;
+            sight = there == FLT_MAX ? sight : there;
+        }
+        spot last = spot_on(way, seeing);
+        if (v2_equal(last.where.at, corner_spot(job, job->plans->now.pull.anchor).where.at)) {
+            pull_outcome outcome = follow_link(job, spot_on(way, --seeing));
+            if (outcome != PULLED) {
+                return outcome;
+            }
+        } else if (!add_corner(job, seeing < slid_from ? slide_corner(job, last, sight) : last)) {
+            return PULL_NO_ROOM;
+        } else {
+            slid_from = seeing;
+        }
+        entry_sight = sight_of_anchor(job, way->entry);
+    }
+    return PULLED;
+}
+
+// The lattice node of a portal in the tile that is being pulled, which is on one side of it or the other.
+static int32_t node_in(const graph_node *portal_node, tile_coords at) {
+    tile_node crossed = cas_graph_portal(portal_node, true);
+    return same_coords(crossed.tile, at) ? crossed.node : cas_graph_portal(portal_node, false).node;
+}
+
+// Lists the nodes of the cheapest way. Returns false if the tile no longer has one.
+static bool trace_way(const puller *job, flood *ways, tile_way *way) {
+    const planner *plans = job->plans;
+    const pull_state *pull = &plans->now.pull;
+    const lattice *grid = way->grid;
+    joint_list entries = {.count = 1};
+    joint_list exits = {.count = 1};
+    if (pull->node == NO_NODE) {
+        entries = cas_join_lattice(job->level, grid, way->entry.where, FROM_SOURCES);
+    } else {
+        entries.nodes[0] = node_in(&plans->tree.nodes[pull->node], grid->key->at);
+    }
+    if (pull->exit == NO_NODE) {
+        exits = cas_join_lattice(job->level, grid, way->exit.where, TO_SOURCES);
+    } else {
+        exits.nodes[0] = node_in(&plans->tree.nodes[pull->exit], grid->key->at);
+    }
+    cas_flood_joints(ways, job->level, grid, &exits, TO_SOURCES);
+    int32_t node = -1;
+    int32_t cheapest = UNREACHED;
+    for (int32_t i = 0; i < entries.count; i++) {
+        int32_t cost = entries.costs[i] + ways->costs[entries.nodes[i]][0];
+        node = cost < cheapest ? entries.nodes[i] : node;
+        cheapest = mini(cost, cheapest);
+    }
+    for (way->count = 0; node >= 0; node = cas_flood_descend(ways, grid, node, exits.nodes[0])) {
+        way->nodes[way->count++] = (int16_t)node;
+    }
+    spend(job->level, STEP_EFFORT * way->count);
+    return way->count > 0;
+}
+
+// Gives the spot of a portal, or for NO_NODE leaves it. Returns false if the tile no longer has a node there.
+static bool find_portal(const puller *job, const lattice *grid, int32_t portal_node, spot *found) {
+    if (portal_node == NO_NODE) {
+        return true;
+    }
+    int32_t node = node_in(&job->plans->tree.nodes[portal_node], grid->key->at);
+    if (has_node(grid, node)) {
+        *found = node_spot(grid, node);
+    }
+    return has_node(grid, node);
+}
+
+static pull_outcome pull_tile(const puller *job, tile *crossed, flood *ways) {
+    const planner *plans = job->plans;
+    lattice grid = lattice_of(crossed);
+    tile_way way;
+    way.grid = &grid;
+    way.entry = plans->now.start;
+    way.exit = plans->root.root;
+    pull_outcome lost = plans->now.retries < MAX_RETRIES ? PULL_STALE : PULLED;
+    if (!find_portal(job, &grid, plans->now.pull.node, &way.entry) ||
+        !find_portal(job, &grid, plans->now.pull.exit, &way.exit)) {
+        return lost;
+    }
+    float sight = sight_of_anchor(job, way.entry);
+    if (sight == FLT_MAX) {
+        return PULLED;
+    }
+    return trace_way(job, ways, &way) ? pull_way(job, &way, sight) : lost;
+}
+
+plan_phase cas_pull_begin(planner *plans, survey *level) {
+    graph_node *nodes = plans->tree.nodes;
+    pull_state pull = {NO_NODE, plans->now.search.best_node, NO_CORNER};
+    // It goes up the tree until it meets a path that is already pulled.
+    for (int32_t left = plans->tree.now.count;
+         pull.exit != NO_NODE && nodes[pull.exit].corner == NOT_PULLED && left > 0; left--) {
+        nodes[pull.exit].child = pull.node;
+        pull.node = pull.exit;
+        pull.exit = nodes[pull.exit].parent;
+        spend(level, 1);
+    }
+    pull.anchor = pull.exit != NO_NODE ? maxi(nodes[pull.exit].corner, NO_CORNER) : NO_CORNER;
+    plans->now.pull = pull;
+    return PLAN_PULL;
+}
+
+// The tiles have missed something: a transient obstacle that has moved, or a change that the host did not mark.
+static plan_phase retry(planner *plans, nav_map *map, const survey *level, tile *crossed) {
+    if (level->near.hosted) {
+        cas_cache_remove(&map->cache, crossed);
+    }
+    map->now.doubts++;
+    plans->root.usable = 0;
+    plans->now.retries++;
+    return PLAN_START;
+}
+
+// A shared tree's root may be a little off the request's own end, which the last corner must then see.
+static bool sees_own_end(const puller *job, int32_t corner) {
+    const plan_state *now = &job->plans->now;
+    if (v2_equal(job->plans->root.root.where.at, now->end.where.at)) {
+        return true;
+    }
+    place last = now->start.where;
+    for (; corner != NO_CORNER; corner = job->pool->corners[corner].next) {
+        last = job->pool->corners[corner].here.where;
+    }
+    return cas_survey_reaches(job->level, last, now->end.where, 0.0f);
+}
+
+plan_phase cas_plan_pull(planner *plans, nav_map *map, survey *level) {
+    plan_state *now = &plans->now;
+    const puller job = {plans, &map->corners, level};
+    graph_node *node = now->pull.node != NO_NODE ? &plans->tree.nodes[now->pull.node] : NULL;
+    tile *crossed = cas_map_fetch(
+        map, level, node ? cas_graph_portal(node, true).tile : tile_at(&level->body, now->start.where.at));
+    if (!crossed) {
+        return PLAN_PULL;
+    }
+    pull_outcome outcome = pull_tile(&job, crossed, &map->scratch->ways);
+    if (outcome == PULL_STALE) {
+        return retry(plans, map, level, crossed);
+    }
+    if (outcome == PULL_NO_ROOM) {
+        map->now.paths_cut++;
+        now->partial = 1;
+        return cas_plan_stay(plans);
+    }
+    if (node) {
+        node->corner = now->pull.anchor;
+        now->pull = (pull_state){node->child, now->pull.node, now->pull.anchor};
+        return PLAN_PULL;
+    }
+    int32_t first = corner_seen_from(&job, now->start);
+    if (now->retries == 0 && !sees_own_end(&job, first)) {
+        now->retries++; // Which gives it a tree of its own.
+        return PLAN_END;
+    }
+    now->result.first = first;
+    return PLAN_DONE;
+}

@@ -1,0 +1,119 @@
+// Walking between places.
+#include "nav/survey.h"
+
+// In radii. A long walk is swept in pieces, so that each looks at few colliders and the first obstacle ends it.
+#define PIECE 48.0f
+
+// In radii a second. The host does not tell how large a moving body is, so only one that creeps is planned round.
+#define PASSING_SPEED 1.0f
+
+// The effort of one sweep at a list of footprints, and for each of those.
+enum { SWEEP_EFFORT = 6, SWEPT_SHAPE_EFFORT = 1 };
+
+// The effort of a search of the world, of each collider that it finds, of a look at the ground and of a host's cast.
+enum { VISIT_EFFORT = 35, SHAPE_EFFORT = 14, PROBE_EFFORT = 15, CAST_EFFORT = 10 };
+
+void cas_survey_open(survey *level, const cas_world *world, const body_class *body, uint64_t user_data,
+                     const transient_source *transients, nav_budget *budget) {
+    level->body = *body;
+    level->def = cas_body_class_def(body, user_data);
+    level->pitch = lattice_pitch(body);
+    level->budget = budget;
+    view *views[] = {&level->area, &level->near};
+    for (int32_t i = 0; i < 2; i++) {
+        cas_view_init(views[i], world, &level->def, transients);
+        views[i]->passing_speed = PASSING_SPEED * body->radius;
+    }
+}
+
+bool cas_survey_has_budget(survey *level) {
+    view *views[] = {&level->area, &level->near};
+    for (int32_t i = 0; i < 2; i++) {
+        view_work *done = &views[i]->work;
+        level->budget->effort -= (int64_t)done->visits * VISIT_EFFORT + (int64_t)done->shapes * SHAPE_EFFORT +
+                                 (int64_t)done->probes * PROBE_EFFORT + (int64_t)done->casts * CAST_EFFORT;
+        level->budget->casts -= done->casts;
+        *done = (view_work){.moving_hits = done->moving_hits > 0};
+    }
+    return level->budget->effort > 0 && level->budget->casts > 0;
+}
+
+// Shortens a fan of one ray, and returns the height at which it ends.
+static float sweep_piece(survey *level, fan *ray, float height) {
+    spend(level, SWEEP_EFFORT);
+    if (level->body.grounded) {
+        level->near.origin = (place){ray->origin, height};
+        cas_ground_sweep(&level->near, ray);
+        return ray->height[0];
+    }
+    vec2 middle = v2_step(ray->origin, fan_direction(ray, 0), 0.5f * ray->free[0]);
+    if (view_covers(&level->area, middle, 0.5f * ray->free[0] + 1.01f * ray->radius)) {
+        spend(level, SWEPT_SHAPE_EFFORT * level->area.count);
+        cas_view_sweep(&level->area, ray);
+    } else {
+        cas_view_sweep_band(&level->near, ray, cas_view_band(&level->def, level->body.feet));
+    }
+    return height;
+}
+
+place cas_survey_walk(survey *level, place from, vec2 to, float room) {
+    vec2 offset = v2_sub(to, from.at);
+    vec2 direction = v2_unit_or(offset, (vec2){1.0f, 0.0f});
+    float length = v2_length(offset);
+    float piece = 0.5f * PIECE * level->pitch;
+    float height = from.height;
+    for (int32_t done = 0; (float)done * piece < length; done++) {
+        float wanted = minf(length - (float)done * piece, piece);
+        vec2 origin = v2_step(from.at, direction, (float)done * piece);
+        fan ray;
+        fan_begin(&ray, 1, origin, swept_radius(&level->def, origin) + room);
+        fan_set(&ray, 0, direction, wanted);
+        height = sweep_piece(level, &ray, height);
+        if (ray.free[0] < wanted) {
+            return (place){v2_flush(v2_step(origin, direction, ray.free[0])), height};
+        }
+    }
+    return (place){to, height};
+}
+
+bool cas_survey_reaches(survey *level, place from, place to, float room) {
+    return is_same_place(&level->body, cas_survey_walk(level, from, to.at, room), to);
+}
+
+place cas_survey_land(survey *level, place where) {
+    return (place){where.at, level->body.grounded ? cas_ground_near(&level->near, where) : level->body.feet};
+}
+
+// Moves the middle of a blocked walk clear of what blocks it, and then tries each half in the same way. In a gap that
+// is barely wide enough, that leads along the gap's centre line.
+bool cas_survey_connects(survey *level, place from, place to, bend *way) {
+    struct {
+        spot end;
+        int32_t depth;
+    } ahead[MAX_BEND_DEPTH + 1] = {{{to, 0.0f}, 0}};
+    int32_t deepest = level->body.grounded ? 1 : MAX_BEND_DEPTH;
+    int32_t top = 0;
+    way->count = 0;
+    while (true) {
+        place next = ahead[top].end.where;
+        if (cas_survey_reaches(level, from, next, 0.0f)) {
+            if (top == 0) {
+                return true;
+            }
+            way->points[way->count++] = ahead[top--].end;
+            from = next;
+            continue;
+        }
+        if (ahead[top].depth == deepest) {
+            return false;
+        }
+        spot middle = cas_survey_find_spot(level, place_between(from, next, 0.5f), 0.2f * level->body.comfort,
+                                           0.5f * level->pitch);
+        if (middle.room < 0.0f) {
+            return false;
+        }
+        int32_t depth = ++ahead[top++].depth;
+        ahead[top].end = middle;
+        ahead[top].depth = depth;
+    }
+}

@@ -1,0 +1,263 @@
+// A tile: where a body can stand and walk in one square of the ground.
+//
+// It is a lattice of 17 by 17 columns, a pitch apart, whose outer ones it shares with its neighbours. A column has a
+// node for each storey on which the body fits. A node may lie up to half a pitch off its column, where there is more
+// room, and has a link to each of the eight nodes round it that the body can walk to. Links may be one-way.
+//
+// Above that is the graph of HPA* (Botea, Mueller and Schaeffer, 2004). Each run of linked nodes along a side has a few
+// portals, and the tile knows the cost between any two of them. A search sees nothing else.
+#ifndef CAS_NAV_TILE_H
+#define CAS_NAV_TILE_H
+
+#include "nav/survey.h"
+
+enum {
+    TILE_CELLS = 16,
+    TILE_SIDE = TILE_CELLS + 1,
+    TILE_COLUMNS = TILE_SIDE * TILE_SIDE,
+    MAX_LAYERS = 16,
+    MAX_TILE_NODES = MAX_LAYERS * TILE_COLUMNS,
+    MAX_PORTALS = 255,
+    MAX_TILE_NUMBER = 1 << 18 // Farther from the origin, floats are as coarse as the lattice.
+};
+
+// Counter-clockwise from +x. The first four lead to later columns, and `direction ^ 4` is the opposite one.
+enum { DIRECTIONS = 8, FULL_ROOM = 255 };
+
+// `side ^ 2` is the opposite one.
+typedef enum tile_side { SIDE_EAST, SIDE_NORTH, SIDE_WEST, SIDE_SOUTH, SIDE_COUNT } tile_side;
+
+// Costs are whole numbers, so that they add up alike in any order.
+enum { STRAIGHT_COST = 12, DIAGONAL_COST = 17, UNREACHED = 30000 };
+
+typedef struct tile_coords {
+    int32_t x;
+    int32_t y;
+} tile_coords;
+
+typedef struct tile_key {
+    body_class body;
+    tile_coords at;
+} tile_key;
+
+// Its index is its layer times TILE_COLUMNS, plus its column.
+typedef struct lattice_node {
+    int8_t x; // From its column, in SPOT_STEPS to half a pitch.
+    int8_t y;
+    uint8_t links; // A bit for each direction.
+    uint8_t room;  // From 1 for none to FULL_ROOM for the body's comfort, or 0 if there is no node.
+} lattice_node;
+
+typedef struct portal {
+    uint16_t node;
+    uint16_t side;
+    uint32_t islands; // A bit for each that it belongs to.
+} portal;
+
+// In the cache it is followed by its portals, nodes, heights if the body follows the ground, and costs.
+typedef struct tile {
+    tile_key key;
+    uint64_t last_used;
+    uint32_t transients; // A hash of those that it was built with, or 0 for none.
+    uint32_t checked;    // The stamp of the transients that it was last compared with.
+    uint32_t islands;    // A bit for each that depends on it.
+    uint32_t built_in;   // The epoch.
+    uint8_t layers;
+    uint8_t portal_count;
+    uint8_t removed;
+    uint8_t outdated; // Something changed there while it was being built, so it is good for that epoch only.
+    uint8_t spare[4];
+} tile;
+
+// The nodes of a tile that is in the cache or being built.
+typedef struct lattice {
+    const tile_key *key;
+    lattice_node *nodes;
+    float *heights; // Null on the flat.
+    int32_t count;
+} lattice;
+
+// The cheapest ways between every node and a few sets of sources at once.
+enum { FLOOD_WIDTH = 8 };
+
+typedef struct flood {
+    int16_t costs[MAX_TILE_NODES][FLOOD_WIDTH];
+} flood;
+
+typedef enum flood_way { FROM_SOURCES, TO_SOURCES } flood_way;
+
+static const int8_t direction_x[DIRECTIONS] = {1, 1, 0, -1, -1, -1, 0, 1};
+static const int8_t direction_y[DIRECTIONS] = {0, 1, 1, 1, 0, -1, -1, -1};
+
+static inline bool same_coords(tile_coords first, tile_coords second) {
+    return first.x == second.x && first.y == second.y;
+}
+
+static inline size_t tile_size(const tile *head) {
+    size_t node_size = sizeof(lattice_node) + (head->key.body.grounded ? sizeof(float) : 0);
+    size_t size = sizeof(tile) + head->portal_count * (sizeof(portal) + head->portal_count * sizeof(int16_t)) +
+                  (size_t)head->layers * TILE_COLUMNS * node_size;
+    return (size + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
+}
+
+static inline portal *portals_of(tile *head) {
+    return (void *)(head + 1);
+}
+
+static inline lattice lattice_of(tile *head) {
+    lattice_node *nodes = (void *)(portals_of(head) + head->portal_count);
+    int32_t count = head->layers * TILE_COLUMNS;
+    return (lattice){&head->key, nodes, head->key.body.grounded ? (void *)(nodes + count) : NULL, count};
+}
+
+// From portal i to portal j is at i times the count, plus j.
+static inline int16_t *portal_costs_of(tile *head) {
+    lattice grid = lattice_of(head);
+    return grid.heights ? (void *)(grid.heights + grid.count) : (void *)(grid.nodes + grid.count);
+}
+
+static inline int32_t column_x(int32_t node) {
+    return node % TILE_SIDE;
+}
+
+static inline int32_t column_y(int32_t node) {
+    return node % TILE_COLUMNS / TILE_SIDE;
+}
+
+static inline bool leaves_tile(int32_t node, int32_t direction) {
+    int32_t x = column_x(node) + direction_x[direction];
+    int32_t y = column_y(node) + direction_y[direction];
+    return x < 0 || y < 0 || x > TILE_CELLS || y > TILE_CELLS;
+}
+
+// The column at a place along a side, from 0 to TILE_CELLS.
+static inline int32_t side_column(int32_t side, int32_t along) {
+    int32_t across = side < SIDE_WEST ? TILE_CELLS : 0;
+    return side % 2 == 0 ? along * TILE_SIDE + across : across * TILE_SIDE + along;
+}
+
+static inline vec2 column_point(const tile_key *key, int32_t x, int32_t y) {
+    float pitch = lattice_pitch(&key->body);
+    return (vec2){pitch * (float)(key->at.x * TILE_CELLS + x), pitch * (float)(key->at.y * TILE_CELLS + y)};
+}
+
+static inline ground_rectangle tile_square(const tile_key *key) {
+    return (ground_rectangle){column_point(key, 0, 0), column_point(key, TILE_CELLS, TILE_CELLS)};
+}
+
+// All the ground that a tile depends on.
+static inline ground_rectangle tile_reach(const tile_key *key) {
+    return rectangle_grown(tile_square(key), 2.0f * lattice_pitch(&key->body) + key->body.comfort);
+}
+
+static inline bool is_on_lattice(const body_class *body, vec2 point) {
+    return maxf(fabsf(point.x), fabsf(point.y)) < lattice_pitch(body) * TILE_CELLS * 0.9f * MAX_TILE_NUMBER;
+}
+
+static inline tile_coords tile_at(const body_class *body, vec2 point) {
+    float width = lattice_pitch(body) * TILE_CELLS;
+    return (tile_coords){(int32_t)floorf(clampf(point.x / width, -MAX_TILE_NUMBER, MAX_TILE_NUMBER)),
+                         (int32_t)floorf(clampf(point.y / width, -MAX_TILE_NUMBER, MAX_TILE_NUMBER))};
+}
+
+static inline bool has_node(const lattice *grid, int32_t node) {
+    return node < grid->count && grid->nodes[node].room != 0;
+}
+
+static inline spot node_spot(const lattice *grid, int32_t node) {
+    const body_class *body = &grid->key->body;
+    lattice_node one = grid->nodes[node];
+    float step = 0.5f * lattice_pitch(body) / SPOT_STEPS;
+    vec2 at = v2_add(column_point(grid->key, column_x(node), column_y(node)),
+                     (vec2){step * (float)one.x, step * (float)one.y});
+    return (spot){{at, grid->heights ? grid->heights[node] : body->feet},
+                  body->comfort * (float)(one.room - 1) / (FULL_ROOM - 1)};
+}
+
+// The node of a column that is nearest to a height. If the column is empty, so is that.
+static inline int32_t node_at_height(const lattice *grid, int32_t column, float height) {
+    int32_t best = column;
+    for (int32_t node = column + TILE_COLUMNS; has_node(grid, node); node += TILE_COLUMNS) {
+        best = fabsf(grid->heights[node] - height) < fabsf(grid->heights[best] - height) ? node : best;
+    }
+    return best;
+}
+
+// The node that a link in this direction leads to, which must not leave the tile.
+static inline int32_t next_node(const lattice *grid, int32_t node, int32_t direction) {
+    int32_t offset = direction_y[direction] * TILE_SIDE + direction_x[direction];
+    return grid->count == TILE_COLUMNS ? node + offset
+                                       : node_at_height(grid, node % TILE_COLUMNS + offset, grid->heights[node]);
+}
+
+static inline bool has_link(const lattice *grid, int32_t node, int32_t direction) {
+    return grid->nodes[node].links >> direction & 1u;
+}
+
+static inline bool has_two_way_link(const lattice *grid, int32_t node, int32_t direction) {
+    return has_link(grid, node, direction) && has_link(grid, next_node(grid, node, direction), direction ^ 4);
+}
+
+// Whether two straight links already lead where a diagonal one would.
+static inline bool has_way_round(const lattice *grid, int32_t node, int32_t direction) {
+    for (int32_t turn = -1; turn <= 1 && direction % 2 == 1; turn += 2) {
+        if (has_two_way_link(grid, node, direction + turn) &&
+            has_two_way_link(grid, next_node(grid, node, direction + turn), direction - turn)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// tile_flood.c
+
+// Makes every node unreached. The caller then sets the costs of the sources.
+void cas_flood_clear(flood *ways, const lattice *grid);
+
+// Returns the effort that it took.
+int32_t cas_flood_spread(flood *ways, const lattice *grid, flood_way way);
+
+// After a flood to the sources: the next node on the way to the first set, or -1 at a source. Of equally cheap ones it
+// takes the nearest to `towards`.
+int32_t cas_flood_descend(const flood *ways, const lattice *grid, int32_t node, int32_t towards);
+
+// A flood's cost between two nodes, without what it lost by keeping to eight directions.
+int32_t cas_straightened_cost(int32_t cost, int32_t from, int32_t to);
+
+// tile_portals.c
+
+// Returns how many there are.
+int32_t cas_find_portals(const lattice *grid, portal portals[MAX_PORTALS]);
+
+// Fills in the costs between a tile's portals, and returns the effort that it took.
+int32_t cas_cost_portals(tile *head, flood *ways);
+
+// The index of a portal, or -1.
+int32_t cas_portal_index(tile *head, int32_t node, int32_t side);
+
+// tile_build.c
+
+enum { BLOCK = 3, BLOCKS_ACROSS = (TILE_SIDE + BLOCK - 1) / BLOCK, BLOCKS = BLOCKS_ACROSS * BLOCKS_ACROSS };
+enum { PLACE_NODES, LINK_STRAIGHT, LINK_DIAGONAL, PHASES };
+enum { BUILD_PIECES = PHASES * BLOCKS };
+
+// A tile that is being built, which can stop and go on at any point.
+typedef struct tile_builder {
+    tile head;
+    int32_t busy;
+    int32_t done; // Pieces of work.
+    lattice_node nodes[MAX_TILE_NODES];
+    float heights[MAX_TILE_NODES];
+} tile_builder;
+
+void cas_builder_begin(tile_builder *builder, const tile_key *key, uint32_t transients);
+
+// Works while the budget lasts, with a survey of the tile's class. Returns true when the lattice is complete.
+bool cas_builder_run(tile_builder *builder, survey *level);
+
+static inline lattice lattice_in(tile_builder *builder) {
+    return (lattice){&builder->head.key, builder->nodes, builder->head.key.body.grounded ? builder->heights : NULL,
+                     builder->head.layers * TILE_COLUMNS};
+}
+
+#endif

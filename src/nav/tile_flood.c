@@ -1,0 +1,103 @@
+// The cheapest ways within a tile. Passes go forwards and backwards over the lattice until nothing changes, as in a
+// chamfer distance transform. That needs no queue, and compilers do all the sets of sources in one vector.
+#include "nav/tile.h"
+
+#include "base/inlining.h"
+
+// What a link costs extra at a node with no room: up to half as much again.
+enum { TIGHT_COST = 6 };
+
+static inline int16_t link_cost(const lattice *grid, int32_t node, int32_t direction) {
+    int32_t tightness = (FULL_ROOM - grid->nodes[node].room) * TIGHT_COST / (FULL_ROOM - 1);
+    return (int16_t)((direction % 2 == 0 ? STRAIGHT_COST : DIAGONAL_COST) + tightness);
+}
+
+void cas_flood_clear(flood *ways, const lattice *grid) {
+    for (int32_t node = 0; node < grid->count; node++) {
+        for (int32_t set = 0; set < FLOOD_WIDTH; set++) {
+            ways->costs[node][set] = UNREACHED;
+        }
+    }
+}
+
+// A bit for each direction in which costs come to a node: along its own links, or along those that lead to it.
+static void find_inflows(const lattice *grid, flood_way way, uint8_t *inflows) {
+    bool reversed = way == FROM_SOURCES && grid->heights; // On the flat, every link is two-way.
+    for (int32_t node = 0; node < grid->count; node++) {
+        inflows[node] = reversed ? 0 : grid->nodes[node].links;
+    }
+    for (int32_t node = 0; reversed && node < grid->count; node++) {
+        for (int32_t direction = 0; direction < DIRECTIONS; direction++) {
+            if (has_link(grid, node, direction)) {
+                inflows[next_node(grid, node, direction)] |= (uint8_t)(1u << (direction ^ 4));
+            }
+        }
+    }
+}
+
+// Takes costs from the four directions that begin with `first`, whose nodes this pass has already been to.
+ALWAYS_INLINE bool pass(flood *ways, const lattice *grid, const uint8_t *inflows, int32_t first) {
+    int16_t changes[FLOOD_WIDTH] = {0};
+    for (int32_t i = 0; i < grid->count; i++) {
+        int32_t node = first == 0 ? grid->count - 1 - i : i;
+        int16_t best[FLOOD_WIDTH];
+        if (inflows[node] == 0) {
+            continue;
+        }
+        memcpy(best, ways->costs[node], sizeof best);
+        for (int32_t direction = first; direction < first + DIRECTIONS / 2; direction++) {
+            const int16_t *other =
+                ways->costs[inflows[node] >> direction & 1u ? next_node(grid, node, direction) : node];
+            int16_t cost = link_cost(grid, node, direction);
+            KEEP_LOOP
+            for (int32_t set = 0; set < FLOOD_WIDTH; set++) {
+                int16_t through = (int16_t)(other[set] + cost);
+                best[set] = (int16_t)(through < best[set] ? through : best[set]);
+            }
+        }
+        KEEP_LOOP
+        for (int32_t set = 0; set < FLOOD_WIDTH; set++) {
+            changes[set] = (int16_t)(changes[set] | (ways->costs[node][set] ^ best[set]));
+        }
+        memcpy(ways->costs[node], best, sizeof best);
+    }
+    return memcmp(changes, (const int16_t[FLOOD_WIDTH]){0}, sizeof changes) != 0;
+}
+
+int32_t cas_flood_spread(flood *ways, const lattice *grid, flood_way way) {
+    const lattice own = *grid; // Stores to the costs could otherwise change it, for all that a compiler knows.
+    uint8_t inflows[MAX_TILE_NODES];
+    find_inflows(&own, way, inflows);
+    pass(ways, &own, inflows, DIRECTIONS / 2);
+    int32_t passes = 2;
+    while (passes % 2 == 0 ? pass(ways, &own, inflows, 0) : pass(ways, &own, inflows, DIRECTIONS / 2)) {
+        passes++;
+    }
+    return (passes + 1) * own.count / (own.count == TILE_COLUMNS ? 3 : 1);
+}
+
+int32_t cas_flood_descend(const flood *ways, const lattice *grid, int32_t node, int32_t towards) {
+    int32_t best = -1;
+    int32_t nearest = INT32_MAX;
+    for (int32_t direction = 0; direction < DIRECTIONS; direction++) {
+        int32_t other = has_link(grid, node, direction) ? next_node(grid, node, direction) : node;
+        int32_t x = column_x(other) - column_x(towards);
+        int32_t y = column_y(other) - column_y(towards);
+        if (ways->costs[other][0] + link_cost(grid, node, direction) == ways->costs[node][0] &&
+            x * x + y * y < nearest) {
+            best = other;
+            nearest = x * x + y * y;
+        }
+    }
+    return best;
+}
+
+int32_t cas_straightened_cost(int32_t cost, int32_t from, int32_t to) {
+    if (cost >= UNREACHED) {
+        return UNREACHED;
+    }
+    int32_t x = maxi(column_x(from) - column_x(to), column_x(to) - column_x(from));
+    int32_t y = maxi(column_y(from) - column_y(to), column_y(to) - column_y(from));
+    int32_t by_links = STRAIGHT_COST * maxi(x, y) + (DIAGONAL_COST - STRAIGHT_COST) * mini(x, y);
+    return maxi(cost - by_links + (int32_t)(STRAIGHT_COST * sqrtf((float)(x * x + y * y)) + 0.5f), 0);
+}

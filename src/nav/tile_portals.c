@@ -1,0 +1,72 @@
+// A tile's part of the graph. Neighbours build their common side alike, so they find the same portals on it.
+#include "nav/tile.h"
+
+enum { PORTAL_SPACING = 6 }; // A run has a portal for every so many nodes.
+
+typedef struct portal_list {
+    portal *portals;
+    int32_t count;
+} portal_list;
+
+// Spreads portals evenly over the run that begins at a node.
+static void add_run(const lattice *grid, int32_t side, int32_t direction, int32_t first, portal_list *list) {
+    int32_t run[TILE_SIDE] = {first};
+    int32_t length = 1;
+    for (; has_two_way_link(grid, run[length - 1], direction); length++) {
+        run[length] = next_node(grid, run[length - 1], direction);
+    }
+    int32_t count = (length + PORTAL_SPACING - 1) / PORTAL_SPACING;
+    for (int32_t i = 0; i < count && list->count < MAX_PORTALS; i++) {
+        list->portals[list->count++] = (portal){(uint16_t)run[(2 * i + 1) * length / (2 * count)], (uint16_t)side, 0};
+    }
+}
+
+int32_t cas_find_portals(const lattice *grid, portal portals[MAX_PORTALS]) {
+    portal_list list = {portals, 0};
+    for (int32_t layer = 0; layer < grid->count; layer += TILE_COLUMNS) {
+        for (int32_t side = 0; side < SIDE_COUNT; side++) {
+            int32_t direction = side % 2 == 0 ? 2 : 0;
+            for (int32_t along = 0; along <= TILE_CELLS; along++) {
+                int32_t node = layer + side_column(side, along);
+                if (has_node(grid, node) && !has_two_way_link(grid, node, direction ^ 4)) {
+                    add_run(grid, side, direction, node, &list);
+                }
+            }
+        }
+    }
+    return list.count;
+}
+
+int32_t cas_cost_portals(tile *head, flood *ways) {
+    lattice grid = lattice_of(head);
+    const portal *portals = portals_of(head);
+    int16_t *costs = portal_costs_of(head);
+    int32_t count = head->portal_count;
+    int32_t effort = count * count;
+    for (int32_t first = 0; first < count; first += FLOOD_WIDTH) {
+        int32_t end = mini(first + FLOOD_WIDTH, count);
+        cas_flood_clear(ways, &grid);
+        for (int32_t to = first; to < end; to++) {
+            ways->costs[portals[to].node][to - first] = 0;
+        }
+        effort += cas_flood_spread(ways, &grid, TO_SOURCES);
+        for (int32_t from = 0; from < count; from++) {
+            for (int32_t to = first; to < end; to++) {
+                int32_t node = portals[from].node;
+                costs[from * count + to] =
+                    (int16_t)cas_straightened_cost(ways->costs[node][to - first], node, portals[to].node);
+            }
+        }
+    }
+    return effort;
+}
+
+int32_t cas_portal_index(tile *head, int32_t node, int32_t side) {
+    const portal *portals = portals_of(head);
+    for (int32_t index = 0; index < head->portal_count; index++) {
+        if (portals[index].node == node && portals[index].side == side) {
+            return index;
+        }
+    }
+    return -1;
+}
