@@ -36,6 +36,10 @@ endif()
 
 add_subdirectory(src)
 
+if(CAS_PROGRAMS OR CAS_TESTS)
+    add_subdirectory(examples/levels)
+endif()
+
 if(CAS_PROGRAMS)
     add_subdirectory(src/replay)
     add_subdirectory(src/tool)
