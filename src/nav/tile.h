@@ -183,9 +183,13 @@ static inline int32_t node_at_height(const lattice *grid, int32_t column, float 
     return best;
 }
 
+static inline int32_t column_offset(int32_t direction) {
+    return direction_y[direction] * TILE_SIDE + direction_x[direction];
+}
+
 // The node that a link in this direction leads to, which must not leave the tile.
 static inline int32_t next_node(const lattice *grid, int32_t node, int32_t direction) {
-    int32_t offset = direction_y[direction] * TILE_SIDE + direction_x[direction];
+    int32_t offset = column_offset(direction);
     return grid->count == TILE_COLUMNS ? node + offset
                                        : node_at_height(grid, node % TILE_COLUMNS + offset, grid->heights[node]);
 }

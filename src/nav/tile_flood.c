@@ -4,11 +4,13 @@
 
 #include "base/inlining.h"
 
-// What a link costs extra at a node with no room: up to half as much again.
-enum { TIGHT_COST = 6 };
+// What a link costs extra at a node with no room.
+enum { TIGHT_COST = 12 };
+
+enum { PASS_EFFORT = 100 }; // Over one layer.
 
 static inline int16_t link_cost(const lattice *grid, int32_t node, int32_t direction) {
-    int32_t tightness = (FULL_ROOM - grid->nodes[node].room) * TIGHT_COST / (FULL_ROOM - 1);
+    int32_t tightness = ((FULL_ROOM - grid->nodes[node].room) * TIGHT_COST + FULL_ROOM / 2) >> 8;
     return (int16_t)((direction % 2 == 0 ? STRAIGHT_COST : DIAGONAL_COST) + tightness);
 }
 
@@ -35,26 +37,31 @@ static void find_inflows(const lattice *grid, flood_way way, uint8_t *inflows) {
     }
 }
 
+// A node without a link in this direction takes from itself, which changes nothing and needs no branch.
+ALWAYS_INLINE void take_cost(int16_t *restrict best, const flood *ways, const lattice *grid, int32_t node,
+                             uint32_t inflows, int32_t direction) {
+    int32_t linked = (int32_t)(inflows >> direction & 1u);
+    const int16_t *other = ways->costs[grid->heights ? (linked ? next_node(grid, node, direction) : node)
+                                                     : node + linked * column_offset(direction)];
+    int16_t cost = link_cost(grid, node, direction);
+    KEEP_LOOP
+    for (int32_t set = 0; set < FLOOD_WIDTH; set++) {
+        int16_t through = (int16_t)(other[set] + cost);
+        best[set] = (int16_t)(through < best[set] ? through : best[set]);
+    }
+}
+
 // Takes costs from the four directions that begin with `first`, whose nodes this pass has already been to.
 ALWAYS_INLINE bool pass(flood *ways, const lattice *grid, const uint8_t *inflows, int32_t first) {
     int16_t changes[FLOOD_WIDTH] = {0};
     for (int32_t i = 0; i < grid->count; i++) {
         int32_t node = first == 0 ? grid->count - 1 - i : i;
         int16_t best[FLOOD_WIDTH];
-        if (inflows[node] == 0) {
-            continue;
-        }
         memcpy(best, ways->costs[node], sizeof best);
-        for (int32_t direction = first; direction < first + DIRECTIONS / 2; direction++) {
-            const int16_t *other =
-                ways->costs[inflows[node] >> direction & 1u ? next_node(grid, node, direction) : node];
-            int16_t cost = link_cost(grid, node, direction);
-            KEEP_LOOP
-            for (int32_t set = 0; set < FLOOD_WIDTH; set++) {
-                int16_t through = (int16_t)(other[set] + cost);
-                best[set] = (int16_t)(through < best[set] ? through : best[set]);
-            }
-        }
+        take_cost(best, ways, grid, node, inflows[node], first + 3);
+        take_cost(best, ways, grid, node, inflows[node], first + 2);
+        take_cost(best, ways, grid, node, inflows[node], first + 1);
+        take_cost(best, ways, grid, node, inflows[node], first);
         KEEP_LOOP
         for (int32_t set = 0; set < FLOOD_WIDTH; set++) {
             changes[set] = (int16_t)(changes[set] | (ways->costs[node][set] ^ best[set]));
@@ -64,16 +71,23 @@ ALWAYS_INLINE bool pass(flood *ways, const lattice *grid, const uint8_t *inflows
     return memcmp(changes, (const int16_t[FLOOD_WIDTH]){0}, sizeof changes) != 0;
 }
 
-int32_t cas_flood_spread(flood *ways, const lattice *grid, flood_way way) {
-    const lattice own = *grid; // Stores to the costs could otherwise change it, for all that a compiler knows.
-    uint8_t inflows[MAX_TILE_NODES];
-    find_inflows(&own, way, inflows);
-    pass(ways, &own, inflows, DIRECTIONS / 2);
-    int32_t passes = 2;
-    while (passes % 2 == 0 ? pass(ways, &own, inflows, 0) : pass(ways, &own, inflows, DIRECTIONS / 2)) {
+// Returns how many passes it took.
+ALWAYS_INLINE int32_t settle(flood *ways, lattice grid, const uint8_t *inflows) {
+    int32_t passes = 1;
+    while ((passes % 2 == 0 ? pass(ways, &grid, inflows, 0) : pass(ways, &grid, inflows, DIRECTIONS / 2)) ||
+           passes == 1) {
         passes++;
     }
-    return (passes + 1) * own.count / (own.count == TILE_COLUMNS ? 3 : 1);
+    return passes;
+}
+
+int32_t cas_flood_spread(flood *ways, const lattice *grid, flood_way way) {
+    uint8_t inflows[MAX_TILE_NODES];
+    find_inflows(grid, way, inflows);
+    if (grid->count == TILE_COLUMNS) { // With that known, the next node is at a fixed offset.
+        return PASS_EFFORT * settle(ways, (lattice){grid->key, grid->nodes, NULL, TILE_COLUMNS}, inflows);
+    }
+    return grid->count * settle(ways, *grid, inflows);
 }
 
 int32_t cas_flood_descend(const flood *ways, const lattice *grid, int32_t node, int32_t towards) {

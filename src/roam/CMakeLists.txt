@@ -6,7 +6,8 @@ cas_add_kernels(vehicle/drive_kernel.c)
 cas_add_sources(neighbors/neighbor_grid.c neighbors/neighbor_list.c)
 cas_add_kernels(neighbors/neighbor_kernel.c)
 
-cas_add_sources(goal/goal.c goal/goal_path.c goal/goal_progress.c goal/guide.c goal/target.c goal/transients.c)
+cas_add_sources(goal/goal.c goal/goal_path.c goal/goal_progress.c goal/guide.c goal/spreading.c goal/target.c
+                goal/transients.c)
 
 cas_add_sources(steer/observation.c steer/sensors.c steer/steer.c)
 cas_add_kernels(steer/gap_kernel.c steer/traffic_kernel.c)

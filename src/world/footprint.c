@@ -150,7 +150,27 @@ static bool cut_tilted_box(const solid *body, double bottom, double top, footpri
     return true;
 }
 
+// Most boxes of a level are turned about the vertical alone, and need no matrix.
+static bool cut_upright_box(const cas_shape *box, int32_t axes, const footprint_query *band, footprint *cut) {
+    bool y_up = axes <= CAS_AXES_Y_UP_LEFT_HANDED;
+    double turn = (double)(y_up ? box->rotation.y : box->rotation.z);
+    double w = (double)box->rotation.w;
+    double scale = 2.0 / (turn * turn + w * w);
+    float cosine = (float)(1.0 - scale * (turn * turn));
+    float sine = (float)(scale * (turn * w));
+    cut->center = axes_ground(axes, box->a);
+    cut->axis = v2_flush(axes_ground(axes, y_up ? (cas_vec3){sine, 0.0f, cosine} : (cas_vec3){cosine, sine, 0.0f}));
+    cut->half = y_up ? (vec2){box->b.z, box->b.x} : (vec2){box->b.x, box->b.y};
+    double middle = (double)axes_height(axes, box->a);
+    double reach = (double)axes_height(axes, box->b);
+    return reach > (double)band->bottom - middle && -reach < (double)band->top - middle;
+}
+
 static bool cut_box(const cas_shape *box, int32_t axes, const footprint_query *band, footprint *cut) {
+    if (v2_equal(axes_ground(axes, (cas_vec3){box->rotation.x, box->rotation.y, box->rotation.z}),
+                 (vec2){0.0f, 0.0f})) {
+        return cut_upright_box(box, axes, band, cut);
+    }
     solid body = solid_on_ground(box, axes);
     double bottom = (double)band->bottom - body.center.at[2];
     double top = (double)band->top - body.center.at[2];

@@ -112,6 +112,12 @@ static inline place path_end(const goal_state *goal) {
     return short_of_target ? goal->path.end : goal->target;
 }
 
+// A corner of the path where this agent means to pass it, or the path's end.
+static inline place offset_corner(const goal_state *goal, const corner_pool *pool, int32_t corner) {
+    place where = corner_or_end(pool, corner, path_end(goal));
+    return corner == NO_CORNER ? where : (place){v2_add(where.at, goal->path.offsets[1]), where.height};
+}
+
 // goal_path.c
 
 // Drops the path and any request for it, and asks for a new one if the agent needs one.
@@ -158,6 +164,9 @@ void cas_goal_evict(goal_state *goal, const cas_agent_def *def, place way_out);
 
 // target.c: moves the target as the goal demands.
 target_choice cas_choose_target(const decision_context *context, goal_state *goal, settled_goals others);
+
+// spreading.c: chooses how far from its next corner the agent passes.
+void cas_spread_out(const decision_context *context, goal_state *goal);
 
 // guide.c
 

@@ -56,12 +56,16 @@ float cas_distance_to_go(const goal_state *goal, const corner_pool *pool, vec2 f
     return cas_path_length(goal, pool, from) + v2_distance(path_end(goal).at, goal->target.at);
 }
 
-place cas_foot_on_leg(const goal_state *goal, const corner_pool *pool, vec2 point) {
-    place from = goal->path.from;
-    place to = corner_or_end(pool, goal->path.next, path_end(goal));
+static place foot_between(place from, place to, vec2 point) {
     vec2 leg = v2_sub(to.at, from.at);
     float share = v2_dot(v2_sub(point, from.at), leg) / maxf(v2_dot(leg, leg), CAS_TINY);
     return place_between(from, to, clampf(share, 0.0f, 1.0f));
+}
+
+place cas_foot_on_leg(const goal_state *goal, const corner_pool *pool, vec2 point) {
+    place from = {v2_add(goal->path.from.at, goal->path.offsets[0]), goal->path.from.height};
+    place to = offset_corner(goal, pool, goal->path.next);
+    return foot_between(from, to, point);
 }
 
 // Sweeps the legs that pass through an area.
@@ -72,7 +76,8 @@ static bool is_obstructed(const decision_context *context, const goal_state *goa
     survey level;
     cas_survey_open(&level, context->level->world, &body, context->def->user_data, NULL, &budget);
     area = rectangle_grown(area, level.pitch);
-    place from = cas_foot_on_leg(goal, pool, context->motion->here.at);
+    place from =
+        foot_between(goal->path.from, corner_or_end(pool, goal->path.next, goal->path.end), context->motion->here.at);
     bool obstructed = false;
     for (int32_t corner = goal->path.next; !obstructed; corner = pool->corners[corner].next) {
         place to = corner_or_end(pool, corner, goal->path.end);

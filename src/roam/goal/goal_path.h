@@ -19,7 +19,8 @@ typedef struct path_state {
     uint8_t goal;   // A goal_ground.
     uint8_t ticket; // Changes when a request that is being planned is of no more use.
     uint8_t exact;  // 1 if the path must be for its own size, and not for a larger one that others share.
-    uint8_t spare[3];
+    uint8_t spread; // 1 once it has chosen its offset at the next corner.
+    uint8_t spare[2];
     uint32_t revision; // Of the world, when the path was last known to be good.
     uint32_t asked;    // As in path_request.
     int32_t next;      // The corner that it is bound for, or NO_CORNER.
@@ -27,6 +28,7 @@ typedef struct path_state {
     place planned_for; // Where the target was.
     place from;        // Where the present leg begins.
     place end;
+    vec2 offsets[2];        // How far it keeps from the two ends of that leg, to leave room for those who go with it.
     ground_rectangle watch; // As in path_result.
 } path_state;
 

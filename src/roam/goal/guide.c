@@ -10,6 +10,7 @@
 // one before to be preferred.
 static const float clearances[] = {1.0f, 0.35f, 0.0f};
 #define WORTH_A_SHAVE 4
+#define SOMEWHERE 2.0f // In radii.
 
 enum { MAX_ROUTE_LOOKAHEAD = 256 }; // In waypoints.
 
@@ -20,19 +21,24 @@ typedef struct samples {
     int32_t count;
 } samples;
 
-// Corners are always among the points, since in a tight spot nothing else may be in sight.
+// Corners are always among the points, since in a tight spot nothing else may be in sight. Points that are beyond the
+// sensors are left out, but for the first.
 static void sample_path(const decision_context *context, const goal_state *goal, int32_t most, samples *way) {
     const corner_pool *pool = context->level->corners;
+    vec2 here = context->motion->here.at;
     float spacing = context->range / (float)most;
-    place at = cas_foot_on_leg(goal, pool, context->motion->here.at);
+    place at = cas_foot_on_leg(goal, pool, here);
     int32_t corner = goal->path.next;
     int32_t passed = NO_CORNER;
     bool ended = false;
     for (way->count = 0; way->count < most && !ended; way->count++) {
-        place next = corner_or_end(pool, corner, path_end(goal));
+        place next = offset_corner(goal, pool, corner);
         float left = v2_distance(at.at, next.at);
-        way->passed[way->count] = passed;
         at = left > spacing ? place_between(at, next, spacing / left) : next;
+        if (way->count > 0 && v2_distance(at.at, here) > context->range) {
+            return;
+        }
+        way->passed[way->count] = passed;
         way->points[way->count] = at;
         ended = left <= spacing && corner == NO_CORNER;
         if (left <= spacing && !ended) {
@@ -42,15 +48,20 @@ static void sample_path(const decision_context *context, const goal_state *goal,
     }
 }
 
-// The last of the points that is in sight, or -1. It prefers a little less distance to a close shave.
+// The last of the points that is in sight, or -1. It prefers a little less distance to a close shave, as long as that
+// leaves it somewhere to go.
 static int32_t pick_visible(view *sight, const samples *way) {
     float radius = swept_radius(sight->def, sight->origin.at);
     int32_t best = -1;
-    for (size_t i = 0; i < sizeof clearances / sizeof *clearances && (best < 0 || best + WORTH_A_SHAVE < way->count);
-         i++) {
+    int32_t worth = 0; // The first point that would be better.
+    for (size_t i = 0; i < sizeof clearances / sizeof *clearances && worth < way->count; i++) {
         int32_t seen = cas_view_last_visible(sight, way->points, way->count,
                                              radius + clearances[i] * comfortable_room(sight->def));
-        best = best < 0 || seen >= best + WORTH_A_SHAVE ? seen : best;
+        if (seen >= worth) {
+            bool far = v2_distance(way->points[seen].at, sight->origin.at) > SOMEWHERE * radius;
+            best = seen;
+            worth = seen + (far ? WORTH_A_SHAVE : 1);
+        }
     }
     return best;
 }
@@ -81,7 +92,7 @@ static bool is_path_taken(const view *sight, const samples *way, int32_t seen) {
 static bool aim_along_path(const decision_context *context, view *sight, goal_state *goal, guidance *guide) {
     const corner_pool *pool = context->level->corners;
     path_state *path = &goal->path;
-    place next = corner_or_end(pool, path->next, path_end(goal));
+    place next = offset_corner(goal, pool, path->next);
     bool far = v2_distance(next.at, context->motion->here.at) > context->range;
     guide->aim = aim_at(context, next.at);
     if ((far || path->next == NO_CORNER) &&
@@ -99,6 +110,8 @@ static bool aim_along_path(const decision_context *context, view *sight, goal_st
     if (way.passed[seen] != NO_CORNER) {
         path->from = pool->corners[way.passed[seen]].here.where;
         path->next = pool->corners[way.passed[seen]].next;
+        path->offsets[0] = path->offsets[1];
+        path->spread = 0;
     }
     if (seen + 1 < way.count) {
         vec2 onward = v2_sub(way.points[way.count - 1].at, way.points[seen].at);
@@ -135,6 +148,15 @@ static void limit_speed(const decision_context *context, const goal_state *goal,
     guide->top_speed = minf(guide->top_speed, 0.7f * def->max_turn_rate * minf(turn_radius, CAS_MAX_LENGTH));
 }
 
+// Returns false if it had none.
+static bool drop_offsets(path_state *path) {
+    const vec2 none = {0.0f, 0.0f};
+    bool had = !v2_equal(path->offsets[0], none) || !v2_equal(path->offsets[1], none);
+    path->offsets[0] = none;
+    path->offsets[1] = none;
+    return had;
+}
+
 // A target that is near and in sight needs no planner.
 static void look_for_target(const decision_context *context, view *sight, goal_state *goal) {
     place here = context->motion->here;
@@ -157,7 +179,13 @@ static void follow_path(const decision_context *context, view *sight, goal_state
         path->next = NO_CORNER;
     }
     guide->remaining = cas_path_length(goal, context->level->corners, context->motion->here.at);
+    if (has_path(path) && !path->spread) {
+        cas_spread_out(context, goal);
+    }
     bool lost = has_path(path) && !aim_along_path(context, sight, goal, guide);
+    if (lost && drop_offsets(path)) {
+        lost = !aim_along_path(context, sight, goal, guide);
+    }
     cas_path_review(context, goal, guide->remaining, lost);
     if (!has_path(path)) {
         guide->status = WAY_AWAITED;
