@@ -7,6 +7,16 @@
 #define FARTHEST (8.0f * CAS_MAX_LENGTH) // Of any place that planning forms.
 #define MOST_LENGTH 1e18f
 
+// Each size is the sum of the fields. If one changes, see that there is still no padding, and raise the crowd's format.
+_Static_assert(sizeof(map_state) == 688 && sizeof(cache_counts) == 24 && sizeof(path_corner) == 28,
+               "snapshots hold the map");
+_Static_assert(sizeof(body_class) == 40 && sizeof(tile) == 80 && sizeof(portal) == 8 && sizeof(lattice_node) == 4 &&
+                   TILE_COLUMNS == 289 && BUILD_PIECES == 108,
+               "snapshots hold tiles");
+_Static_assert(sizeof(plan_state) == 304 && sizeof(tree_state) == 68 && sizeof(graph_state) == 20 &&
+                   sizeof(graph_node) == 32,
+               "snapshots hold searches");
+
 static void write_graph(const graph_search *search, byte_writer *writer) {
     cas_write_bytes(writer, &search->now, sizeof search->now);
     for (int32_t index = 0; index < search->now.count; index++) {
@@ -74,6 +84,15 @@ static bool lattice_is_sound(const lattice *grid) {
     return !grid->heights || are_sane(grid->heights, (size_t)grid->count * sizeof(float), FARTHEST);
 }
 
+static bool costs_are_sound(const int16_t *costs, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        if (costs[i] < 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_tile(tile_cache *cache, byte_reader *reader) {
     tile head;
     cas_read_bytes(reader, &head, sizeof head);
@@ -89,7 +108,7 @@ static bool read_tile(tile_cache *cache, byte_reader *reader) {
             return false;
         }
     }
-    return lattice_is_sound(&grid);
+    return costs_are_sound(portal_costs_of(one), one->portal_count * one->portal_count) && lattice_is_sound(&grid);
 }
 
 static bool read_builder(tile_builder *builder, byte_reader *reader) {
@@ -196,7 +215,8 @@ static bool read_planner(planner *plans, int32_t corner_count, byte_reader *read
         return false;
     }
     cas_read_bytes(reader, plans->start_costs, (size_t)plans->now.start_count * sizeof *plans->start_costs);
-    return read_graph(&plans->tree, corner_count, reader) && read_graph(&plans->scout, 0, reader) &&
+    return costs_are_sound(plans->start_costs, plans->now.start_count) &&
+           read_graph(&plans->tree, corner_count, reader) && read_graph(&plans->scout, 0, reader) &&
            plan_is_sound(plans, corner_count);
 }
 

@@ -18,6 +18,7 @@ cas_add_sources(recover/escape.c recover/explore.c recover/give_way.c recover/re
 cas_add_sources(guard/dodge.c guard/safe_move.c)
 cas_add_kernels(guard/claim_kernel.c guard/dodge_kernel.c)
 
-cas_add_sources(crowd/agent.c crowd/agent_goals.c crowd/agent_options.c crowd/agent_status.c crowd/crowd.c
-                crowd/crowd_bodies.c crowd/crowd_draw.c crowd/crowd_paths.c crowd/crowd_report.c
-                crowd/crowd_snapshot.c crowd/crowd_step.c crowd/decision.c crowd/path_service.c)
+cas_add_sources(crowd/agent.c crowd/agent_goals.c crowd/agent_options.c crowd/agent_soundness.c crowd/agent_status.c
+                crowd/crowd.c crowd/crowd_bodies.c crowd/crowd_draw.c crowd/crowd_paths.c crowd/crowd_report.c
+                crowd/crowd_snapshot.c crowd/crowd_step.c crowd/decision.c crowd/first_crowd_format.c
+                crowd/path_service.c)

@@ -1,2 +1,4 @@
-cas_add_tests(snapshots frozen)
-target_compile_definitions(snapshots_frozen PRIVATE FROZEN_FOLDER="${PROJECT_SOURCE_DIR}/tests/consumers/frozen")
+cas_add_tests(snapshots frozen migration contents)
+foreach(test snapshots_frozen snapshots_migration)
+    target_compile_definitions(${test} PRIVATE FROZEN_FOLDER="${PROJECT_SOURCE_DIR}/tests/consumers/frozen")
+endforeach()

@@ -1,32 +1,13 @@
 // Snapshots that libcas 1.0 wrote, which every later release must open. Mend the library and not the files.
-#include "../consumers/frozen/snapshots-1.0/scene.h"
-#include "support/support.h"
+#include "frozen.h"
 
 #include <string.h>
-
-#define FOLDER FROZEN_FOLDER "/snapshots-1.0/"
 
 enum {
     RACE_STEPS = 600,   // 30 s, for about 110 m at 8 m/s or more.
     CROWD_STEPS = 2400, // 120 s, for at most about 70 m at 1.5 m/s.
     LOOP_POINTS = 3
 };
-
-typedef struct file_contents {
-    size_t size;
-    char bytes[1 << 16]; // With a zero after the last.
-} file_contents;
-
-// The result lasts until the next call.
-static const file_contents *read_file(const char *path) {
-    static file_contents contents;
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    contents.size = fread(contents.bytes, 1, sizeof contents.bytes - 1, file);
-    contents.bytes[contents.size] = '\0';
-    assert_int_equal(fclose(file), 0);
-    return &contents;
-}
 
 // Compares lines with all those in states.txt that start with a word.
 static void assert_recorded(const char *word, char (*lines)[LINE_SIZE], int32_t count) {
@@ -42,24 +23,6 @@ static void assert_recorded(const char *word, char (*lines)[LINE_SIZE], int32_t 
     }
     assert_int_equal(fclose(file), 0);
     assert_int_equal(count, found);
-}
-
-static void assert_restored(cas_status status, const cas_error *error) {
-    if (status != CAS_OK) {
-        fail_msg("%s", error->message);
-    }
-}
-
-static cas_world *restore_world(void) {
-    if (sizeof(void *) != 8) {
-        skip();
-    }
-    cas_world *world;
-    assert_ok(cas_world_create(NULL, &world, NULL));
-    const file_contents *saved = read_file(FOLDER "world.snapshot");
-    cas_error error;
-    assert_restored(cas_world_restore(world, saved->bytes, saved->size, &error), &error);
-    return world;
 }
 
 TEST(a_world_from_1_0_has_its_recorded_colliders) {
@@ -107,17 +70,6 @@ TEST(a_track_from_1_0_has_its_recorded_states_and_its_runners_finish) {
     assert_int_equal(finishers, count);
     cas_track_destroy(track);
     cas_world_destroy(world);
-}
-
-// Every agent is the first to have its index.
-static cas_agent_id id_of(role who) {
-    return (cas_agent_id){(uint32_t)who, 1};
-}
-
-static cas_agent_state state_of(const cas_crowd *crowd, role who) {
-    cas_agent_state state;
-    assert_ok(cas_agent_get_state(crowd, id_of(who), &state, sizeof state));
-    return state;
 }
 
 static float distance_to_goal(const cas_crowd *crowd, role who) {

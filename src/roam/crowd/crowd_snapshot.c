@@ -1,22 +1,42 @@
 // Snapshots of a crowd. A restore builds the new state beside the old one and checks all of it before it takes over.
-#include "roam/crowd/crowd.h"
+//
+//     the options, whose decision is next, the slots, each agent with its route, the path service, and the navigator
+#include "roam/crowd/crowd_snapshot.h"
 
-// Far above what any number of the state can reach, and far enough below overflow.
-#define MAX_MAGNITUDE 1e18f
+#include "roam/crowd/crowd.h"
 
 // Rises with any change to what is written, the layout of a struct included.
 #define CROWD_FORMAT (CAS_FIRST_SNAPSHOT_FORMAT + 1)
+
+// An agent is written in two runs of bytes, which leave out its route's address and the padding that pointers bring.
+#define DEF_SIZE CAS_SIZE_THROUGH(cas_agent_def, reserved)
+#define STATE_OFFSET offsetof(agent, vehicle)
+#define STATE_SIZE (CAS_SIZE_THROUGH(agent, goal.distance) - STATE_OFFSET)
+
+// Each size is the sum of the fields. If one changes, see that there is still no padding, and raise the format.
+_Static_assert(sizeof(vehicle_state) == 56 && sizeof(recover_state) == 40 && sizeof(steer_state) == 36 &&
+                   sizeof(guard_state) == 8 && sizeof(schedule_state) == 12 && sizeof(agent_status) == 8 &&
+                   sizeof(path_state) == 76 && STATE_SIZE == 292,
+               "snapshots hold an agent's state");
+_Static_assert(offsetof(goal_state, route) - CAS_SIZE_THROUGH(goal_state, distance) < sizeof(void *) &&
+                   sizeof(goal_state) == offsetof(goal_state, route) + sizeof(void *) &&
+                   sizeof(agent) - offsetof(agent, goal) - sizeof(goal_state) < sizeof(uint64_t),
+               "snapshots hold nothing after an agent's `goal.distance`");
+_Static_assert(sizeof(service_queue) == 40 && sizeof(path_service) == 432, "snapshots hold the path service");
+
+static bool is_first_format(const byte_reader *reader) {
+    return reader->version == CAS_SNAPSHOT_VERSION;
+}
 
 static parcel_kind snapshot_kind(void) {
     return snapshot_parcel("CASC", "crowd snapshot", CROWD_FORMAT);
 }
 
 // The options that shape the future. The capacity does not.
-static void write_options(const cas_crowd *crowd, byte_writer *writer) {
+static cas_crowd_def saved_options(const cas_crowd *crowd) {
     cas_crowd_def def = crowd->def;
     def.capacity = 0;
-    cas_write_bytes(writer, &def, sizeof def);
-    cas_write_u32(writer, (uint32_t)crowd->axes);
+    return def;
 }
 
 static uint32_t checksum_of(const cas_brain *brain) {
@@ -27,10 +47,10 @@ static uint32_t checksum_of(const cas_brain *brain) {
 
 static void write_agent(const cas_crowd *crowd, int32_t index, byte_writer *writer) {
     const agent *self = &crowd->agents[index];
-    agent copy = *self;
-    copy.def.brain = NULL;
-    copy.goal.route = NULL;
-    cas_write_bytes(writer, &copy, sizeof copy);
+    cas_agent_def def = self->def;
+    def.brain = NULL;
+    cas_write_bytes(writer, &def, DEF_SIZE);
+    cas_write_bytes(writer, (const char *)self + STATE_OFFSET, STATE_SIZE);
     cas_write_u32(writer, checksum_of(brain_of(crowd, self)));
     cas_write_u32(writer, self->def.brain != NULL);
     cas_write_u32(writer, crowd->events[index]);
@@ -41,7 +61,9 @@ static void write_agent(const cas_crowd *crowd, int32_t index, byte_writer *writ
 
 static void write_crowd(const void *object, byte_writer *writer) {
     const cas_crowd *crowd = object;
-    write_options(crowd, writer);
+    cas_crowd_def def = saved_options(crowd);
+    cas_write_bytes(writer, &def, sizeof def);
+    cas_write_u32(writer, (uint32_t)crowd->axes);
     cas_write_u32(writer, (uint32_t)crowd->decision_turn);
     cas_slots_write(&crowd->slots, writer);
     for (int32_t index = 0; index < crowd->slots.count; index++) {
@@ -57,67 +79,12 @@ cas_status cas_crowd_save(const cas_crowd *crowd, void *buffer, size_t capacity,
     return crowd ? cas_parcel_save(snapshot_kind(), write_crowd, crowd, buffer, capacity, size) : CAS_ERROR_NULL;
 }
 
-static bool is_unit(vec2 direction) {
-    return fabsf(v2_dot(direction, direction) - 1.0f) < 1e-3f;
-}
-
-// A bool from a snapshot may hold any byte, and must not be read as a bool until that is known to be 0 or 1.
-static bool is_bool(const bool *flag) {
-    uint8_t byte;
-    memcpy(&byte, flag, sizeof byte);
-    return byte <= 1;
-}
-
-// For a field that holds only floats.
-#define IS_SANE(field) are_sane(&(field), sizeof(field), MAX_MAGNITUDE)
-
-static bool vehicle_is_sound(const vehicle_state *vehicle) {
-    const motion *now = &vehicle->motion;
-    return IS_SANE(vehicle->motion) && IS_SANE(vehicle->ordered_facing) && IS_SANE(vehicle->clearance) &&
-           are_sane(&now->here, sizeof now->here, CAS_MAX_LENGTH) && fabsf(now->speed) <= MAX_OPTION &&
-           is_unit(now->heading) && is_unit(now->facing);
-}
-
-static bool path_is_sound(const path_state *path) {
-    return path->queue <= QUEUE_FULL && path->status <= CAS_PATH_UNREACHABLE && path->goal <= GOAL_COVERED &&
-           (path->next == NO_CORNER || (path->next >= 0 && has_path(path))) && IS_SANE(path->pause) &&
-           IS_SANE(path->planned_for) && IS_SANE(path->from) && IS_SANE(path->end) &&
-           are_sane(&path->watch, sizeof path->watch, FLT_MAX);
-}
-
-static bool goal_is_sound(const goal_state *goal) {
-    if (!is_bool(&goal->loops)) {
-        return false;
-    }
-    bool route_is_sound = goal->route_count == 0 ? goal->waypoint == 0 && !goal->loops
-                                                 : goal->route_count <= CAS_MAX_ROUTE_POINTS &&
-                                                       is_within(goal->waypoint, 0, goal->route_count);
-    return route_is_sound && path_is_sound(&goal->path) && is_within(goal->kind, 0, CAS_GOAL_WANDER + 1) &&
-           goal->arrival <= ARRIVAL_RESTING && IS_SANE(goal->target) && IS_SANE(goal->stalled) &&
-           IS_SANE(goal->point) && IS_SANE(goal->velocity) && IS_SANE(goal->distance);
-}
-
-static bool recovery_is_sound(const recover_state *recover) {
-    return recover->mode <= RECOVER_THREE_POINT_TURN && is_bool(&recover->pushing) && is_bool(&recover->cornered) &&
-           is_bool(&recover->perturbation_worked) && IS_SANE(recover->timers) && IS_SANE(recover->exploration);
-}
-
-static bool is_sound(const agent *self) {
-    bool steering_is_sound = IS_SANE(self->steer) && is_unit(self->steer.desired.course);
-    bool guard_is_sound = IS_SANE(self->guard.grade) && is_bool(&self->guard.halted) && is_bool(&self->guard.unsafe);
-    bool schedule_is_sound =
-        IS_SANE(self->schedule.timer) && is_bool(&self->schedule.urgent) && is_bool(&self->schedule.put_down);
-    bool status_is_sound = is_within(self->status.activity, 0, CAS_ACTIVITY_OVERLAPPING + 1) &&
-                           is_within(self->status.cause, 0, CAS_CAUSE_ORDER + 1);
-    return vehicle_is_sound(&self->vehicle) && goal_is_sound(&self->goal) && recovery_is_sound(&self->recover) &&
-           steering_is_sound && guard_is_sound && schedule_is_sound && status_is_sound;
-}
-
 typedef struct brain_list {
     const cas_brain *const *brains;
     int32_t count;
 } brain_list;
 
+// An agent that named no brain gets this release's default, whichever it had then.
 static cas_status find_brain(const cas_crowd *crowd, brain_list known, byte_reader *reader, const cas_brain **brain) {
     uint32_t checksum = cas_read_u32(reader);
     bool named = cas_read_u32(reader);
@@ -128,17 +95,29 @@ static cas_status find_brain(const cas_crowd *crowd, brain_list known, byte_read
         }
     }
     *brain = NULL;
-    return checksum == checksum_of(crowd->default_brain) ? CAS_OK : CAS_ERROR_UNKNOWN_BRAIN;
+    return !named || checksum == checksum_of(crowd->default_brain) ? CAS_OK : CAS_ERROR_UNKNOWN_BRAIN;
+}
+
+static bool read_state(cas_crowd *crowd, agent *self, byte_reader *reader) {
+    *self = (agent){.goal.route = NULL};
+    if (is_first_format(reader)) {
+        return cas_first_format_read_agent(reader, self, &crowd->nav.map.corners);
+    }
+    cas_read_bytes(reader, &self->def, DEF_SIZE);
+    cas_read_bytes(reader, (char *)self + STATE_OFFSET, STATE_SIZE);
+    return self->def.size == sizeof self->def;
 }
 
 static cas_status read_agent(cas_crowd *crowd, int32_t index, brain_list known, byte_reader *reader) {
     agent read;
-    cas_read_bytes(reader, &read, sizeof read);
+    if (!read_state(crowd, &read, reader)) {
+        return CAS_ERROR_CORRUPT;
+    }
     cas_agent_def def = read.def;
     cas_status found = find_brain(crowd, known, reader, &def.brain);
     uint32_t events = cas_read_u32(reader);
-    if (reader->overrun || def.size != sizeof def || cas_agent_def_read(&read.def, &def, NULL) != CAS_OK ||
-        !is_sound(&read) || events >> (CAS_AGENT_EVENT_UNSAFE + 1) != 0 ||
+    if (reader->overrun || cas_agent_def_read(&read.def, &def, NULL) != CAS_OK || !cas_agent_is_sound(&read) ||
+        events >> (CAS_AGENT_EVENT_UNSAFE + 1) != 0 ||
         (size_t)read.goal.route_count * sizeof(place) > reader_left(reader)) {
         return CAS_ERROR_CORRUPT;
     }
@@ -169,6 +148,9 @@ static bool service_is_sound(const path_service *service) {
 }
 
 static bool read_paths(cas_crowd *crowd, byte_reader *reader) {
+    if (is_first_format(reader)) {
+        return cas_first_format_skip_searches(reader, crowd->def.search_nodes);
+    }
     cas_read_bytes(reader, &crowd->service, sizeof crowd->service);
     bool sound = service_is_sound(&crowd->service) && cas_nav_read(&crowd->nav, reader);
     for (int32_t index = 0; sound && index < crowd->slots.count; index++) {
@@ -178,27 +160,42 @@ static bool read_paths(cas_crowd *crowd, byte_reader *reader) {
     return sound;
 }
 
+static bool read_turn(cas_crowd *crowd, byte_reader *reader) {
+    if (is_first_format(reader)) {
+        return cas_first_format_read_turns(reader, &crowd->decision_turn);
+    }
+    crowd->decision_turn = (int32_t)cas_read_u32(reader);
+    return crowd->decision_turn >= 0;
+}
+
 // Fills an empty crowd.
 static cas_status read_crowd(cas_crowd *crowd, int32_t capacity, brain_list known, byte_reader *reader) {
     CAS_TRY(cas_nav_open(&crowd->nav, crowd->world, crowd->def.search_nodes, crowd->def.nav_memory, MAX_PLANNERS));
-    crowd->decision_turn = (int32_t)cas_read_u32(reader);
+    CAS_TRY(read_turn(crowd, reader) ? CAS_OK : CAS_ERROR_CORRUPT);
     CAS_TRY(cas_slots_read(&crowd->slots, crowd->host, reader, CAS_MAX_CHARACTERS));
-    if (crowd->decision_turn < 0 || (size_t)crowd->slots.live * sizeof(agent) > reader_left(reader)) {
+    // An agent of 1.0 takes more bytes than this.
+    if ((size_t)crowd->slots.live * (DEF_SIZE + STATE_SIZE) > reader_left(reader)) {
         return CAS_ERROR_CORRUPT;
     }
     CAS_TRY(cas_crowd_reserve(crowd, maxi(crowd->slots.count, capacity)));
+    // The corners of 1.0 leave room for the paths that replace them.
+    crowd->nav.map.corners.limit = cas_crowd_corner_limit(crowd) / (is_first_format(reader) ? 2 : 1);
     for (int32_t index = 0; index < crowd->slots.count; index++) {
         CAS_TRY(slot_in_use(&crowd->slots, index) ? read_agent(crowd, index, known, reader) : CAS_OK);
     }
-    return read_paths(crowd, reader) && reader_left(reader) == 0 ? CAS_OK : CAS_ERROR_CORRUPT;
+    return read_paths(crowd, reader) && !reader->overrun && reader_left(reader) == 0 ? CAS_OK : CAS_ERROR_CORRUPT;
 }
 
 static bool options_match(const cas_crowd *crowd, byte_reader *reader) {
-    uint8_t own[sizeof(cas_crowd_def) + sizeof(uint32_t)];
-    uint8_t saved[sizeof own];
-    write_options(crowd, &(byte_writer){own, 0});
-    cas_read_bytes(reader, saved, sizeof saved);
-    return memcmp(own, saved, sizeof own) == 0;
+    cas_crowd_def own = saved_options(crowd);
+    cas_crowd_def saved = own;
+    if (!is_first_format(reader)) {
+        cas_read_bytes(reader, &saved, sizeof saved);
+    } else if (!cas_first_format_read_options(reader, &saved)) {
+        return false;
+    }
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): it has no padding.
+    return memcmp(&own, &saved, sizeof own) == 0 && cas_read_u32(reader) == (uint32_t)crowd->axes;
 }
 
 cas_status cas_crowd_restore(cas_crowd *crowd, const void *data, size_t size, const cas_brain *const *brains,
@@ -218,6 +215,7 @@ cas_status cas_crowd_restore(cas_crowd *crowd, const void *data, size_t size, co
     next.slots = (slot_table){0};
     next.block = (crowd_block){0};
     next.nav = (cas_nav){.planner_count = 0};
+    next.service = (path_service){.first = 0};
     next.grid.shape = (grid_shape){1.0f, 1, 1};
     cas_status status = read_crowd(&next, crowd->block.capacity, (brain_list){brains, brain_count}, &reader);
     cas_crowd_release_state(status == CAS_OK ? crowd : &next);
