@@ -103,7 +103,8 @@ static class Agreement
     static int Main(string[] paths)
     {
         headers = Regex.Replace(string.Concat(paths.Select(File.ReadAllText)), @"(?s)/\*.*?\*/", "");
-        Type[] types = typeof(Cas).GetNestedTypes();
+        // A class that owns a handle has no struct in C.
+        Type[] types = typeof(Cas).GetNestedTypes().Where(t => !typeof(IDisposable).IsAssignableFrom(t)).ToArray();
         Type[] callbacks = types.Where(typeof(Delegate).IsAssignableFrom).ToArray();
         const string signature = @" (?<result>[\w *]+?)\b(?<name>\w+)\((?<list>[^)]*\))";
 
