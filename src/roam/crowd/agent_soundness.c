@@ -21,8 +21,9 @@ static bool vehicle_is_sound(const vehicle_state *vehicle) {
 
 static bool path_is_sound(const path_state *path) {
     return path->queue <= QUEUE_FULL && path->status <= CAS_PATH_UNREACHABLE && path->goal <= GOAL_COVERED &&
-           path->exact <= 1 && (path->next == NO_CORNER || (path->next >= 0 && has_path(path))) &&
+           path->exact <= 1 && path->spread <= 1 && (path->next == NO_CORNER || (path->next >= 0 && has_path(path))) &&
            IS_SANE(path->pause) && IS_SANE(path->planned_for) && IS_SANE(path->from) && IS_SANE(path->end) &&
+           are_sane(path->offsets, sizeof path->offsets, CAS_MAX_LENGTH) &&
            are_sane(&path->watch, sizeof path->watch, FLT_MAX);
 }
 

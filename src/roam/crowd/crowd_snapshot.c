@@ -16,7 +16,7 @@
 // Each size is the sum of the fields. If one changes, see that there is still no padding, and raise the format.
 _Static_assert(sizeof(vehicle_state) == 56 && sizeof(recover_state) == 40 && sizeof(steer_state) == 36 &&
                    sizeof(guard_state) == 8 && sizeof(schedule_state) == 12 && sizeof(agent_status) == 8 &&
-                   sizeof(path_state) == 76 && STATE_SIZE == 292,
+                   sizeof(path_state) == 92 && STATE_SIZE == 308,
                "snapshots hold an agent's state");
 _Static_assert(offsetof(goal_state, route) - CAS_SIZE_THROUGH(goal_state, distance) < sizeof(void *) &&
                    sizeof(goal_state) == offsetof(goal_state, route) + sizeof(void *) &&
