@@ -27,7 +27,7 @@ typedef struct level_cell {
 // Irregular blocks between avenues, streets and alleys, with squares, courtyards and dead ends.
 level *level_town(int32_t width, int32_t depth, uint64_t seed);
 
-// Winding chambers, from a cellular automaton.
+// Winding chambers, from a cellular automaton. Only the largest cave is kept, so a narrow level can be mostly rock.
 level *level_cave(int32_t width, int32_t depth, uint64_t seed);
 
 // Corridors 2 m wide between walls 1 m thick, with one way between any two places.
