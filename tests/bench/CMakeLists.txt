@@ -40,8 +40,11 @@ set_source_files_properties(brains.c PROPERTIES COMPILE_OPTIONS "-march=native;-
 cas_add_bench(brains.c ${FANN_LIBRARY} PkgConfig::OPENBLAS)
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-target_sources(bench PRIVATE detour.cpp field.cpp)
+target_sources(bench PRIVATE detour.cpp field.cpp navmesh.cpp)
 cas_add_bench(roaming.cpp DetourCrowd Detour Recast OpenMP::OpenMP_CXX)
+
+target_sources(bench PRIVATE detour_march.cpp)
+cas_add_bench(pathfinding.cpp cas_levels)
 
 file(CONFIGURE OUTPUT bench_files.h CONTENT "#define BENCH_FILES @bench_files@\n" @ONLY)
 target_include_directories(bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
