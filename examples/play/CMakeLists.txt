@@ -23,5 +23,5 @@ add_executable(sack_race race_panel.c race_view.c sack_race.c)
 target_link_libraries(sack_race PRIVATE play_rules)
 
 add_executable(sandbox sandbox.c yard.c yard_mouse.c yard_panel.c yard_presets.c yard_view.c)
-target_link_libraries(sandbox PRIVATE play_window cas_scene cas_replay)
+target_link_libraries(sandbox PRIVATE play_window cas_scene cas_replay cas_levels)
 target_compile_definitions(sandbox PRIVATE _XOPEN_SOURCE=700) # Under clang-tidy, SDL_strdup is POSIX strdup.

@@ -1,11 +1,12 @@
 // A sandbox for free-roaming agents: set goals, draw obstacles and spawn crowds while they run.
 //
-//     sandbox [--film FOLDER] [SCENE.json] [BRAIN]
+//     sandbox [--film FOLDER] [--army] [SCENE.json] [BRAIN]
 #include "yard.h"
 
 #include "check.h"
 
 #define FILM_SECONDS 10.0f
+#define ARMY_HEAD_START 25.0 // Seconds. A film of the army is one picture, taken when it is well on its way.
 
 enum { CROWD_SIDE = 5 }; // Agents along each side of a new crowd.
 
@@ -32,7 +33,9 @@ static void handle_key(sandbox *yard, SDL_Keycode key) {
     } else if (key == SDLK_w) {
         toggle_shown(yard, SHOWN_STOPPING, "Stopping space");
     } else if (key == SDLK_e) {
-        toggle_shown(yard, SHOWN_DETOURS, "Detours");
+        toggle_shown(yard, SHOWN_PATHS, "Paths");
+    } else if (key == SDLK_t) {
+        toggle_shown(yard, SHOWN_TILES, "Tiles");
     } else if (key == SDLK_SPACE) {
         yard->paused = !yard->paused;
         yard_say(yard, "%s", yard->paused ? "Paused" : "Running");
@@ -67,32 +70,38 @@ static void draw(void *state, painter *paint) {
     yard_draw_panel(yard, paint);
 }
 
-static void set_up(sandbox *yard) {
+static void set_up(sandbox *yard, int preset) {
     static const char *const names[] = {"default", "classic", "tank", "scout"};
     for (; yard->brain_count < COUNT_OF(names); yard->brain_count++) {
         yard_brain *slot = &yard->brains[yard->brain_count];
         SDL_strlcpy(slot->name, names[yard->brain_count], sizeof slot->name);
         CHECK(cas_brain_load_builtin(NULL, slot->name, &slot->brain, NULL));
     }
-    yard->shown = SHOWN_SENSORS | SHOWN_STOPPING | SHOWN_DETOURS;
+    yard->shown = SHOWN_SENSORS | SHOWN_STOPPING | SHOWN_PATHS;
     yard->window = (pixel){1, 1};
-    yard_load_preset(yard, 0);
+    yard_load_preset(yard, preset);
 }
 
 int main(int argc, char **argv) {
     static sandbox yard; // Too large for the stack.
     const char *film_folder = window_take_film_option(&argc, &argv);
-    if (argc > 1 && argv[1][0] == '-') {
-        fputs("Usage: sandbox [--film FOLDER] [SCENE.json] [BRAIN]\nThe keys are shown in the window.\n", stderr);
+    bool is_army = argc > 1 && SDL_strcmp(argv[1], "--army") == 0;
+    int first_file = is_army ? 2 : 1;
+    if (argc > first_file && argv[first_file][0] == '-') {
+        fputs("Usage: sandbox [--film FOLDER] [--army] [SCENE.json] [BRAIN]\nThe keys are shown in the window.\n",
+              stderr);
         return STATUS_BAD_INPUT;
     }
-    set_up(&yard);
+    set_up(&yard, is_army ? ARMY_PRESET : 0);
     bool loaded = true;
-    for (int i = 1; loaded && i < argc; i++) {
+    for (int i = first_file; loaded && i < argc; i++) {
         loaded = yard_load(&yard, argv[i]);
     }
+    while (loaded && film_folder && is_army && yard.time < ARMY_HEAD_START) {
+        yard_step(&yard);
+    }
     play_program program = {"libcas sandbox", &yard, handle, step, draw};
-    int status = loaded ? window_run(&program, film_folder, FILM_SECONDS) : STATUS_BAD_INPUT;
+    int status = loaded ? window_run(&program, film_folder, is_army ? PLAY_STEP : FILM_SECONDS) : STATUS_BAD_INPUT;
     yard_clear(&yard);
     for (int i = 0; i < yard.brain_count; i++) {
         cas_brain_destroy(yard.brains[i].brain);

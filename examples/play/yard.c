@@ -25,6 +25,7 @@ void yard_clear(sandbox *yard) {
     SDL_free(yard->scene_path);
     yard->scene_path = NULL;
     yard->agent_count = 0;
+    yard->arrived_count = 0;
     yard->selected = NOBODY;
     yard->time = 0;
     yard->step_seconds = 0;
@@ -50,13 +51,19 @@ void yard_step(sandbox *yard) {
     if (last_activity != CAS_ACTIVITY_ARRIVED && yard->states[yard->selected].activity == CAS_ACTIVITY_ARRIVED) {
         yard_say(yard, "Agent %d has arrived", yard->selected);
     }
+    int32_t arrived = 0;
     for (int i = 0; i < yard->agent_count; i++) {
         yard_trip *trip = &yard->trips[i];
+        arrived += !trip->shuttles && yard->states[i].activity == CAS_ACTIVITY_ARRIVED;
         if (trip->shuttles && yard->states[i].activity == CAS_ACTIVITY_ARRIVED) {
             *trip = (yard_trip){trip->home, trip->goal, trip->radius, true};
             CHECK(cas_agent_set_goal(crowd, yard->ids[i], cas_goal_arrive(trip->goal)));
         }
     }
+    if (arrived > 1 && arrived == yard->agent_count && yard->arrived_count != arrived) {
+        yard_say(yard, "All %d have arrived", arrived);
+    }
+    yard->arrived_count = arrived;
 }
 
 static cas_agent_def options_for(const sandbox *yard, int vehicle) {

@@ -7,7 +7,7 @@
 
 #define PANEL_WIDTH 264.0f // Pixels.
 
-enum { MAX_AGENTS = 20000, MAX_BRAINS = 12, PRESETS = 4, VEHICLES = 5, NOBODY = -1 };
+enum { MAX_AGENTS = 20000, MAX_BRAINS = 12, PRESETS = 5, ARMY_PRESET = 4, VEHICLES = 5, NOBODY = -1 };
 
 // Where an agent is bound. One that shuttles swaps the two points on arrival.
 typedef struct yard_trip {
@@ -47,6 +47,7 @@ typedef struct sandbox {
     cas_agent_state states[MAX_AGENTS];
     yard_trip trips[MAX_AGENTS];
     int agent_count;
+    int arrived_count;
     int selected; // Or NOBODY.
 
     yard_brain brains[MAX_BRAINS];
@@ -109,7 +110,9 @@ void yard_draw_view(const sandbox *yard, painter *paint);
 // yard_panel.c
 #define SHOWN_SENSORS (1U << CAS_STROKE_SENSOR | 1U << CAS_STROKE_SENSOR_HIT)
 #define SHOWN_STOPPING (1U << CAS_STROKE_STOPPING_SPACE)
-#define SHOWN_DETOURS (1U << CAS_STROKE_PATH)
+#define SHOWN_PATHS (1U << CAS_STROKE_PATH)
+#define SHOWN_TILES \
+    (1U << CAS_STROKE_TILE | 1U << CAS_STROKE_LATTICE | 1U << CAS_STROKE_PORTAL | 1U << CAS_STROKE_GRAPH)
 void yard_draw_panel(const sandbox *yard, painter *paint);
 
 #endif

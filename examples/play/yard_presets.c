@@ -2,10 +2,11 @@
 #include "yard.h"
 
 #include "check.h"
+#include "levels/level.h"
 
 #include <math.h>
 
-static const char *const names[PRESETS] = {"Town square", "Ring", "Empty yard", "Multitude"};
+static const char *const names[PRESETS] = {"Town square", "Ring", "Empty yard", "Multitude", "Army"};
 
 static void add_box(sandbox *yard, float x, float y, float width, float depth) {
     cas_shape shape = cas_shape_aabb((cas_vec3){x, y, 0}, (cas_vec3){x + width, y + depth, SCENE_HEIGHT});
@@ -72,9 +73,46 @@ static void build_multitude(sandbox *yard) {
     }
 }
 
+// A walker who runs.
+static void add_soldier(sandbox *yard, cas_vec3 place) {
+    if (yard_add_agent(yard, CAS_VEHICLE_WALKER, place, place)) {
+        cas_agent_id id = yard->ids[yard->agent_count - 1];
+        cas_agent_def def;
+        CHECK(cas_agent_get_def(yard->runner.crowd, id, &def, sizeof def));
+        def.max_speed = 4;
+        def.max_accel = 8;
+        def.max_brake = 12;
+        def.max_turn_rate = 3 * PLAY_PI;
+        CHECK(cas_agent_set_def(yard->runner.crowd, id, &def, NULL));
+    }
+}
+
+// An army with an order to cross a generated town. The level's Z is the yard's Y.
+static void build_army(sandbox *yard) {
+    enum { WIDTH = 200, DEPTH = 150, SEED = 1, SOLDIERS = 300, CAMP_X = 36, CAMP_Y = 44 };
+    const cas_vec3 goal = {161, 120, 0}; // At a crossroads.
+    level *town = level_town(WIDTH, DEPTH, SEED);
+    CHECK(town ? CAS_OK : CAS_ERROR_MEMORY);
+    for (int32_t i = 0; i < level_box_count(town); i++) {
+        cas_shape box = level_boxes(town)[i];
+        add_box(yard, box.a.x, box.a.z, box.b.x - box.a.x, box.b.z - box.a.z);
+    }
+    level_cell cells[SOLDIERS];
+    int32_t count = level_list_cells(town, CAMP_X, CAMP_Y, cells, SOLDIERS);
+    for (int32_t i = 0; i < count; i++) {
+        cas_vec3 place = level_cell_center(cells[i]);
+        add_soldier(yard, (cas_vec3){place.x, place.z, 0});
+    }
+    level_destroy(town);
+    yard_send(yard, goal);
+    yard->center = (cas_vec3){(float)WIDTH / 2, (float)DEPTH / 2, 0};
+    yard->span = 175;
+    yard->shown &= ~(SHOWN_SENSORS | SHOWN_STOPPING); // From so far off they would only hide the soldiers.
+}
+
 void yard_load_preset(sandbox *yard, int preset) {
     static void (*const builders[PRESETS])(sandbox *) = {build_town_square, build_ring, build_empty_yard,
-                                                         build_multitude};
+                                                         build_multitude, build_army};
     yard_clear(yard);
     cas_world_def def;
     cas_world_def_init(&def, sizeof def);

@@ -8,14 +8,15 @@
 
 #define LEAST_GRID_PIXELS 40.0f
 #define LEAST_AGENT_PIXELS 1.0f
-#define ARROW_PIXELS 4.5f // An agent with a smaller radius shows no heading.
+#define LEAST_LATTICE_SCALE 12.0f // Pixels a metre. From farther off, a tile's lattice is a blur.
+#define ARROW_PIXELS 4.5f         // An agent with a smaller radius shows no heading.
 
 enum { MAX_DRAWN = 300, MAX_STROKES = 256 }; // Agents with debug drawings, and the strokes of each.
 enum { GROUND = 0x0f141c, GRID = 0x18202d, OBSTACLE = 0x3d4a60, EDGE = 0x6b7c99, MOVING = 0xd9dee8, GOAL = 0x5fd68b };
 
 const activity_look yard_activities[ACTIVITIES] = {
     {"idle", 0x8794a8},   {"cruising", 0x4cc9f0}, {"dodging", 0xffd166}, {"yielding", 0xff9a56},
-    {"detour", 0xb79cff}, {"blocked", 0xf772c4},  {"arrived", GOAL},     {"overlapping", 0xff4d5e},
+    {"detour", 0xcdbbff}, {"blocked", 0xf772c4},  {"arrived", GOAL},     {"overlapping", 0xff4d5e},
 };
 
 float yard_scale(const sandbox *yard) {
@@ -90,7 +91,9 @@ static void draw_colliders(const sandbox *yard, painter *paint) {
     SDL_free(ids);
 }
 
-static void draw_strokes(const sandbox *yard, painter *paint, int agent) {
+// `shown` has a bit for each kind to draw.
+static void draw_strokes(const sandbox *yard, painter *paint, const cas_stroke *strokes, int32_t count, uint32_t shown,
+                         float opacity) {
     static const struct {
         color ink;
         float opacity;
@@ -99,21 +102,17 @@ static void draw_strokes(const sandbox *yard, painter *paint, int agent) {
         [CAS_STROKE_SENSOR] = {0x7f93b2, 0.45f, 1.2f},
         [CAS_STROKE_SENSOR_HIT] = {0xff8a7a, 0.8f, 1.2f},
         [CAS_STROKE_STOPPING_SPACE] = {0xffd166, 0.25f, 1},
-        [CAS_STROKE_PATH] = {0xb79cff, 0.8f, 1.7f},
+        [CAS_STROKE_PATH] = {0x5a4da8, 0.9f, 1.7f}, // Darker than the agents who follow it.
+        [CAS_STROKE_TILE] = {0xc98a3d, 0.5f, 1.2f},
+        [CAS_STROKE_LATTICE] = {0x7f93b2, 0.25f, 1},
+        [CAS_STROKE_PORTAL] = {0x2ec4b6, 1, 1},
+        [CAS_STROKE_GRAPH] = {0x2ec4b6, 0.25f, 1},
     };
-    // A selected agent's sensors would be lost among those of the others.
-    bool is_other = yard->selected != NOBODY && yard->selected != agent;
-    uint32_t shown = yard->shown & ~(is_other ? SHOWN_SENSORS : 0);
-    cas_stroke strokes[MAX_STROKES];
-    int32_t count = 0;
-    if (shown) {
-        CHECK(cas_agent_draw(yard->runner.crowd, yard->ids[agent], strokes, MAX_STROKES, &count));
-    }
-    for (const cas_stroke *stroke = strokes; stroke < strokes + SDL_min(count, MAX_STROKES); stroke++) {
+    for (const cas_stroke *stroke = strokes; stroke < strokes + count; stroke++) {
         if (stroke->kind >= COUNT_OF(looks) || !(shown & 1U << stroke->kind)) {
             continue;
         }
-        color ink = color_fade(looks[stroke->kind].ink, looks[stroke->kind].opacity * (is_other ? 0.45f : 1));
+        color ink = color_fade(looks[stroke->kind].ink, looks[stroke->kind].opacity * opacity);
         if (stroke->radius > 0) {
             draw_shape(yard, paint, cas_shape_capsule(stroke->start, stroke->end, stroke->radius), 0, ink);
         } else {
@@ -121,6 +120,32 @@ static void draw_strokes(const sandbox *yard, painter *paint, int agent) {
                        ink);
         }
     }
+}
+
+static void draw_agent_strokes(const sandbox *yard, painter *paint, int agent) {
+    // A selected agent's sensors would be lost among those of the others.
+    bool is_other = yard->selected != NOBODY && yard->selected != agent;
+    uint32_t shown = yard->shown & ~SHOWN_TILES & ~(is_other ? SHOWN_SENSORS : 0);
+    cas_stroke strokes[MAX_STROKES];
+    int32_t count = 0;
+    if (shown) {
+        CHECK(cas_agent_draw(yard->runner.crowd, yard->ids[agent], strokes, MAX_STROKES, &count));
+    }
+    draw_strokes(yard, paint, strokes, SDL_min(count, MAX_STROKES), shown, is_other ? 0.45f : 1);
+}
+
+// The tiles that the crowd has needed so far.
+static void draw_tiles(const sandbox *yard, painter *paint) {
+    const cas_nav *nav = cas_crowd_get_nav(yard->runner.crowd);
+    cas_vec3 low = yard_ground_at(yard, (pixel){0, paint->height});
+    cas_vec3 high = yard_ground_at(yard, (pixel){paint->width, 0});
+    int32_t count;
+    CHECK(cas_nav_draw(nav, low, high, NULL, 0, &count));
+    cas_stroke *strokes = SDL_calloc((size_t)count + 1, sizeof *strokes);
+    CHECK(strokes ? cas_nav_draw(nav, low, high, strokes, count, &count) : CAS_ERROR_MEMORY);
+    uint32_t too_fine = yard_scale(yard) < LEAST_LATTICE_SCALE ? 1U << CAS_STROKE_LATTICE : 0;
+    draw_strokes(yard, paint, strokes, count, SHOWN_TILES & ~too_fine, 1);
+    SDL_free(strokes);
 }
 
 static void draw_agent(const sandbox *yard, painter *paint, int agent) {
@@ -149,12 +174,15 @@ static void draw_goal(const sandbox *yard, painter *paint, int agent) {
 void yard_draw_view(const sandbox *yard, painter *paint) {
     draw_ground(yard, paint);
     draw_colliders(yard, paint);
+    if (yard->shown & SHOWN_TILES) {
+        draw_tiles(yard, paint);
+    }
     if (yard->drag.kind == DRAG_NEW_OBSTACLE) {
         draw_shape(yard, paint, yard_dragged_shape(yard), 0, color_fade(EDGE, 0.6f));
     }
     for (int i = 0, drawn = 0; i < yard->agent_count; i++) {
         if (i == yard->selected || (is_in_view(yard, i) && drawn++ < MAX_DRAWN)) {
-            draw_strokes(yard, paint, i);
+            draw_agent_strokes(yard, paint, i);
         }
     }
     if (yard->selected != NOBODY || (yard->agent_count > 0 && !yard->trips[0].shuttles)) {
