@@ -67,8 +67,7 @@ tile_node cas_graph_portal(const graph_node *node, bool crossed);
 
 // Where a portal's column is, in pitches.
 static inline vec2 portal_point(tile_node portal_at) {
-    return (vec2){(float)(portal_at.tile.x * TILE_CELLS + column_x(portal_at.node)),
-                  (float)(portal_at.tile.y * TILE_CELLS + column_y(portal_at.node))};
+    return column_in_pitches(portal_at.tile, column_x(portal_at.node), column_y(portal_at.node));
 }
 
 // These two need an open node.

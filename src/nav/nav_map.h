@@ -88,14 +88,17 @@ ground_rectangle cas_islands_bounds(const nav_map *map, uint32_t islands, ground
 
 // nearest_node.c
 
-// A search for the node that is nearest to a point. It goes through tiles in rings.
+// A search for the node that is nearest to a point, and of those that are about as near, least out of the way from a
+// start. It goes through tiles in rings.
 enum { MAX_RINGS = 17 };
 
 typedef struct nearest_scan {
     place point;
-    spot best;       // Its room is negative until there is one.
-    float distance;  // To the best, or how far to look.
-    tile_coords low; // The tiles that it keeps to.
+    vec2 start;
+    float reluctance; // What each unit out of the way counts as. It begins as zero.
+    spot best;        // Its room is negative until there is one.
+    float distance;   // To the best, with its share of the way round, or how far to look.
+    tile_coords low;  // The tiles that it keeps to.
     tile_coords high;
     int32_t ring;
     int32_t along;

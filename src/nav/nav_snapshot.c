@@ -13,7 +13,7 @@ _Static_assert(sizeof(map_state) == 688 && sizeof(cache_counts) == 24 && sizeof(
 _Static_assert(sizeof(body_class) == 40 && sizeof(tile) == 80 && sizeof(portal) == 8 && sizeof(lattice_node) == 4 &&
                    TILE_COLUMNS == 289 && BUILD_PIECES == 108,
                "snapshots hold tiles");
-_Static_assert(sizeof(plan_state) == 304 && sizeof(tree_state) == 68 && sizeof(graph_state) == 20 &&
+_Static_assert(sizeof(plan_state) == 312 && sizeof(tree_state) == 68 && sizeof(graph_state) == 20 &&
                    sizeof(graph_node) == 32,
                "snapshots hold searches");
 
@@ -180,8 +180,9 @@ static bool search_is_sound(const planner *plans) {
 }
 
 static bool scan_is_sound(const nearest_scan *scan) {
-    return IS_NEAR(scan->point) && IS_NEAR(scan->best) && is_between(scan->distance, 0.0f, MOST_LENGTH) &&
-           coords_are_sound(scan->low) && coords_are_sound(scan->high) && is_within(scan->ring, 0, MAX_RINGS + 2) &&
+    return IS_NEAR(scan->point) && IS_NEAR(scan->start) && is_between(scan->reluctance, 0.0f, 1.0f) &&
+           IS_NEAR(scan->best) && is_between(scan->distance, 0.0f, MOST_LENGTH) && coords_are_sound(scan->low) &&
+           coords_are_sound(scan->high) && is_within(scan->ring, 0, MAX_RINGS + 2) &&
            is_within(scan->along, 0, 8 * MAX_RINGS + 1);
 }
 

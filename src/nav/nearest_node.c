@@ -3,6 +3,7 @@
 
 nearest_scan cas_scan_begin(const body_class *body, place point, float distance, ground_rectangle within) {
     return (nearest_scan){.point = point,
+                          .start = point.at,
                           .best = {point, -1.0f},
                           .distance = distance,
                           .low = tile_at(body, within.low),
@@ -37,10 +38,14 @@ bool cas_scan_next_tile(nearest_scan *scan, const body_class *body, tile_coords 
 }
 
 void cas_scan_tile(nearest_scan *scan, const lattice *grid, const flood *ways) {
+    float straight = v2_distance(scan->start, scan->point.at);
     for (int32_t node = 0; node < grid->count; node++) {
         if (has_node(grid, node) && (!ways || ways->costs[node][0] < UNREACHED)) {
             spot here = node_spot(grid, node);
-            float distance = distance_for(&grid->key->body, here.where, scan->point);
+            float round =
+                v2_distance(scan->start, here.where.at) + v2_distance(here.where.at, scan->point.at) - straight;
+            float distance =
+                distance_for(&grid->key->body, here.where, scan->point) + scan->reluctance * maxf(round, 0.0f);
             if (distance < scan->distance) {
                 scan->best = here;
                 scan->distance = distance;

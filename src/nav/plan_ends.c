@@ -5,6 +5,8 @@
 #define BARE_ROOM 0.1f     // The share of its comfort that a body is given beside a goal where it does not fit,
 #define MOST_SHIFT 4.0f    // and the pitches that it may be moved by to get that.
 
+#define RELUCTANCE 0.15f // A body walks out of its way only to get nearer by this share of that.
+
 enum { SCAN_EFFORT = 150 };
 
 static void join_column(survey *level, const lattice *grid, place where, flood_way way, int32_t column,
@@ -128,6 +130,8 @@ plan_phase cas_plan_give_up_end(planner *plans, const nav_map *map) {
     // A place that is hardly nearer than the start is not worth the walk.
     float distance = distance_for(&request->body, now->start.where, request->goal) - lattice_pitch(&request->body);
     now->scan = cas_scan_begin(&request->body, request->goal, maxf(distance, 0.0f), within);
+    now->scan.start = now->start.where.at;
+    now->scan.reluctance = RELUCTANCE;
     return PLAN_SUBSTITUTE;
 }
 

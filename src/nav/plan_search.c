@@ -5,6 +5,7 @@
 // need only find some way.
 #define GREED 1.1f
 #define SCOUT_GREED 4.0f
+#define GREEDY_FROM 48.0f // In pitches. A shorter search is small anyway, and takes the distance as it is.
 
 // An end may use a tree whose root is within this many pitches of it, and within this share of the distance to go.
 #define SHARED_PITCHES 8.0f
@@ -53,7 +54,8 @@ static void clear_tree(planner *plans, const nav_map *map, const survey *level) 
 static plan_phase begin_search(planner *plans, survey *level) {
     plan_state *now = &plans->now;
     spend(level, plans->tree.open_count);
-    cas_graph_aim(&plans->tree, in_pitches(level, now->start.where.at), GREED);
+    bool far = v2_distance(now->start.where.at, now->end.where.at) > GREEDY_FROM * level->pitch;
+    cas_graph_aim(&plans->tree, in_pitches(level, now->start.where.at), far ? GREED : 1.0f);
     cas_graph_clear(&plans->scout);
     now->search.scout_best = NO_NODE;
     if (plans->root.revision - now->result.revision > INT32_MAX) {

@@ -99,7 +99,6 @@ typedef struct plan_state {
     search_state search;
     nearest_scan scan;
     pull_state pull;
-    uint32_t spare;
 } plan_state;
 
 typedef struct planner {

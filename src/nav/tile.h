@@ -136,9 +136,14 @@ static inline int32_t side_column(int32_t side, int32_t along) {
     return side % 2 == 0 ? along * TILE_SIDE + across : across * TILE_SIDE + along;
 }
 
+// In pitches. The origin is the middle of a tile, so that a small scene round it needs few.
+static inline vec2 column_in_pitches(tile_coords at, int32_t x, int32_t y) {
+    const int32_t middle = TILE_CELLS / 2;
+    return (vec2){(float)(at.x * TILE_CELLS + x - middle), (float)(at.y * TILE_CELLS + y - middle)};
+}
+
 static inline vec2 column_point(const tile_key *key, int32_t x, int32_t y) {
-    float pitch = lattice_pitch(&key->body);
-    return (vec2){pitch * (float)(key->at.x * TILE_CELLS + x), pitch * (float)(key->at.y * TILE_CELLS + y)};
+    return v2_scale(column_in_pitches(key->at, x, y), lattice_pitch(&key->body));
 }
 
 static inline ground_rectangle tile_square(const tile_key *key) {
@@ -156,8 +161,8 @@ static inline bool is_on_lattice(const body_class *body, vec2 point) {
 
 static inline tile_coords tile_at(const body_class *body, vec2 point) {
     float width = lattice_pitch(body) * TILE_CELLS;
-    return (tile_coords){(int32_t)floorf(clampf(point.x / width, -MAX_TILE_NUMBER, MAX_TILE_NUMBER)),
-                         (int32_t)floorf(clampf(point.y / width, -MAX_TILE_NUMBER, MAX_TILE_NUMBER))};
+    return (tile_coords){(int32_t)floorf(clampf(point.x / width + 0.5f, -MAX_TILE_NUMBER, MAX_TILE_NUMBER)),
+                         (int32_t)floorf(clampf(point.y / width + 0.5f, -MAX_TILE_NUMBER, MAX_TILE_NUMBER))};
 }
 
 static inline bool has_node(const lattice *grid, int32_t node) {

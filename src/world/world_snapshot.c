@@ -24,11 +24,17 @@ static parcel_kind snapshot_kind(void) {
     return snapshot_parcel("CASW", "world snapshot", WORLD_FORMAT);
 }
 
+// A ring that has not yet gone round is written only as far as it is used. What follows is zero.
+static size_t used_size(const change_log *log) {
+    size_t count = log->revision < REMEMBERED_CHANGES ? log->revision : REMEMBERED_CHANGES;
+    return offsetof(change_log, changes) + count * sizeof *log->changes;
+}
+
 static void write_world(const void *object, byte_writer *writer) {
     const cas_world *world = object;
     const slot_table *ids = &world->set.ids;
     cas_write_u32(writer, (uint32_t)world->axes);
-    cas_write_bytes(writer, &world->changes, sizeof world->changes);
+    cas_write_bytes(writer, &world->changes, used_size(&world->changes));
     cas_write_bytes(writer, &world->speeds, sizeof world->speeds);
 
     // As cas_slots_write(), but without the links of slots in use, which depend on the history of the pool of boxes.
@@ -109,7 +115,8 @@ static bool read_changes(change_log *log, byte_reader *reader) {
     if (reader->version == CAS_SNAPSHOT_VERSION) {
         read_first_changes(log, reader);
     } else {
-        cas_read_bytes(reader, log, sizeof *log);
+        *log = (change_log){.revision = cas_read_u32(reader)};
+        cas_read_bytes(reader, (char *)log + sizeof log->revision, used_size(log) - sizeof log->revision);
     }
     for (const world_change *change = log->changes; change < log->changes + REMEMBERED_CHANGES; change++) {
         if (!rectangles_meet(change->region, change->region)) {

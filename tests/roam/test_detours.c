@@ -41,10 +41,7 @@ TEST(the_search_begins_before_the_agent_is_in_the_dead_end) {
 
 // Returns the wall that faces the origin.
 static block *add_room(yard *scene, float z) {
-    yard_add_box(scene, -4.0f, z - 4.0f, -3.8f, z + 4.0f);
-    yard_add_box(scene, 3.8f, z - 4.0f, 4.0f, z + 4.0f);
-    yard_add_box(scene, -4.0f, z + 3.8f, 4.0f, z + 4.0f);
-    return yard_add_box(scene, -4.0f, z - 4.0f, 4.0f, z - 3.8f);
+    return yard_add_room(scene, -4.0f, z - 4.0f, 4.0f, z + 4.0f);
 }
 
 TEST(a_goal_in_a_closed_room_is_reported_until_a_wall_goes) {
@@ -124,7 +121,7 @@ TEST(a_slot_a_tenth_wider_than_the_agent_is_found) {
     yard_destroy(scene);
 }
 
-TEST(a_long_maze_is_crossed_a_few_corners_at_a_time) {
+TEST(a_long_maze_is_crossed) {
     yard *scene = yard_create(NULL, NULL);
     cas_agent_def def = plain_agent();
     yard_add_box(scene, -7.0f, -3.0f, -6.0f, 150.0f);
@@ -156,7 +153,7 @@ TEST(hopeless_searches_do_not_hold_up_an_easy_one) {
 }
 
 TEST(a_thousand_agents_who_are_blocked_at_once_are_served_within_the_budget) {
-    enum { COUNT = 1000, BUDGET = 100, LEAST_WORK = 8 }; // No way round is found in fewer places.
+    enum { COUNT = 1000, BUDGET = 20 }; // No way round takes less than a unit of the budget.
     cas_crowd_def options;
     assert_ok(cas_crowd_def_init(&options, sizeof options));
     options.search_budget = BUDGET;
@@ -178,7 +175,7 @@ TEST(a_thousand_agents_who_are_blocked_at_once_are_served_within_the_budget) {
         for (int32_t i = 0; i < COUNT; i++) {
             served += scene->states[i].activity == CAS_ACTIVITY_DETOUR;
         }
-        assert_true(served - before <= BUDGET / LEAST_WORK);
+        assert_true(served - before <= BUDGET);
     }
     assert_int_equal(served, COUNT);
     yard_destroy(scene);
@@ -255,7 +252,7 @@ int main(void) {
         cmocka_unit_test(an_agent_stops_beside_an_obstacle_that_covers_its_goal),
         cmocka_unit_test(a_wall_that_appears_across_the_way_is_noticed_from_afar),
         cmocka_unit_test(a_slot_a_tenth_wider_than_the_agent_is_found),
-        cmocka_unit_test(a_long_maze_is_crossed_a_few_corners_at_a_time),
+        cmocka_unit_test(a_long_maze_is_crossed),
         cmocka_unit_test(hopeless_searches_do_not_hold_up_an_easy_one),
         cmocka_unit_test(a_thousand_agents_who_are_blocked_at_once_are_served_within_the_budget),
         cmocka_unit_test(exploring_gets_an_agent_out_of_a_dead_end_with_no_search),

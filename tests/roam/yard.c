@@ -63,6 +63,13 @@ block *yard_add_box(yard *scene, float low_x, float low_z, float high_x, float h
                                          .half = {0.5f * (high_x - low_x), 0.5f * (high_z - low_z)}});
 }
 
+block *yard_add_room(yard *scene, float low_x, float low_z, float high_x, float high_z) {
+    yard_add_box(scene, low_x, low_z, low_x + 0.2f, high_z);
+    yard_add_box(scene, high_x - 0.2f, low_z, high_x, high_z);
+    yard_add_box(scene, low_x, high_z - 0.2f, high_x, high_z);
+    return yard_add_box(scene, low_x, low_z, high_x, low_z + 0.2f);
+}
+
 void yard_remove_block(yard *scene, block *shape) {
     assert_ok(cas_collider_remove(scene->world, shape->id));
     shape->id = (cas_collider_id){0};

@@ -66,6 +66,10 @@ cas_agent_def vehicle_def(cas_vehicle vehicle);
 
 block *yard_add_block(yard *scene, block shape);
 block *yard_add_box(yard *scene, float low_x, float low_z, float high_x, float high_z);
+
+// Four walls, 0.2 thick, inside these bounds. Returns the one at `low_z`.
+block *yard_add_room(yard *scene, float low_x, float low_z, float high_x, float high_z);
+
 void yard_remove_block(yard *scene, block *shape);
 
 // From a point to a block's surface, negative inside it.

@@ -33,9 +33,16 @@ static goal_change arrive(goal_state *goal, const cas_agent_def *def, const moti
     return GOAL_SETTLED;
 }
 
-static goal_change pass_waypoint(goal_state *goal, const cas_agent_def *def) {
-    goal->waypoint = (goal->waypoint + 1) % goal->route_count;
-    goal->target = goal->route[goal->waypoint];
+// Where waypoints are closer together than a step is long, it also passes those that it has already left behind.
+static goal_change pass_waypoint(goal_state *goal, const cas_agent_def *def, const motion *now) {
+    bool behind = true;
+    for (int32_t passed = 0; behind && passed < goal->route_count; passed++) {
+        goal->waypoint = (goal->waypoint + 1) % goal->route_count;
+        goal->target = goal->route[goal->waypoint];
+        vec2 offset = v2_sub(goal->target.at, now->here.at);
+        behind = !on_last_leg(goal) && now->speed * v2_dot(offset, now->heading) < 0.0f &&
+                 v2_length(offset) <= 2.0f * def->radius && same_storey(def, now->here.height, goal->target.height);
+    }
     goal->point = goal->target;
     cas_path_restart(goal, def);
     return GOAL_PASSED_WAYPOINT;
@@ -51,8 +58,8 @@ bool cas_is_within_reach(const goal_state *goal, const cas_agent_def *def, const
     if (path->status == CAS_PATH_NONE || path->goal == GOAL_COVERED || v2_length(offset) <= def->radius) {
         return true;
     }
-    bool leads_there = path->status == CAS_PATH_COMPLETE || (has_path(path) && path->goal == GOAL_CRAMPED);
-    return leads_there && (path->next == NO_CORNER || cas_distance_to_go(goal, pool, here.at) <= distance);
+    return path->status == CAS_PATH_COMPLETE &&
+           (path->next == NO_CORNER || cas_distance_to_go(goal, pool, here.at) <= distance);
 }
 
 // A waypoint that is covered is passed where the path to it ends.
@@ -72,7 +79,7 @@ goal_change cas_check_progress(goal_state *goal, const cas_agent_def *def, const
         if (!is_at_target(goal, def, pool, now->here)) {
             return GOAL_UNCHANGED;
         }
-        return on_last_leg(goal) ? arrive(goal, def, now) : pass_waypoint(goal, def);
+        return on_last_leg(goal) ? arrive(goal, def, now) : pass_waypoint(goal, def, now);
     }
     if (goal->kind == CAS_GOAL_PURSUE) {
         goal->point.at = within_limits(v2_step(goal->point.at, goal->velocity, seconds));

@@ -11,6 +11,8 @@
 // An agent that is held below this share of its top speed counts as halted.
 #define HALTED_SPEED 0.02f
 
+#define HARD_LOCK 0.25f // As a share of full lock.
+
 // The shares of the wanted turn that are tried if all of it is refused.
 static const float lesser_turns[] = {0.5f, 0.2f, 0.0f};
 
@@ -47,6 +49,15 @@ static inline void stake(claim *space, const guarded *self, const command *order
     space->unsafe = self->overlapping;
 }
 
+// A car turns only as it rolls, so beside a wall it could never come to point steeply enough away. While it steers
+// hard it need leave only by half of this step's turn. It cannot creep in so, since each step then leaves by more.
+static float leaving_angle(const guard *check) {
+    float turn = fabsf(check->order->turn);
+    float lock = turn * check->self->def->min_turn_radius;
+    bool steers_hard = lock > 0.0f && lock >= HARD_LOCK * fabsf(check->order->speed) * check->seconds;
+    return steers_hard && check->space->leaving == MIN_LEAVING ? minf(0.5f * turn, MIN_LEAVING) : check->space->leaving;
+}
+
 static float sweep_obstacles(guard *check, float length, float radius) {
     const guarded *self = check->self;
     const claim *space = check->space;
@@ -62,7 +73,7 @@ static float sweep_obstacles(guard *check, float length, float radius) {
     }
     fan sweep;
     fan_begin(&sweep, 1, space->me->at, radius);
-    sweep.leaving = space->leaving;
+    sweep.leaving = leaving_angle(check);
     sweep.ledge_margin = radius < self->def->radius ? 0.0f : GUARD_LEDGE_MARGIN;
     fan_set(&sweep, 0, space->direction, length);
     cas_view_sweep(&check->sight, &sweep);

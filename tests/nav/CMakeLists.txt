@@ -1,0 +1,5 @@
+set(names arguments changes levels queries)
+cas_add_tests(nav ${names})
+foreach(name IN LISTS names)
+    target_link_libraries(nav_${name} PRIVATE roam_yard cas_levels)
+endforeach()
