@@ -34,9 +34,9 @@ static void update(corner_pool *pool, int32_t *corner) {
     }
 }
 
-void cas_corners_collect(corner_pool *pool, corner_holders_fn *holders, void *context) {
+void cas_corners_collect(corner_pool *pool) {
     path_corner *corners = pool->corners;
-    holders(context, pool, mark);
+    pool->holders(pool->context, pool, mark);
     for (int32_t index = pool->count - 1; index >= 0; index--) {
         if (corners[index].moved) {
             mark(pool, &corners[index].next);
@@ -49,7 +49,7 @@ void cas_corners_collect(corner_pool *pool, corner_holders_fn *holders, void *co
             update(pool, &corners[index].next);
         }
     }
-    holders(context, pool, update);
+    pool->holders(pool->context, pool, update);
     for (int32_t index = 0; index < pool->count; index++) {
         path_corner kept = corners[index];
         if (kept.moved) {

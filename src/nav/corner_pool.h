@@ -17,13 +17,7 @@ typedef struct path_corner {
     int32_t moved;   // During a collection, whether it is held, and then where it goes. Otherwise zero.
 } path_corner;
 
-typedef struct corner_pool {
-    path_corner *corners;
-    int32_t capacity;
-    int32_t limit; // No more may be added. Unlike the capacity, it does not depend on how the pool has grown.
-    int32_t count;
-    int32_t kept; // By the last collection.
-} corner_pool;
+typedef struct corner_pool corner_pool;
 
 // Takes the index of a corner that is held, which may be negative for none.
 typedef void corner_fn(corner_pool *pool, int32_t *corner);
@@ -31,13 +25,23 @@ typedef void corner_fn(corner_pool *pool, int32_t *corner);
 // Calls `visit` for every corner that its context holds.
 typedef void corner_holders_fn(void *context, corner_pool *pool, corner_fn *visit);
 
+struct corner_pool {
+    path_corner *corners;
+    int32_t capacity;
+    int32_t limit; // No more may be added. Unlike the capacity, it does not depend on how the pool has grown.
+    int32_t count;
+    int32_t kept;               // By the last collection.
+    corner_holders_fn *holders; // Its user sets these two, and the limit, before it plans.
+    void *context;
+};
+
 // Makes room for `capacity` corners. On failure it stays as it was.
 cas_status cas_corners_reserve(corner_pool *pool, const cas_host *host, int32_t capacity);
 
 void cas_corners_destroy(corner_pool *pool, const cas_host *host);
 
 // Frees the corners that nobody holds.
-void cas_corners_collect(corner_pool *pool, corner_holders_fn *holders, void *context);
+void cas_corners_collect(corner_pool *pool);
 
 // The corner of a path, or after the last of them its end.
 static inline place corner_or_end(const corner_pool *pool, int32_t corner, place end) {

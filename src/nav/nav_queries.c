@@ -33,6 +33,9 @@ static const path_result *plan_now(cas_nav *nav, const cas_agent_def *body, plac
         ++nav->map.now.step};
     cas_planner_reset(plans);
     nav->map.corners.count = 0;
+    nav->map.corners.limit = nav->pool_corners;
+    nav->map.corners.holders = cas_planner_visit_corners;
+    nav->map.corners.context = plans;
     cas_planner_begin(plans, &nav->map, &request);
     cas_planner_run(plans, &nav->map, NULL, &budget);
     return &plans->now.result;

@@ -30,7 +30,6 @@ cas_status cas_nav_open(cas_nav *nav, const cas_world *world, int32_t search_nod
     nav->pool_corners = (int32_t)(memory / CORNER_SHARE / sizeof(path_corner));
     CAS_TRY(cas_cache_create(&nav->map.cache, host, memory - (size_t)nav->pool_corners * sizeof(path_corner)));
     CAS_TRY(cas_corners_reserve(&nav->map.corners, host, nav->pool_corners));
-    nav->map.corners.limit = nav->pool_corners;
     for (int32_t i = 0; i < planner_count; i++) {
         int32_t nodes = i == QUICK_PLANNER ? maxi(search_nodes / QUICK_SHARE, MIN_SEARCH_NODES) : search_nodes;
         CAS_TRY(cas_planner_create(&nav->planners[i], host, nodes, i == QUICK_PLANNER));

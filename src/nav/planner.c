@@ -86,7 +86,8 @@ void cas_planner_run(planner *plans, nav_map *map, const transient_source *trans
     }
 }
 
-void cas_planner_visit_corners(planner *plans, corner_pool *pool, corner_fn *visit) {
+void cas_planner_visit_corners(void *context, corner_pool *pool, corner_fn *visit) {
+    planner *plans = context;
     for (int32_t node = 0; node < plans->tree.now.count; node++) {
         visit(pool, &plans->tree.nodes[node].corner);
     }

@@ -132,8 +132,8 @@ void cas_planner_begin(planner *plans, nav_map *map, const path_request *request
 // Works until its phase is PLAN_DONE or PLAN_GAVE_UP, or the budget is gone. `transients` may be null.
 void cas_planner_run(planner *plans, nav_map *map, const transient_source *transients, nav_budget *budget);
 
-// As a corner_holders_fn.
-void cas_planner_visit_corners(planner *plans, corner_pool *pool, corner_fn *visit);
+// A corner_holders_fn, whose context is a planner.
+void cas_planner_visit_corners(void *context, corner_pool *pool, corner_fn *visit);
 
 // The rest do one piece of the phase that they are named after, and return the next phase. If a tile is not ready they
 // change nothing.

@@ -232,6 +232,30 @@ static plan_phase retry(planner *plans, nav_map *map, const survey *level, tile 
     return PLAN_START;
 }
 
+// With no room for more corners, the path gives up all that it has beyond this tile. If that is nothing, others hold
+// the whole pool, and it stays where it is.
+static plan_phase cut_short(const puller *job, nav_map *map, tile *crossed) {
+    planner *plans = job->plans;
+    plan_state *now = &plans->now;
+    lattice grid = lattice_of(crossed);
+    map->now.paths_cut += !now->partial;
+    now->partial = 1;
+    bool is_root = now->pull.exit == NO_NODE || !find_portal(job, &grid, now->pull.exit, &now->end) ||
+                   v2_equal(now->end.where.at, plans->root.root.where.at);
+    if (is_root) {
+        return cas_plan_stay(plans);
+    }
+    plans->root.root = now->end;
+    plans->root.usable = 0;
+    now->pull.anchor = NO_CORNER;
+    for (int32_t node = 0; node < plans->tree.now.count; node++) {
+        plans->tree.nodes[node].corner = NOT_PULLED;
+    }
+    spend(job->level, job->pool->count + plans->tree.now.count);
+    cas_corners_collect(job->pool);
+    return PLAN_PULL;
+}
+
 // A shared tree's root may be a little off the request's own end, which the last corner must then see.
 static bool sees_own_end(const puller *job, int32_t corner) {
     const plan_state *now = &job->plans->now;
@@ -259,9 +283,7 @@ plan_phase cas_plan_pull(planner *plans, nav_map *map, survey *level) {
         return retry(plans, map, level, crossed);
     }
     if (outcome == PULL_NO_ROOM) {
-        map->now.paths_cut++;
-        now->partial = 1;
-        return cas_plan_stay(plans);
+        return cut_short(&job, map, crossed);
     }
     if (node) {
         node->corner = now->pull.anchor;

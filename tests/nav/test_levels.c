@@ -78,7 +78,7 @@ TEST(paths_across_whole_levels_are_walkable_and_no_longer_than_a_walk_over_the_g
 }
 
 TEST(a_pool_that_is_too_small_says_so_and_gives_the_same_path) {
-    game played = open_game(level_maze(320, 320, 2), NULL, NULL);
+    game played = open_game(level_cave(400, 400, 2), NULL, NULL);
     cas_nav_def def;
     cas_nav *navs[2];
     cas_path paths[2];
@@ -86,7 +86,10 @@ TEST(a_pool_that_is_too_small_says_so_and_gives_the_same_path) {
     for (int32_t i = 0; i < 2; i++) {
         def.nav_memory = i == 0 ? 0 : CAS_MIN_NAV_MEMORY;
         assert_ok(cas_nav_create(played.scene->world, &def, &navs[i], NULL));
-        paths[i] = ask_path(navs[i], NULL, cell_at(&played, 0.0f), cell_at(&played, 1.0f))->path;
+        for (int32_t trip = 0; trip < 10; trip++) {
+            paths[i] =
+                ask_path(navs[i], NULL, cell_at(&played, 0.0f), cell_at(&played, 0.55f + 0.05f * (float)trip))->path;
+        }
         assert_int_equal(nav_state(navs[i]).tiles_evicted > 0, i == 1);
         assert_at_most(nav_state(navs[i]).memory_used, nav_state(navs[i]).memory);
     }
@@ -95,6 +98,26 @@ TEST(a_pool_that_is_too_small_says_so_and_gives_the_same_path) {
     assert_memory_equal(&paths[0], &paths[1], sizeof *paths);
     cas_nav_destroy(navs[0]);
     cas_nav_destroy(navs[1]);
+    close_game(&played);
+}
+
+TEST(a_path_with_more_corners_than_the_pool_holds_is_given_in_parts) {
+    game played = open_game(level_maze(320, 320, 2), NULL, NULL);
+    cas_nav *nav;
+    cas_nav_def def;
+    assert_ok(cas_nav_def_init(&def, sizeof def));
+    def.nav_memory = CAS_MIN_NAV_MEMORY;
+    assert_ok(cas_nav_create(played.scene->world, &def, &nav, NULL));
+    cas_path part = {.status = CAS_PATH_PARTIAL, .end = cell_at(&played, 0.0f)};
+    for (int32_t parts = 0; part.status == CAS_PATH_PARTIAL; parts++) {
+        const found_path *found = ask_path(nav, NULL, part.end, cell_at(&played, 1.0f));
+        expect_walkable(played.map, found);
+        assert_in_range(parts, 0, 4);
+        part = found->path;
+    }
+    assert_int_equal(part.status, CAS_PATH_COMPLETE);
+    assert_at_least(nav_state(nav).paths_cut, 1);
+    cas_nav_destroy(nav);
     close_game(&played);
 }
 
@@ -136,6 +159,23 @@ TEST(an_army_crosses_a_town_a_cave_and_a_maze) {
         expect_all_arrive(&played, 30.0f + (float)played.cells[played.cell_count - 1].distance / 3.0f);
         close_game(&played);
     }
+}
+
+TEST(an_army_that_is_sent_into_a_wall_marches_as_near_as_it_can_and_rests) {
+    game played = open_game(level_town(96, 64, 3), NULL, NULL);
+    cas_agent_def def = soldier();
+    for (int32_t i = 0; i < 80; i++) {
+        yard_send(played.scene, &def, level_cell_center(played.cells[i]), at(110, 70));
+    }
+    while (played.scene->time < 70.0f) {
+        yard_step(played.scene, STEP);
+    }
+    for (const cas_agent_state *state = played.scene->states; state < played.scene->states + 80; state++) {
+        assert_int_equal(state->activity, CAS_ACTIVITY_BLOCKED);
+        assert_near(speed_of(state), 0.0f, 0.0f);
+        assert_at_most(distance_between(state->position, at(96, 64)), 30.0f);
+    }
+    close_game(&played);
 }
 
 TEST(agents_of_all_sizes_run_errands_and_share_few_sets_of_tiles) {
@@ -243,7 +283,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_across_whole_levels_are_walkable_and_no_longer_than_a_walk_over_the_grid),
         cmocka_unit_test(a_pool_that_is_too_small_says_so_and_gives_the_same_path),
+        cmocka_unit_test(a_path_with_more_corners_than_the_pool_holds_is_given_in_parts),
         cmocka_unit_test(an_army_crosses_a_town_a_cave_and_a_maze),
+        cmocka_unit_test(an_army_that_is_sent_into_a_wall_marches_as_near_as_it_can_and_rests),
         cmocka_unit_test(agents_of_all_sizes_run_errands_and_share_few_sets_of_tiles),
         cmocka_unit_test(an_agent_gets_there_in_parts_when_a_search_has_too_few_nodes),
         cmocka_unit_test(threads_questions_and_a_rollback_in_the_middle_of_planning_change_no_bit),

@@ -67,6 +67,7 @@ static inline void describe(agent_body *copy, const agent *self, int32_t index) 
     copy->pushing = self->recover.pushing;
     copy->cornered = self->recover.cornered;
     copy->immobile = is_immobile(self);
+    copy->parked = self->goal.path.parked != 0;
     copy->margin = self->def.margin;
     copy->intent = intent_of(self);
     copy->rank = self->recover.rank;

@@ -112,11 +112,10 @@ static void visit_held_corners(void *context, corner_pool *pool, corner_fn *visi
 // Collects once the pool has doubled. One that is nearly full is collected at every step in which it is needed.
 static void free_corners(cas_crowd *crowd, nav_budget *left) {
     corner_pool *pool = &crowd->nav.map.corners;
-    int32_t limit = cas_crowd_corner_limit(crowd);
-    if (pool->count >= mini(2 * pool->kept + LEAST_GARBAGE + crowd->slots.count, limit / 4 * 3) &&
+    if (pool->count >= mini(2 * pool->kept + LEAST_GARBAGE + crowd->slots.count, pool->limit / 4 * 3) &&
         crowd->service.collected != crowd->nav.map.now.step) {
         left->effort -= pool->count + crowd->slots.count;
-        cas_corners_collect(pool, visit_held_corners, crowd);
+        cas_corners_collect(pool);
         crowd->service.collected = crowd->nav.map.now.step;
     }
 }
@@ -204,6 +203,8 @@ void cas_serve_paths(cas_crowd *crowd, float seconds, int32_t casts) {
     }
     cas_map_follow_world(map);
     map->corners.limit = cas_crowd_corner_limit(crowd);
+    map->corners.holders = visit_held_corners;
+    map->corners.context = crowd;
 
     int64_t units = crowd->def.search_budget + (int64_t)(crowd->def.search_budget_per_agent * (float)crowd->slots.live);
     nav_budget left = {units * EFFORT_PER_UNIT - service->debt.effort, casts - service->debt.casts};

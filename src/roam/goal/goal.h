@@ -51,7 +51,7 @@ typedef struct target_choice {
     target_status status;
     goal_change change;
     float top_speed; // As fast as the goal wants it to go.
-    bool may_push;   // Not on its way back to its place, nor to a goal that is taken or out of reach.
+    bool may_push;   // Not on its way back to its place, nor at a goal where others have settled.
 } target_choice;
 
 typedef enum way_status { WAY_DIRECT, WAY_ROUND_CORNERS, WAY_AWAITED, WAY_BLOCKED } way_status;

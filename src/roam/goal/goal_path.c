@@ -5,6 +5,7 @@
 #define BLOCKED_PAUSE 1.0f // The same after a path that falls short.
 #define RETRY_SECONDS 1.0f // After that, until a blocked agent asks again while there are transient obstacles.
 #define TARGET_DRIFT 0.2f  // A target that has moved by this share of the distance to it needs a new path.
+#define SAME_END 4.0f      // In radii: a parked agent does not set out for an end that is so near to its last.
 #define HOLLOW_COVER 8.0f  // In radii: a waypoint that is shut in so near to the open counts as covered.
 
 // An opening is worth a new path if it could save this share of the way, and this many radii.
@@ -25,7 +26,10 @@ void cas_path_restart(goal_state *goal, const cas_agent_def *def) {
 
 void cas_path_take(goal_state *goal, const cas_agent_def *def, place start, place target, const path_result *found) {
     path_state *path = &goal->path;
-    *path = (path_state){.status = (uint8_t)found->status,
+    bool same_end =
+        found->status == CAS_PATH_UNREACHABLE && v2_distance(found->end.at, path->end.at) <= SAME_END * def->radius;
+    *path = (path_state){.parked = path->parked && same_end,
+                         .status = (uint8_t)found->status,
                          .goal = (uint8_t)found->goal,
                          .ticket = (uint8_t)(path->ticket + 1),
                          .exact = path->exact,

@@ -20,7 +20,8 @@ typedef struct path_state {
     uint8_t ticket; // Changes when a request that is being planned is of no more use.
     uint8_t exact;  // 1 if the path must be for its own size, and not for a larger one that others share.
     uint8_t spread; // 1 once it has chosen its offset at the next corner.
-    uint8_t spare[2];
+    uint8_t parked; // 1 once it is as near to an unreachable goal as the level and other agents allow.
+    uint8_t spare;
     uint32_t revision; // Of the world, when the path was last known to be good.
     uint32_t asked;    // As in path_request.
     int32_t next;      // The corner that it is bound for, or NO_CORNER.

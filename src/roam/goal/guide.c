@@ -4,7 +4,8 @@
 
 #define GENTLE_STOP 0.7f // The share of its brakes that an agent plans to stop at its goal with.
 #define SPARSE_SAMPLES 5 // Points that are tried where each costs a cast by the host, or a march over the ground.
-#define NEAR_ENOUGH 1.5f // Seconds of stall after which an agent that cannot reach its goal stays where it is.
+#define PARK_SOON 0.5f   // Seconds of stall before an agent parks behind others who cannot reach their goals either,
+#define PARK_GAP 1.0f    // and how near it must be to one of them, in radii.
 
 // How much clearance is tried, as shares of the comfortable room, and how many points farther each must see than the
 // one before to be preferred.
@@ -131,12 +132,28 @@ static float rest_of_route(const goal_state *goal, float enough) {
     return end < goal->route_count ? enough : length;
 }
 
+static bool is_at_end(const decision_context *context, const guidance *guide) {
+    return guide->remaining < context->def->radius + context->def->min_turn_radius;
+}
+
+static bool is_behind_parked(const decision_context *context, const goal_state *goal, const guidance *guide) {
+    const agent_body *me = context->me;
+    bool found = false;
+    for (int32_t i = 0; i < context->neighbors->count && goal->stalled >= PARK_SOON && !found; i++) {
+        const agent_body *other = context->neighbors->bodies[i];
+        vec2 offset = v2_sub(other->at, me->at);
+        found = other->parked && v2_dot(offset, guide->aim.direction) > 0.0f &&
+                v2_length(offset) < (1.0f + PARK_GAP) * me->radius + other->radius;
+    }
+    return found;
+}
+
 // Slows down so as to stop at the end of the way where that is wanted, and never to circle round it.
 static void limit_speed(const decision_context *context, const goal_state *goal, guidance *guide) {
     const cas_agent_def *def = context->def;
     bool falls_short = goal->path.status == CAS_PATH_UNREACHABLE || goal->path.status == CAS_PATH_PARTIAL;
     bool stops = has_settled(goal) || (goal->kind == CAS_GOAL_ARRIVE && !goal->loops);
-    if (falls_short && guide->remaining < def->radius + def->min_turn_radius) {
+    if (falls_short && is_at_end(context, guide)) {
         guide->top_speed = 0.0f;
         guide->status = WAY_BLOCKED;
     } else if (falls_short || stops) {
@@ -174,15 +191,11 @@ static void follow_path(const decision_context *context, view *sight, goal_state
         path->status = CAS_PATH_WAITING;
         look_for_target(context, sight, goal);
     }
-    if (path->status == CAS_PATH_UNREACHABLE && goal->stalled > NEAR_ENOUGH) {
-        path->from = path->end = context->motion->here;
-        path->next = NO_CORNER;
-    }
     guide->remaining = cas_path_length(goal, context->level->corners, context->motion->here.at);
     if (has_path(path) && !path->spread) {
         cas_spread_out(context, goal);
     }
-    bool lost = has_path(path) && !aim_along_path(context, sight, goal, guide);
+    bool lost = has_path(path) && !path->parked && !aim_along_path(context, sight, goal, guide);
     if (lost && drop_offsets(path)) {
         lost = !aim_along_path(context, sight, goal, guide);
     }
@@ -192,7 +205,8 @@ static void follow_path(const decision_context *context, view *sight, goal_state
         guide->top_speed = 0.0f;
     } else if (path->status == CAS_PATH_UNREACHABLE) {
         guide->status = WAY_BLOCKED;
-        guide->top_speed = lost ? 0.0f : guide->top_speed;
+        path->parked = path->parked || is_at_end(context, guide) || is_behind_parked(context, goal, guide);
+        guide->top_speed = lost || path->parked ? 0.0f : guide->top_speed;
     } else if (path->next != NO_CORNER) {
         guide->status = WAY_ROUND_CORNERS;
     }

@@ -132,8 +132,7 @@ static void move_target(const decision_context *context, goal_state *goal, targe
 }
 
 target_choice cas_choose_target(const decision_context *context, goal_state *goal, settled_goals others) {
-    target_choice choice = {TARGET_AHEAD, GOAL_UNCHANGED, context->def->max_speed,
-                            !has_settled(goal) && goal->path.status != CAS_PATH_UNREACHABLE};
+    target_choice choice = {TARGET_AHEAD, GOAL_UNCHANGED, context->def->max_speed, !has_settled(goal)};
     move_target(context, goal, &choice, others);
     if (has_flag(context->def, CAS_AGENT_FOLLOW_GROUND) && has_destination(goal)) {
         goal->target.height = cas_ground_near(context->sight, goal->target);

@@ -23,6 +23,7 @@ typedef struct agent_body {
     uint32_t pushing : 1;  // It asks those in its way to make room.
     uint32_t cornered : 1; // It is pushed, and has nowhere to go.
     uint32_t immobile : 1; // It is paused, or has no speed.
+    uint32_t parked : 1;   // As in its path.
     float margin;
     vec2 intent; // Its aim, or a point the way that it pushes.
     uint64_t rank;

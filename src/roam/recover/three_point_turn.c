@@ -53,7 +53,16 @@ desired_velocity cas_three_point_turn(const decision_context *context, recover_s
     bool backing = recover->mode == RECOVER_THREE_POINT_TURN;
     float ahead =
         too_near ? 0.0f : free_arc(context, context->motion->heading, angle, backing ? 0.2f * def->radius : 0.0f);
-    float behind = free_arc(context, v2_scale(context->motion->heading, -1.0f), angle < 0.0f ? -1.0f : 1.0f, 0.0f);
+    vec2 back = v2_scale(context->motion->heading, -1.0f);
+    float lock = angle < 0.0f ? -1.0f : 1.0f;
+    float behind = free_arc(context, back, lock, 0.0f);
+    vec2 backing_course = desired.course;
+    if (ahead < short_arc && behind < 0.5f * short_arc && !too_near) {
+        // Alongside a wall both turns run into it, and the car must first swing its tail out.
+        float other = free_arc(context, back, -lock, 0.0f);
+        backing_course = other > short_arc ? cas_turned(context->motion->heading, -lock) : backing_course;
+        behind = other > short_arc ? short_arc : behind;
+    }
     if (backing) {
         bool done =
             (ahead == FLT_MAX || (fabsf(angle) < ALIGNED && !too_near)) && recover->timers.turning > LEAST_BACKING;
@@ -72,6 +81,7 @@ desired_velocity cas_three_point_turn(const decision_context *context, recover_s
     recover->mode = RECOVER_THREE_POINT_TURN;
     float rolling = context->motion->speed > 0.0f || recover->timers.turning == 0.0f ? CAS_TINY : context->seconds;
     recover->timers.turning = minf(recover->timers.turning + rolling, 60.0f);
+    desired.course = backing_course;
     desired.speed = -minf(def->max_reverse, safe_speed(def, minf(behind, context->range), context->seconds));
     return desired;
 }
