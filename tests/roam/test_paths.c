@@ -256,6 +256,26 @@ TEST(pursuers_follow_a_quarry_who_circles_behind_walls) {
     yard_destroy(scene);
 }
 
+TEST(two_groups_get_past_each_other_in_a_bent_passage_for_one) {
+    for (int32_t run = 0; run < 4; run++) {
+        yard *scene = yard_create(NULL, NULL);
+        cas_agent_def def = vehicle_def(CAS_VEHICLE_WALKER);
+        scene->leave_on_arrival = true;
+        yard_add_box(scene, -200.0f, 0.0f, 0.0f, 2.0f);
+        yard_add_box(scene, 1.0f, 0.0f, 200.0f, 1.0f);
+        yard_add_box(scene, 2.0f, 1.0f, 200.0f, 3.0f);
+        yard_add_box(scene, -200.0f, 2.0f, 1.0f, 3.0f);
+        for (int32_t i = 0; i < 8; i++) {
+            float side = i % 2 == 0 ? 1.0f : -1.0f;
+            float x = (float)((i + run) % 8) - 4.0f;
+            yard_send(scene, &def, at(x, 1.5f - 5.0f * side), at(x, side * (float)(10 + i * 5 % 8)));
+        }
+        assert_int_equal(yard_run_to_arrival(scene, 150.0f), 8);
+        assert_clean(scene);
+        yard_destroy(scene);
+    }
+}
+
 TEST(a_group_takes_a_corner_across_the_street_and_a_lone_agent_on_the_inside) {
     for (int32_t count = 1; count <= 120; count += 119) {
         yard *scene = yard_create(NULL, NULL);
@@ -299,6 +319,7 @@ int main(void) {
         cmocka_unit_test(a_car_at_a_kerb_drives_off),
         cmocka_unit_test(an_agent_stands_and_says_so_until_it_has_a_path_and_then_shows_all_of_it),
         cmocka_unit_test(pursuers_follow_a_quarry_who_circles_behind_walls),
+        cmocka_unit_test(two_groups_get_past_each_other_in_a_bent_passage_for_one),
         cmocka_unit_test(a_group_takes_a_corner_across_the_street_and_a_lone_agent_on_the_inside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

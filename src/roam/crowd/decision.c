@@ -84,7 +84,7 @@ static decision pursue_goal(const cas_crowd *crowd, const decision_context *cont
     }
     cas_time_stall(context, &self->goal, &guide);
 
-    diversion aside = cas_give_way(context, &self->recover, &self->goal, &guide, target.may_push);
+    diversion aside = cas_give_way(context, &self->recover, &self->goal, &guide, self->steer.aim, target.may_push);
     if (aside.taken) {
         cas_goal_make_room(&self->goal);
         step_aside(context, self, aside.aim);

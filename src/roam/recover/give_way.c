@@ -16,6 +16,11 @@
     0.05f            // A step along something in touch leads this much away, since its heading will be a little off.
 #define OWN_WAY 0.8f // For this share of its patience, an agent whose own way leads away from a pusher keeps to that.
 
+// Beside a wall there may be no stepping aside, only backing all the way out of a passage. There an agent goes on with
+// its step after the last push, and keeps away for longer, or it would be back before the room that it made is used.
+#define WALL_CLEARANCE 0.5f // In radii.
+#define WALL_YIELD_SECONDS 0.7f
+
 #define HANDS ((1u << HAND_BITS) - 1u)
 
 static uint64_t own_rank(const decision_context *context, const goal_state *goal, const guidance *guide) {
@@ -49,6 +54,9 @@ static bool is_pushed_by(const agent_body *me, uint64_t rank, const agent_body *
     if (other->rank <= rank || other->rank == UINT64_MAX || began_with(other->rank, me) || (other->rank & HANDS) == 0 ||
         !(other->avoid_mask & me->groups)) {
         return false;
+    }
+    if (other->cornered) { // It has no way to push along, so all who hem it in make room.
+        return v2_distance(me->at, other->at) < (1.0f + 2.0f * ELBOW_ROOM) * me->radius + other->radius;
     }
     float length = PUSH_LENGTH * other->radius + (senior ? PUSH_LEAD * v2_length(other->velocity) : 0.0f);
     length = minf(length, v2_distance(other->intent, other->at));
@@ -129,7 +137,7 @@ static bool own_way_leads_off(const decision_context *context, const goal_state 
 }
 
 diversion cas_give_way(const decision_context *context, recover_state *recover, const goal_state *goal,
-                       const guidance *guide, bool may_push) {
+                       const guidance *guide, vec2 last_aim, bool may_push) {
     uint64_t rank = own_rank(context, goal, guide);
     const agent_body *pusher = find_pusher(context, rank);
     recover->cornered = recover->cornered && recover->timers.giving_way > 0.0f;
@@ -141,9 +149,10 @@ diversion cas_give_way(const decision_context *context, recover_state *recover, 
         return (diversion){.taken = false};
     }
     recover->mode = RECOVER_GIVING_WAY;
+    bool at_wall = context->clearance < WALL_CLEARANCE * context->def->radius;
     if (!pusher) {
-        return (diversion){true, aim_at(context, context->motion->here.at)};
+        return (diversion){true, aim_at(context, at_wall ? last_aim : context->motion->here.at)};
     }
-    recover->timers.giving_way = YIELD_SECONDS;
+    recover->timers.giving_way = at_wall ? WALL_YIELD_SECONDS : YIELD_SECONDS;
     return (diversion){true, aim_aside(context, recover, guide, pusher)};
 }

@@ -86,7 +86,7 @@ diversion cas_explore(const decision_context *context, recover_state *recover, c
 
 // give_way.c: ranks the agent, and aims out of the way of a higher one.
 diversion cas_give_way(const decision_context *context, recover_state *recover, const goal_state *goal,
-                       const guidance *guide, bool may_push);
+                       const guidance *guide, vec2 last_aim, bool may_push);
 
 // three_point_turn.c: makes a car back up when it cannot turn to its course going forwards. `halted` says that the
 // guard has all but stopped it.
