@@ -1,5 +1,5 @@
 // A brain file is refused, or gives a brain that runs and can be saved and loaded again.
-#include "game.h"
+#include "starts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +28,7 @@ static void use(const cas_brain *brain) {
 
 static void pilot(const cas_brain *brain) {
     game play;
-    game_open(&play);
+    game_open(&play, game_start_of(0));
     cas_agent_def def;
     REQUIRE_OK(cas_agent_def_init(&def, sizeof def));
     def.brain = brain;

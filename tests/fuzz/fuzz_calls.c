@@ -1,10 +1,12 @@
 // Any sequence of calls, with any values and with allocations that fail. A call that fails must change nothing, and
 // whatever state the calls reach must survive being saved and restored.
-#include "game.h"
+#include "starts.h"
 
 #include <string.h>
 
 enum { MAX_CALLS = 40, BATCH = 3 };
+
+#define MOST_PREPARED 64.0f // In radii.
 
 // Small ids are often live, and often stale.
 #define DRAW_ID(type, input) ((type){draw_byte(input) % 8u, 1 + draw_byte(input) / 64u})
@@ -148,29 +150,137 @@ static void query(game *play, byte_reader *input) {
     (void)cas_world_find_pairs(play->world, CAS_ALL_BITS, pairs, BATCH, &count);
 }
 
+// Any size from the smallest to the largest, or a vehicle's with a field or two out of the ordinary.
+static cas_agent_def draw_body(byte_reader *input) {
+    static const float scales[] = {1, 1, 1, 1, 0.1f, 1e-3f, 10, 1e5f};
+    uint8_t choice = draw_byte(input);
+    cas_agent_def def;
+    REQUIRE_OK(cas_agent_def_init(&def, sizeof def));
+    (void)cas_agent_def_set_vehicle(&def, choice / 16 % 5, scales[choice % COUNT_OF(scales)]);
+    if (choice & 8u) {
+        scramble(&def.flags, &def.radius, &def + 1, input);
+    } else {
+        def.flags = draw_byte(input) & CAS_AGENT_FOLLOW_GROUND;
+    }
+    return def;
+}
+
+// A large area is only slow, unless it is refused.
+static cas_vec3 far_corner(const cas_agent_def *body, cas_vec3 low, cas_vec3 high) {
+    float side = MOST_PREPARED * body->radius;
+    bool refused = (high.x - low.x) * (high.z - low.z) > 1e9f * side * side;
+    return refused ? high : (cas_vec3){fminf(high.x, low.x + side), high.y, fminf(high.z, low.z + side)};
+}
+
+static cas_status prepare_crowd(game *play, byte_reader *input) {
+    cas_agent_def body = draw_body(input);
+    cas_pose corners = draw_pose(input);
+    return cas_crowd_prepare(play->crowd, &body, corners.position,
+                             far_corner(&body, corners.position, corners.forward));
+}
+
+// A path does not depend on what was asked before, so asking twice gives the same one.
+static void ask_for_path(cas_nav *nav, const cas_agent_def *body, cas_vec3 from, cas_vec3 to, int32_t capacity) {
+    cas_vec3 corners[BATCH];
+    cas_path path;
+    cas_path again;
+    if (cas_nav_find_path(nav, body, from, to, &path, corners, capacity) == CAS_OK) {
+        require_sound_path(&path, corners, capacity);
+        REQUIRE_OK(cas_nav_find_path(nav, body, from, to, &again, NULL, 0));
+        REQUIRE(path.status == again.status && path.corner_count == again.corner_count && path.length == again.length);
+    }
+}
+
+static void ask_nav(game *play, cas_nav *nav, byte_reader *input) {
+    uint8_t call = draw_byte(input);
+    cas_agent_def body = draw_body(input);
+    cas_vec3 from = draw_vec3(input);
+    cas_vec3 to = draw_vec3(input);
+    float distance = draw_float(input);
+    int32_t capacity = call / 8 % (BATCH + 2) - 1;
+    int64_t allocations = play->memory.allocations;
+    cas_vec3 corners[BATCH];
+    cas_stroke strokes[BATCH];
+    cas_path path;
+    int32_t found = 0;
+    int32_t count;
+    switch (call % 8) {
+    case 0:
+        (void)cas_nav_find_nearest(nav, &body, from, distance, &to, &found);
+        break;
+    case 1:
+        (void)cas_nav_find_random(nav, &body, from, distance, call, &to, &found);
+        break;
+    case 2:
+        (void)cas_nav_prepare(nav, &body, from, far_corner(&body, from, to));
+        break;
+    case 3:
+        (void)cas_nav_draw(nav, from, to, strokes, capacity, &count);
+        (void)cas_nav_draw(cas_crowd_get_nav(play->crowd), from, to, strokes, capacity, &count);
+        break;
+    case 4:
+        (void)cas_agent_get_path(play->crowd, DRAW_ID(cas_agent_id, input), &path, corners, capacity);
+        break;
+    default:
+        ask_for_path(nav, &body, from, to, capacity);
+    }
+    REQUIRE(!found || (isfinite(to.x) && isfinite(to.y) && isfinite(to.z)));
+    cas_nav_state state;
+    REQUIRE_OK(cas_nav_get_state(nav, &state, sizeof state));
+    REQUIRE(state.memory_used <= state.memory && play->memory.allocations == allocations);
+}
+
+// Gives null if the options are refused or memory runs out. The searches are small, so that each call is short.
+static cas_nav *create_nav(game *play, byte_reader *input) {
+    static const int32_t nodes[] = {64, 64, 64, 100, 63, -1, CAS_MAX_SEARCH_NODES + 1, INT32_MAX};
+    static const uint64_t memories[] = {
+        0, 0, 0, CAS_MIN_NAV_MEMORY, CAS_MIN_NAV_MEMORY + 1001, 1, CAS_MAX_NAV_MEMORY + 1, UINT64_MAX};
+    uint8_t choice = draw_byte(input);
+    cas_nav_def def;
+    REQUIRE_OK(cas_nav_def_init(&def, sizeof def));
+    def.search_nodes = nodes[choice % COUNT_OF(nodes)];
+    def.nav_memory = memories[choice / COUNT_OF(nodes) % COUNT_OF(memories)];
+    cas_nav *nav = NULL;
+    cas_status status = cas_nav_create(play->world, &def, &nav, NULL);
+    REQUIRE((status == CAS_OK) == (nav != NULL));
+    return nav;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static cas_status (*const change[GAME_PARTS])(game *, byte_reader *) = {change_world, change_track, change_crowd};
     static snapshot saved;
     byte_reader input = {.data = data, .end = size};
     game play;
-    game_open(&play);
+    game_open(&play, game_start_of(draw_byte(&input)));
+    cas_nav *nav = NULL;
     for (int calls = 0; calls < MAX_CALLS && reader_left(&input) > 0; calls++) {
         uint8_t code = draw_byte(&input);
         int part = code / 8 % GAME_PARTS;
         game_save(&play, part, &saved);
         play.memory.fail_at = code >= 192 ? play.memory.allocations + 1 + draw_byte(&input) % 8 : 0;
-        if (code % 8 < 4) {
+        if (code % 8 == 3 && part == GAME_CROWD) {
+            REQUIRE(prepare_crowd(&play, &input) == CAS_OK || game_matches(&play, part, &saved));
+        } else if (code % 8 < 4) {
             REQUIRE(change[part](&play, &input) == CAS_OK || game_matches(&play, part, &saved));
         } else if (code % 8 < 6) {
             game_step(&play, draw_float(&input) / 32);
-        } else if (code % 8 == 6) {
+        } else if (code % 8 == 6 && part == GAME_WORLD) {
             query(&play, &input);
+        } else if (code % 8 == 6) {
+            nav = nav ? nav : create_nav(&play, &input);
+            if (nav) {
+                ask_nav(&play, nav, &input);
+            }
         } else {
             cas_status status = game_restore(&play, part, saved.bytes, saved.size);
             REQUIRE(status == CAS_OK || (status == CAS_ERROR_MEMORY && play.memory.fail_at > 0));
             REQUIRE(game_matches(&play, part, &saved));
         }
     }
+    play.memory.fail_at = 0;
+    game_save(&play, GAME_CROWD, &saved);
+    REQUIRE_OK(game_restore(&play, GAME_CROWD, saved.bytes, saved.size));
+    cas_nav_destroy(nav);
     game_close(&play);
     return 0;
 }

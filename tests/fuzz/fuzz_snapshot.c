@@ -1,18 +1,25 @@
 // A snapshot with a good checksum and any contents is refused and changes nothing, or gives a game that can be played.
 //
 // The input is a list of edits to a real snapshot, so it needs no sample files, which would go stale with each format.
-#include "game.h"
+#include "starts.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORD = 4, MAX_SIZE = 1 << 16 };
+enum { WORD = 4, MAX_SIZE = 1 << 19, NEAR_WORDS = 128, STEPS = 6 };
 
-static void edit(snapshot *saved, byte_reader *input) {
+// Half of the places are just after a landmark, if there are any.
+static size_t draw_offset(const snapshot *saved, const size_t *landmarks, byte_reader *input) {
+    size_t low = draw_byte(input);
+    size_t high = draw_byte(input);
+    size_t landmark = landmarks && high >= 128 ? landmarks[high % MAX_LANDMARKS] : 0;
+    size_t offset = landmark > 0 ? landmark + low % NEAR_WORDS * WORD : (high << 8 | low) * WORD;
+    return offset + WORD <= saved->size ? offset : offset / WORD % (saved->size / WORD) * WORD;
+}
+
+static void edit(snapshot *saved, const size_t *landmarks, byte_reader *input) {
     uint8_t kind = draw_byte(input);
-    size_t word = draw_byte(input);
-    word |= (size_t)draw_byte(input) << 8;
-    uint8_t *at = saved->bytes + word % (saved->size / WORD) * WORD;
+    uint8_t *at = saved->bytes + draw_offset(saved, landmarks, input);
     size_t rest = saved->size - (size_t)(at - saved->bytes);
     size_t span = WORD * (size_t)(kind / 8 + 1);
 
@@ -24,7 +31,7 @@ static void edit(snapshot *saved, byte_reader *input) {
         memcpy(at, &value, WORD);
     } else if (kind % 8 == 5) {
         cas_read_bytes(input, at, WORD);
-    } else if (kind % 8 == 6 && span < rest) {
+    } else if (kind % 8 == 6 && span + WORD <= rest) {
         memmove(at, at + span, rest - span);
         saved->size -= span;
     } else if (saved->size < MAX_SIZE) {
@@ -39,7 +46,11 @@ static void play_on(game *play) {
     int32_t count;
     REQUIRE_OK(cas_world_cast(play->world, &ray, NULL, &hit));
     REQUIRE_OK(cas_world_find_pairs(play->world, CAS_ALL_BITS, NULL, 0, &count));
-    game_step(play, 0.05f);
+    const cas_vec3 low = {-10, 0, -10};
+    REQUIRE_OK(cas_nav_draw(cas_crowd_get_nav(play->crowd), low, (cas_vec3){0, 0, 0}, NULL, 0, &count));
+    for (int32_t step = 0; step < STEPS; step++) {
+        game_step(play, 0.05f);
+    }
 
     // These take slots from the free lists.
     cas_runner_id runner;
@@ -55,13 +66,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static snapshot before;
     static snapshot edited;
     byte_reader input = {.data = data, .end = size};
-    int part = draw_byte(&input) % GAME_PARTS;
+    static const int parts[] = {GAME_WORLD, GAME_TRACK, GAME_CROWD, GAME_CROWD, GAME_CROWD};
+    int part = parts[draw_byte(&input) % COUNT_OF(parts)];
+    const game_start *start = game_start_of(draw_byte(&input));
     game play;
-    game_open(&play);
+    game_open(&play, start);
     game_save(&play, part, &before);
-    game_save(&play, part, &edited);
+    edited.size = start->parts[part].size;
+    memcpy(edited.bytes, start->parts[part].bytes, edited.size);
     while (reader_left(&input) > 0 && !input.overrun) {
-        edit(&edited, &input);
+        edit(&edited, part == GAME_CROWD ? start->landmarks : NULL, &input);
     }
 
     // A block of the exact size lets AddressSanitizer see a read past its end.
