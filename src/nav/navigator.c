@@ -4,8 +4,8 @@
 #define FIRST_DEF_SIZE CAS_SIZE_THROUGH(cas_nav_def, nav_memory)
 #define FIRST_STATE_SIZE CAS_SIZE_THROUGH(cas_nav_state, paths_cut)
 
-enum { MIN_SEARCH_NODES = 64, BYTES_PER_NODE = 384 };
-enum { CORNER_SHARE = 8, QUICK_SHARE = 16 }; // One part in so many of the pool, and of the nodes.
+enum { MIN_SEARCH_NODES = 64, BYTES_PER_NODE = 512 };
+enum { CORNER_SHARE = 4, QUICK_SHARE = 16 }; // One part in so many of the pool, and of the nodes.
 
 cas_status cas_nav_check_size(int32_t search_nodes, uint64_t nav_memory, cas_error *error) {
     CAS_TRY(cas_check_integer(error, "search_nodes", search_nodes, MIN_SEARCH_NODES, CAS_MAX_SEARCH_NODES));

@@ -58,10 +58,8 @@ static plan_phase do_piece(planner *plans, nav_map *map, survey *level) {
 
 static void conclude(planner *plans, nav_map *map) {
     plan_state *now = &plans->now;
-    const path_request *request = &now->request;
-    bool near = distance_for(&request->body, now->end.where, request->goal) <= request->slack;
     now->result.end = now->end.where;
-    now->result.status = near && !now->cut_off ? CAS_PATH_COMPLETE : CAS_PATH_UNREACHABLE;
+    now->result.status = is_known_unreachable(now) ? CAS_PATH_UNREACHABLE : CAS_PATH_COMPLETE;
     if (now->partial) {
         now->result.status = CAS_PATH_PARTIAL;
     }

@@ -132,6 +132,13 @@ void cas_planner_begin(planner *plans, nav_map *map, const path_request *request
 // Works until its phase is PLAN_DONE or PLAN_GAVE_UP, or the budget is gone. `transients` may be null.
 void cas_planner_run(planner *plans, nav_map *map, const transient_source *transients, nav_budget *budget);
 
+// Whether the path will fall short of the goal. That can be known long before the way to another end is.
+static inline bool is_known_unreachable(const plan_state *now) {
+    bool has_end = now->end.room >= 0.0f;
+    return !now->partial && (now->cut_off || (has_end && distance_for(&now->request.body, now->end.where,
+                                                                      now->request.goal) > now->request.slack));
+}
+
 // A corner_holders_fn, whose context is a planner.
 void cas_planner_visit_corners(void *context, corner_pool *pool, corner_fn *visit);
 

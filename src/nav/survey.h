@@ -41,6 +41,10 @@ typedef struct bend {
 // A spot moves by whole steps, of which there are this many to its limit.
 enum { SPOT_STEPS = 127 };
 
+static inline int32_t nearest_step(float steps) {
+    return (int32_t)(clampf(steps, -SPOT_STEPS, SPOT_STEPS) + SPOT_STEPS + 0.5f) - SPOT_STEPS;
+}
+
 // survey.c
 
 // `transients` may be null. The survey points into itself, and must not be copied.

@@ -8,6 +8,7 @@
 #define ALIKE 0.95f       // The cosine between the normals of two obstacles that count as one wall.
 #define LEAST_GAIN 0.3f   // Along a medial axis, the room must grow by this much for each unit of the way.
 #define BEYOND_LEDGE 0.3f // In radii: the body may hang over a ledge by about this much.
+#define DIAGONAL 1.5f     // A little over the farthest that a spot can move, as a multiple of its limit.
 #define ESTIMATED 0.99f   // The share of the wanted room that a spot is credited with if its obstacles were felt for.
 
 enum { CLIMBS = 5, LEDGE_HALVINGS = 3, FEELERS = 8, SPOT_EFFORT = 3 };
@@ -74,12 +75,13 @@ static vec2 next_climb(const surroundings *round, float wanted, float tolerance)
 }
 
 static float in_steps(float offset, float step) {
-    return step * floorf(clampf(offset / step, -SPOT_STEPS, SPOT_STEPS) + 0.5f);
+    return step * (float)nearest_step(offset / step);
 }
 
 // Returns the best point that it came to, and leaves its distance from the obstacles in `clearance`.
 static vec2 climb(survey *level, const view *sight, vec2 start, float wanted, float limit, float *clearance) {
     float tolerance = 0.5f * LEVEL_WITH * level->pitch;
+    float least = swept_radius(&level->def, start);
     vec2 best = start;
     vec2 offset = {0.0f, 0.0f};
     *clearance = -FLT_MAX;
@@ -89,7 +91,7 @@ static vec2 climb(survey *level, const view *sight, vec2 start, float wanted, fl
         measure(level, sight, point, &round);
         best = round.nearest > *clearance ? point : best;
         *clearance = maxf(*clearance, round.nearest);
-        if (round.nearest >= wanted || limit == 0.0f) {
+        if (round.nearest >= wanted || limit == 0.0f || round.nearest + DIAGONAL * limit < least) {
             break;
         }
         vec2 next = v2_add(offset, next_climb(&round, wanted, tolerance));
@@ -163,10 +165,13 @@ static spot feel_for_spot(survey *level, place from, float room, float limit, fl
 
 spot cas_survey_find_spot(survey *level, place from, float room, float limit) {
     float radius = swept_radius(&level->def, from.at);
-    float reach = radius + room + 1.5f * limit;
+    float reach = radius + room + DIAGONAL * limit;
     spend(level, SPOT_EFFORT);
     if (level->area.hosted || !view_covers(&level->area, from.at, reach)) {
         return feel_for_spot(level, from, room, limit, reach);
+    }
+    if (level->area.count == 0) {
+        return (spot){from, room};
     }
     float clearance;
     vec2 at = climb(level, &level->area, from.at, radius + room, limit, &clearance);

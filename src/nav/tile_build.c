@@ -23,10 +23,10 @@ static void add_node(tile_builder *builder, const survey *level, int32_t node, v
         memset(builder->heights + first, 0, TILE_COLUMNS * sizeof *builder->heights);
     }
     vec2 steps = v2_scale(v2_sub(found.where.at, column), 2.0f * SPOT_STEPS / level->pitch);
-    builder->nodes[node] = (lattice_node){
-        .x = (int8_t)((int32_t)(clampf(steps.x, -SPOT_STEPS, SPOT_STEPS) + SPOT_STEPS + 0.5f) - SPOT_STEPS),
-        .y = (int8_t)((int32_t)(clampf(steps.y, -SPOT_STEPS, SPOT_STEPS) + SPOT_STEPS + 0.5f) - SPOT_STEPS),
-        .room = (uint8_t)(1 + (int32_t)(found.room / level->body.comfort * (FULL_ROOM - 1)))};
+    builder->nodes[node] =
+        (lattice_node){.x = (int8_t)nearest_step(steps.x),
+                       .y = (int8_t)nearest_step(steps.y),
+                       .room = (uint8_t)(1 + (int32_t)(found.room / level->body.comfort * (FULL_ROOM - 1)))};
     builder->heights[node] = level->body.grounded ? found.where.height : 0.0f;
 }
 

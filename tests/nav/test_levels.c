@@ -102,7 +102,7 @@ TEST(a_pool_that_is_too_small_says_so_and_gives_the_same_path) {
 }
 
 TEST(a_path_with_more_corners_than_the_pool_holds_is_given_in_parts) {
-    game played = open_game(level_maze(320, 320, 2), NULL, NULL);
+    game played = open_game(level_maze(400, 400, 2), NULL, NULL);
     cas_nav *nav;
     cas_nav_def def;
     assert_ok(cas_nav_def_init(&def, sizeof def));
@@ -175,6 +175,24 @@ TEST(an_army_that_is_sent_into_a_wall_marches_as_near_as_it_can_and_rests) {
         assert_near(speed_of(state), 0.0f, 0.0f);
         assert_at_most(distance_between(state->position, at(96, 64)), 30.0f);
     }
+    close_game(&played);
+}
+
+TEST(a_sealed_goal_is_reported_long_before_the_way_across_a_large_cave_is_known) {
+    game played = open_game(level_cave(1000, 500, 1), NULL, NULL);
+    cas_agent_def def = soldier();
+    cas_vec3 goal = cell_at(&played, 1.0f);
+    yard_add_room(played.scene, goal.x - 3.0f, goal.z - 3.0f, goal.x + 3.0f, goal.z + 3.0f);
+    for (int32_t i = 0; i < 20; i++) {
+        yard_send(played.scene, &def, level_cell_center(played.cells[i]), goal);
+    }
+    yard_run(played.scene, 0.5f);
+    for (int32_t i = 0; i < 20; i++) {
+        assert_int_equal(played.scene->states[i].activity, CAS_ACTIVITY_BLOCKED);
+    }
+    assert_near(played.scene->states[0].distance_left, 0.0f, 0.0f);
+    yard_run(played.scene, 4.0f);
+    assert_at_least(played.scene->states[0].distance_left, 1000.0f);
     close_game(&played);
 }
 
@@ -286,6 +304,7 @@ int main(void) {
         cmocka_unit_test(a_path_with_more_corners_than_the_pool_holds_is_given_in_parts),
         cmocka_unit_test(an_army_crosses_a_town_a_cave_and_a_maze),
         cmocka_unit_test(an_army_that_is_sent_into_a_wall_marches_as_near_as_it_can_and_rests),
+        cmocka_unit_test(a_sealed_goal_is_reported_long_before_the_way_across_a_large_cave_is_known),
         cmocka_unit_test(agents_of_all_sizes_run_errands_and_share_few_sets_of_tiles),
         cmocka_unit_test(an_agent_gets_there_in_parts_when_a_search_has_too_few_nodes),
         cmocka_unit_test(threads_questions_and_a_rollback_in_the_middle_of_planning_change_no_bit),

@@ -186,6 +186,10 @@ static void serve(cas_crowd *crowd, int32_t number, nav_budget *left, nav_budget
         transient_view seen;
         cas_planner_run(plans, &crowd->nav.map, open_transients(crowd, crowd->service.queues[number].agent, &seen),
                         &share);
+        if (!crowd->service.queues[number].rounded && is_known_unreachable(&plans->now)) {
+            agent *self = &crowd->agents[crowd->service.queues[number].agent];
+            cas_path_foresee_failure(&self->goal, self->vehicle.motion.here);
+        }
         if (plans->now.phase >= PLAN_DONE) {
             end_request(crowd, number);
         }

@@ -126,6 +126,9 @@ void cas_path_restart(goal_state *goal, const cas_agent_def *def);
 // Takes a path that was planned between these two places.
 void cas_path_take(goal_state *goal, const cas_agent_def *def, place start, place target, const path_result *found);
 
+// Lets an agent that waits say that its goal is unreachable, while the way to the nearest place is still planned.
+void cas_path_foresee_failure(goal_state *goal, place here);
+
 // Asks for a new path if this one is lost, runs out or has been overtaken by events. The agent keeps to it meanwhile.
 void cas_path_review(const decision_context *context, goal_state *goal, float remaining, bool lost);
 

@@ -47,6 +47,14 @@ void cas_path_take(goal_state *goal, const cas_agent_def *def, place start, plac
     }
 }
 
+void cas_path_foresee_failure(goal_state *goal, place here) {
+    if (!has_path(&goal->path) && on_last_leg(goal)) {
+        goal->path.status = CAS_PATH_UNREACHABLE;
+        goal->path.from = here;
+        goal->path.end = here;
+    }
+}
+
 float cas_path_length(const goal_state *goal, const corner_pool *pool, vec2 from) {
     if (goal->path.next == NO_CORNER) {
         return v2_distance(from, path_end(goal).at);
