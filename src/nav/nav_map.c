@@ -10,6 +10,10 @@ static bool touches(const world_change *change, const tile_key *key) {
 }
 
 void cas_map_follow_world(nav_map *map) {
+    if (!cas_world_had_history(map->world, map->now.revision, map->now.history)) {
+        cas_map_drop_tiles(map);
+    }
+    map->now.history = cas_world_history(map->world);
     if (map->now.revision == cas_world_revision(map->world)) {
         return;
     }

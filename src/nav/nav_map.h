@@ -27,9 +27,11 @@ typedef struct map_state {
     uint64_t paths_planned;
     uint64_t paths_cut;
     uint32_t revision; // Of the world, up to which changes have been applied.
-    uint32_t step;     // Orders requests and searches in time.
-    uint32_t epoch;    // Transient obstacles are taken to stay put for one of these,
-    uint32_t doubts;   // unless a path is found to run into one.
+    uint32_t history;  // The world's, at that revision.
+    uint32_t spare;
+    uint32_t step;   // Orders requests and searches in time.
+    uint32_t epoch;  // Transient obstacles are taken to stay put for one of these,
+    uint32_t doubts; // unless a path is found to run into one.
     island_table islands;
 } map_state;
 

@@ -14,11 +14,6 @@ static cas_status prepare_question(cas_nav *nav, const cas_agent_def *body, cas_
     CAS_TRY(nav ? cas_body_def_read(own, body, NULL) : CAS_ERROR_NULL);
     CAS_TRY(nav->planner_count == 1 ? check_vec3(point) : CAS_ERROR_MISMATCH);
     nav_map *map = &nav->map;
-    if (nav->restores != cas_world_restores(map->world)) { // Revisions repeat after a restore.
-        nav->restores = cas_world_restores(map->world);
-        map->now.revision = cas_world_revision(map->world);
-        cas_map_drop_tiles(map);
-    }
     cas_map_follow_world(map);
     map->now.epoch++;
     map->cache.islands = 0; // They could change which place is taken for the nearest.

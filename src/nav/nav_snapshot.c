@@ -8,7 +8,7 @@
 #define MOST_LENGTH 1e18f
 
 // Each size is the sum of the fields. If one changes, see that there is still no padding, and raise the crowd's format.
-_Static_assert(sizeof(map_state) == 688 && sizeof(cache_counts) == 24 && sizeof(path_corner) == 28,
+_Static_assert(sizeof(map_state) == 696 && sizeof(cache_counts) == 24 && sizeof(path_corner) == 28,
                "snapshots hold the map");
 _Static_assert(sizeof(body_class) == 40 && sizeof(tile) == 80 && sizeof(portal) == 8 && sizeof(lattice_node) == 4 &&
                    TILE_COLUMNS == 289 && BUILD_PIECES == 108,

@@ -25,7 +25,7 @@ cas_status cas_nav_open(cas_nav *nav, const cas_world *world, int32_t search_nod
     }
     nav->map.world = world;
     nav->map.now.revision = cas_world_revision(world);
-    nav->restores = cas_world_restores(world);
+    nav->map.now.history = cas_world_history(world);
     nav->planner_count = planner_count;
     nav->pool_corners = (int32_t)(memory / CORNER_SHARE / sizeof(path_corner));
     CAS_TRY(cas_cache_create(&nav->map.cache, host, memory - (size_t)nav->pool_corners * sizeof(path_corner)));

@@ -17,7 +17,6 @@ struct cas_nav {
     planner planners[MAX_PLANNERS];
     int32_t planner_count;
     int32_t pool_corners; // The share of the pool that holds corners. Its owner may reserve more.
-    uint32_t restores;    // Of the world, as last seen.
 };
 
 // navigator.c

@@ -17,8 +17,8 @@ static void join_column(survey *level, const lattice *grid, place where, flood_w
     }
     place there = node_spot(grid, node).where;
     bend unused;
-    if (way == FROM_SOURCES ? cas_survey_connects(level, where, there, &unused)
-                            : cas_survey_connects(level, there, where, &unused)) {
+    if (way == FROM_SOURCES ? cas_survey_connects(level, where, there, 0.0f, &unused)
+                            : cas_survey_connects(level, there, where, 0.0f, &unused)) {
         float pitches = minf(v2_distance(where.at, there.at) / level->pitch, TILE_CELLS);
         joints->costs[joints->count] = (int16_t)(STRAIGHT_COST * pitches);
         joints->nodes[joints->count++] = node;

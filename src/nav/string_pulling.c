@@ -5,7 +5,7 @@
 // swept, so a path does not rest on the tiles being up to date.
 #include "nav/planner.h"
 
-#define LEG_ROOM 0.7f            // The share of its comfort that a body keeps along a leg,
+#define LEG_ROOM 0.92f           // The share of its comfort that a body keeps along a leg,
 #define END_ROOM 0.95f           // or this share of what it has at either end.
 #define LONGEST_LEG 200.0f       // In pitches. Each tile sweeps the whole leg again,
 #define LONGEST_GROUND_LEG 40.0f // which costs far more on the ground.
@@ -78,7 +78,9 @@ static bool add_corner(const puller *job, spot here) {
 // For a spot next to the anchor that does not see it. The link between them is narrow, or bends.
 static pull_outcome follow_link(const puller *job, spot from) {
     bend way;
-    if (!cas_survey_connects(job->level, from.where, corner_spot(job, job->plans->now.pull.anchor).where, &way)) {
+    place anchor = corner_spot(job, job->plans->now.pull.anchor).where;
+    if (!cas_survey_connects(job->level, from.where, anchor, SQUEEZE * job->level->body.comfort, &way) &&
+        !cas_survey_connects(job->level, from.where, anchor, 0.0f, &way)) {
         return job->plans->now.retries < MAX_RETRIES ? PULL_STALE : PULLED;
     }
     while (way.count > 0) {

@@ -4,6 +4,8 @@
 // In radii. A long walk is swept in pieces, so that each looks at few colliders and the first obstacle ends it.
 #define PIECE 48.0f
 
+#define BEND_ROOM 0.4f // The share of its comfort that a bend leaves the body, where it can.
+
 // In radii a second. The host does not tell how large a moving body is, so only one that creeps is planned round.
 #define PASSING_SPEED 1.0f
 
@@ -86,7 +88,7 @@ place cas_survey_land(survey *level, place where) {
 
 // Moves the middle of a blocked walk clear of what blocks it, and then tries each half in the same way. In a gap that
 // is barely wide enough, that leads along the gap's centre line.
-bool cas_survey_connects(survey *level, place from, place to, bend *way) {
+bool cas_survey_connects(survey *level, place from, place to, float room, bend *way) {
     struct {
         spot end;
         int32_t depth;
@@ -96,7 +98,7 @@ bool cas_survey_connects(survey *level, place from, place to, bend *way) {
     way->count = 0;
     while (true) {
         place next = ahead[top].end.where;
-        if (cas_survey_reaches(level, from, next, 0.0f)) {
+        if (cas_survey_reaches(level, from, next, room)) {
             if (top == 0) {
                 return true;
             }
@@ -107,9 +109,9 @@ bool cas_survey_connects(survey *level, place from, place to, bend *way) {
         if (ahead[top].depth == deepest) {
             return false;
         }
-        spot middle = cas_survey_find_spot(level, place_between(from, next, 0.5f), 0.2f * level->body.comfort,
-                                           0.5f * level->pitch);
-        if (middle.room < 0.0f) {
+        spot middle = cas_survey_find_spot(level, place_between(from, next, 0.5f),
+                                           room + BEND_ROOM * level->body.comfort, 0.5f * level->pitch);
+        if (middle.room < room) {
             return false;
         }
         int32_t depth = ++ahead[top++].depth;

@@ -64,7 +64,7 @@ bool cas_survey_reaches(survey *level, place from, place to, float room);
 place cas_survey_land(survey *level, place where);
 
 // Whether the body can get between two places that are a pitch or two apart, straight or round a bend.
-bool cas_survey_connects(survey *level, place from, place to, bend *way);
+bool cas_survey_connects(survey *level, place from, place to, float room, bend *way);
 
 // survey_spot.c
 

@@ -24,6 +24,11 @@ enum {
 // Counter-clockwise from +x. The first four lead to later columns, and `direction ^ 4` is the opposite one.
 enum { DIRECTIONS = 8, FULL_ROOM = 255 };
 
+// With less than this share of its comfort to spare, a body needs many tries to get through. Paths go a long way round
+// such a squeeze.
+#define SQUEEZE 0.2f
+enum { SQUEEZED_ROOM = FULL_ROOM / 5 };
+
 // `side ^ 2` is the opposite one.
 typedef enum tile_side { SIDE_EAST, SIDE_NORTH, SIDE_WEST, SIDE_SOUTH, SIDE_COUNT } tile_side;
 

@@ -77,9 +77,26 @@ static bool is_surely_free(const lattice *grid, int32_t node, int32_t other, int
     return true;
 }
 
-static bool can_walk(survey *level, place from, place to, bool may_bend) {
+// Whether there is a link from one node to another. If it is a squeeze, the first of them loses its room.
+static bool can_walk(const lattice *grid, survey *level, int32_t node, int32_t other, bool has_other_way) {
+    place from = node_spot(grid, node).where;
+    place to = node_spot(grid, other).where;
+    float room = SQUEEZE * level->body.comfort;
+    bool roomy = mini(grid->nodes[node].room, grid->nodes[other].room) > SQUEEZED_ROOM;
     bend way;
-    return may_bend ? cas_survey_connects(level, from, to, &way) : cas_survey_reaches(level, from, to, 0.0f);
+    if (has_other_way) {
+        return cas_survey_reaches(level, from, to, roomy ? room : 0.0f);
+    }
+    if (roomy && cas_survey_connects(level, from, to, room, &way)) {
+        return true;
+    }
+    if (!cas_survey_connects(level, from, to, 0.0f, &way)) {
+        return false;
+    }
+    if (roomy) {
+        grid->nodes[node].room = SQUEEZED_ROOM;
+    }
+    return true;
 }
 
 static void link_node(const lattice *grid, survey *level, int32_t node, int32_t direction) {
@@ -90,15 +107,13 @@ static void link_node(const lattice *grid, survey *level, int32_t node, int32_t 
     bool there = true;
     bool back = true;
     if (!is_surely_free(grid, node, other, direction)) {
-        place from = node_spot(grid, node).where;
-        place to = node_spot(grid, other).where;
-        float rise = fabsf(to.height - from.height);
+        float rise = grid->heights ? fabsf(grid->heights[other] - grid->heights[node]) : 0.0f;
         if (rise > level->body.max_drop + level->body.height + 2.0f * level->pitch) {
             return;
         }
-        bool may_bend = !has_way_round(grid, node, direction);
-        there = can_walk(level, from, to, may_bend);
-        back = rise > SKIN * level->body.radius ? can_walk(level, to, from, may_bend) : there;
+        bool has_other_way = has_way_round(grid, node, direction);
+        there = can_walk(grid, level, node, other, has_other_way);
+        back = rise > SKIN * level->body.radius ? can_walk(grid, level, other, node, has_other_way) : there;
     }
     grid->nodes[node].links |= (uint8_t)((uint32_t)there << direction);
     grid->nodes[other].links |= (uint8_t)((uint32_t)back << (direction ^ 4));

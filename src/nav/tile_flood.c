@@ -4,13 +4,14 @@
 
 #include "base/inlining.h"
 
-// What a link costs extra at a node with no room.
-enum { TIGHT_COST = 12 };
+// What a link costs extra at a node as its room falls to none, and besides that at a squeeze.
+enum { TIGHT_COST = 12, SQUEEZE_COST = 60 };
 
 enum { PASS_EFFORT = 100 }; // Over one layer.
 
 static inline int16_t link_cost(const lattice *grid, int32_t node, int32_t direction) {
     int32_t tightness = ((FULL_ROOM - grid->nodes[node].room) * TIGHT_COST + FULL_ROOM / 2) >> 8;
+    tightness += SQUEEZE_COST * (grid->nodes[node].room <= SQUEEZED_ROOM);
     return (int16_t)((direction % 2 == 0 ? STRAIGHT_COST : DIAGONAL_COST) + tightness);
 }
 

@@ -1,11 +1,24 @@
 // What characters need to know of changes: where the standing geometry has changed, and how fast anything moves.
 #include "world/state.h"
 
+static void add_to_history(change_log *log, const float *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        log->history = (log->history << 5 | log->history >> 27) * 0x9e3779b1u + bits_of_float(numbers[i]) + 1u;
+    }
+}
+
+void cas_note_shape(cas_world *world, const cas_shape *shape) {
+    add_to_history(&world->changes, (const float[]){shape->a.x, shape->a.y, shape->a.z}, 3);
+}
+
 void cas_note_change(cas_world *world, bounds region, uint32_t layers, bool opens) {
     change_log *log = &world->changes;
     ground_rectangle ground = {axes_ground(world->axes, bounds_low(&region)),
                                axes_ground(world->axes, bounds_high(&region))};
-    log->changes[log->revision++ % REMEMBERED_CHANGES] = (world_change){ground, layers, opens};
+    log->changes[log->revision++ % REMEMBERED_CHANGES] = (world_change){ground, layers, opens, log->history};
+    const float numbers[] = {ground.low.x, ground.low.y, ground.high.x, ground.high.y, (float)opens};
+    add_to_history(log, numbers, sizeof numbers / sizeof *numbers);
+    log->history ^= layers;
     for (int32_t layer = 0; layers != 0; layer++, layers >>= 1) {
         log->layer_revisions[layer] = layers & 1u ? log->revision : log->layer_revisions[layer];
     }
@@ -29,8 +42,15 @@ uint32_t cas_world_revision(const cas_world *world) {
     return world->changes.revision;
 }
 
-uint32_t cas_world_restores(const cas_world *world) {
-    return world->restores;
+uint32_t cas_world_history(const cas_world *world) {
+    return world->changes.history;
+}
+
+bool cas_world_had_history(const cas_world *world, uint32_t revision, uint32_t history) {
+    const change_log *log = &world->changes;
+    uint32_t behind = log->revision - revision;
+    return behind > REMEMBERED_CHANGES ||
+           history == (behind == 0 ? log->history : log->changes[revision % REMEMBERED_CHANGES].history);
 }
 
 bool cas_world_next_change(const cas_world *world, uint32_t *revision, world_change *change) {
@@ -41,7 +61,7 @@ bool cas_world_next_change(const cas_world *world, uint32_t *revision, world_cha
         *revision += behind > 0;
         return behind > 0;
     }
-    *change = (world_change){square_round((vec2){0.0f, 0.0f}, FLT_MAX), 0, 1};
+    *change = (world_change){square_round((vec2){0.0f, 0.0f}, FLT_MAX), 0, 1, 0};
     for (int32_t layer = 0; layer < LAYER_COUNT; layer++) {
         change->layers |= (uint32_t)(log->revision - log->layer_revisions[layer] < behind) << layer;
     }

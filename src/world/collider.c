@@ -168,6 +168,9 @@ cas_status cas_world_add_colliders(cas_world *world, const cas_collider_def *def
     }
     if (count > SEPARATE_CHANGES) {
         cas_note_change(world, region, own.layers, false);
+        for (int32_t i = 0; i < count; i++) {
+            cas_note_shape(world, &shapes[i]); // Two levels may well fill the same region.
+        }
     }
     cas_broadphase_drain(&set->phase, &world->host, count);
     return CAS_OK;

@@ -32,6 +32,7 @@ enum { LAYER_COUNT = 32 };
 // The change that led from revision r to the next is at r % REMEMBERED_CHANGES.
 typedef struct change_log {
     uint32_t revision;
+    uint32_t history;
     uint32_t layer_revisions[LAYER_COUNT]; // After the last change on each layer.
     world_change changes[REMEMBERED_CHANGES];
 } change_log;
@@ -53,7 +54,6 @@ struct cas_world {
     cas_cast_fn *cast;
     void *cast_context;
     speed_watch speeds;
-    uint32_t restores;
     change_log changes;
 };
 
@@ -139,6 +139,9 @@ cas_status cas_colliders_rebuild(collider_set *set, const cas_host *host);
 // Records a change to what stands still, in a region or where a collider is.
 void cas_note_change(cas_world *world, bounds region, uint32_t layers, bool opens);
 void cas_note_change_at(cas_world *world, int32_t index, bool opens);
+
+// Adds a shape that has come into the world to its history.
+void cas_note_shape(cas_world *world, const cas_shape *shape);
 
 // Sets a collider's velocity, and keeps the watch on speeds.
 void cas_set_velocity(cas_world *world, int32_t index, cas_vec3 velocity);

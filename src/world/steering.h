@@ -54,8 +54,11 @@ void cas_world_ask_host(const cas_world *world, const cas_cast_request *requests
 // or stops, a region marked by the game, a shift. It is part of a snapshot.
 uint32_t cas_world_revision(const cas_world *world);
 
-// How often the world has been restored, after which its revisions repeat. It is no part of a snapshot.
-uint32_t cas_world_restores(const cas_world *world);
+// A hash of all changes so far. A restore can bring back a revision that was reached another way, and this tells.
+uint32_t cas_world_history(const cas_world *world);
+
+// False if the world is known to have had another history at that revision.
+bool cas_world_had_history(const cas_world *world, uint32_t revision, uint32_t history);
 
 // A power of two, so that the ring stays in step when the revision wraps.
 enum { REMEMBERED_CHANGES = 256 };
@@ -63,7 +66,8 @@ enum { REMEMBERED_CHANGES = 256 };
 typedef struct world_change {
     ground_rectangle region;
     uint32_t layers;
-    uint32_t opens; // 1 if something may have gone from there, and 0 if something has only come.
+    uint32_t opens;   // 1 if something may have gone from there, and 0 if something has only come.
+    uint32_t history; // Before it.
 } world_change;
 
 // Gives the change that followed a revision, and advances that. Returns false if it is the present one. The world

@@ -101,13 +101,14 @@ static void read_first_changes(change_log *log, byte_reader *reader) {
     const uint32_t count = sizeof regions / sizeof *regions;
     log->revision = cas_read_u32(reader);
     cas_read_bytes(reader, regions, sizeof regions);
+    log->history = cas_crc32(reader->data, reader->end);
     for (int32_t layer = 0; layer < LAYER_COUNT; layer++) {
         log->layer_revisions[layer] = log->revision;
     }
     for (uint32_t age = 1; age <= REMEMBERED_CHANGES; age++) {
         uint32_t revision = log->revision - age;
         ground_rectangle region = age <= count ? regions[revision % count] : square_round((vec2){0.0f, 0.0f}, FLT_MAX);
-        log->changes[revision % REMEMBERED_CHANGES] = (world_change){region, CAS_ALL_BITS, 1};
+        log->changes[revision % REMEMBERED_CHANGES] = (world_change){region, CAS_ALL_BITS, 1, 0};
     }
 }
 
@@ -173,7 +174,6 @@ cas_status cas_world_restore(cas_world *world, const void *data, size_t size, ca
     cas_colliders_destroy(status == CAS_OK ? &world->set : &next.world.set, &world->host);
     if (status == CAS_OK) {
         *world = next.world;
-        world->restores++;
     }
     return status;
 }

@@ -50,6 +50,28 @@ TEST(answers_follow_a_door_and_a_world_that_is_rolled_back_and_changed_another_w
     yard_destroy(scene);
 }
 
+TEST(a_crowd_notices_that_its_world_is_restored_to_another_level) {
+    static uint8_t saved[1 << 12];
+    yard *open = yard_create(NULL, NULL);
+    yard *scene = yard_create(NULL, NULL);
+    cas_agent_def def = plain_agent();
+    size_t size;
+    yard_add_room(scene, -5.0f, -5.0f, 5.0f, 5.0f);
+    for (int32_t wall = 0; wall < 4; wall++) {
+        yard_add_box(open, -5.0f, 4.8f + (float)wall, 5.0f, 5.0f + (float)wall);
+    }
+    assert_ok(cas_world_save(open->world, saved, sizeof saved, &size));
+    yard_send(scene, &def, at(0, 0), at(0, 20));
+    yard_run(scene, 0.1f);
+    assert_int_equal(scene->states[0].path_status, CAS_PATH_UNREACHABLE);
+    assert_ok(cas_world_restore(scene->world, saved, size, NULL));
+    yard_send(scene, &def, at(2, 0), at(0, 20));
+    yard_run(scene, 0.1f);
+    assert_int_equal(scene->states[1].path_status, CAS_PATH_COMPLETE);
+    yard_destroy(open);
+    yard_destroy(scene);
+}
+
 static uint64_t paths_planned(const yard *scene) {
     return nav_state(cas_crowd_get_nav(scene->crowd)).paths_planned;
 }
@@ -114,6 +136,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_change_costs_only_the_tiles_that_it_touches),
         cmocka_unit_test(answers_follow_a_door_and_a_world_that_is_rolled_back_and_changed_another_way),
+        cmocka_unit_test(a_crowd_notices_that_its_world_is_restored_to_another_level),
         cmocka_unit_test(only_an_agent_whose_way_is_built_over_plans_again),
         cmocka_unit_test(only_an_agent_to_whom_a_fallen_wall_is_a_shortcut_plans_again),
         cmocka_unit_test(a_crate_that_is_moved_at_every_step_holds_up_no_path),

@@ -9,7 +9,7 @@
 
 // How much clearance is tried, as shares of the comfortable room, and how many points farther each must see than the
 // one before to be preferred.
-static const float clearances[] = {1.0f, 0.35f, 0.0f};
+static const float clearances[] = {0.9f, 0.35f, 0.0f};
 #define WORTH_A_SHAVE 4
 #define SOMEWHERE 2.0f // In radii.
 
@@ -97,7 +97,7 @@ static bool aim_along_path(const decision_context *context, view *sight, goal_st
     bool far = v2_distance(next.at, context->motion->here.at) > context->range;
     guide->aim = aim_at(context, next.at);
     if ((far || path->next == NO_CORNER) &&
-        is_clear_towards(context, sight, next, far ? comfortable_room(context->def) : 0.0f)) {
+        is_clear_towards(context, sight, next, far ? clearances[0] * comfortable_room(context->def) : 0.0f)) {
         return true;
     }
     samples way;
