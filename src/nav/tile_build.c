@@ -55,6 +55,10 @@ static bool are_roomy_and_level(const lattice *grid, int32_t node, int32_t other
             fabsf(grid->heights[node] - grid->heights[other]) <= minf(body->step_height, body->max_drop));
 }
 
+static bool is_in_place(const lattice *grid, int32_t node) {
+    return grid->nodes[node].x == 0 && grid->nodes[node].y == 0;
+}
+
 static bool is_surely_free(const lattice *grid, int32_t node, int32_t other, int32_t direction) {
     if (!are_roomy_and_level(grid, node, other)) {
         return false;
@@ -64,13 +68,17 @@ static bool is_surely_free(const lattice *grid, int32_t node, int32_t other, int
         int32_t y = 2 * SPOT_STEPS * direction_y[direction] + grid->nodes[other].y - grid->nodes[node].y;
         return (float)(x * x + y * y) <= SURE_LINK * SURE_LINK * 4 * SPOT_STEPS * SPOT_STEPS;
     }
-    // No obstacle fits inside a cell whose four sides are free.
+    // No obstacle fits inside a cell whose four sides are free, unless its corners have moved apart.
+    if (!is_in_place(grid, node) || !is_in_place(grid, other)) {
+        return false;
+    }
     for (int32_t turn = -1; turn <= 1; turn += 2) {
         if (!has_two_way_link(grid, node, direction + turn)) {
             return false;
         }
         int32_t beside = next_node(grid, node, direction + turn);
-        if (!are_roomy_and_level(grid, node, beside) || !has_two_way_link(grid, beside, direction - turn)) {
+        if (!is_in_place(grid, beside) || !are_roomy_and_level(grid, node, beside) ||
+            !has_two_way_link(grid, beside, direction - turn)) {
             return false;
         }
     }

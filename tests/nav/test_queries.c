@@ -115,6 +115,20 @@ TEST(every_path_through_rubble_can_be_walked_and_does_not_depend_on_earlier_ques
     }
 }
 
+TEST(no_path_leads_through_a_thin_post_that_stands_inside_a_cell) {
+    uint64_t random = 3;
+    for (int32_t run = 0; run < 200; run++) {
+        yard *scene = yard_create(NULL, NULL);
+        point post = {random_between(&random, -0.5f, 0.5f), random_between(&random, -0.5f, 0.5f)};
+        yard_add_block(scene, (block){.center = post, .radius = random_between(&random, 0.005f, 0.1f)});
+        cas_nav *nav = make_nav(scene->world);
+        assert_at_least(least_room(scene, ask_path(nav, NULL, at(post.x - 3, post.z - 3), at(post.x + 3, post.z + 3))),
+                        0.4f);
+        cas_nav_destroy(nav);
+        yard_destroy(scene);
+    }
+}
+
 TEST(a_path_to_a_sealed_room_or_out_of_one_ends_at_the_nearest_wall) {
     yard *scene = yard_create(NULL, NULL);
     yard_add_room(scene, -20.0f, -20.0f, 20.0f, 20.0f);
@@ -245,6 +259,7 @@ int main(void) {
         cmocka_unit_test(a_path_round_a_wall_is_nearly_the_tangent_one),
         cmocka_unit_test(a_gap_of_2_1_radii_is_found_at_any_place_and_angle_and_one_of_2_is_not),
         cmocka_unit_test(every_path_through_rubble_can_be_walked_and_does_not_depend_on_earlier_questions),
+        cmocka_unit_test(no_path_leads_through_a_thin_post_that_stands_inside_a_cell),
         cmocka_unit_test(a_path_to_a_sealed_room_or_out_of_one_ends_at_the_nearest_wall),
         cmocka_unit_test(a_path_that_is_too_long_for_one_answer_says_so_and_leads_on),
         cmocka_unit_test(the_nearest_place_to_stand_is_just_outside_whatever_covers_a_point),
