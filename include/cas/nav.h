@@ -6,7 +6,7 @@
  * again after the world has changed there. Every crowd has one of its own for its agents. The game makes another to ask
  * questions, so asking never changes what an agent does.
  *
- * A body is an agent's options, of which only its sizes, `collider_mask`, `arrive_radius`, `user_data` and
+ * A body is an agent's options, of which only its sizes, `collider_mask`, `arrive_radius` and
  * ::CAS_AGENT_FOLLOW_GROUND matter. A null body means the defaults. Answers are deterministic, and do not depend on
  * what was asked before. They allow for what is at rest, and not for agents or moving obstacles.
  *

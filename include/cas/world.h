@@ -48,7 +48,10 @@ typedef struct cas_cast_reply {
     cas_vec3 velocity; /**< Of that body. */
 } cas_cast_reply;
 
-/** Answers `count` requests. It must not change the world, or the track or crowd that asks. */
+/**
+ * Answers `count` requests. It must not change the world, or the track or crowd that asks. Agents share what they learn
+ * of the level, so let `mask` and not `user_data` decide which parts of it a request sees.
+ */
 typedef void cas_cast_fn(void *context, const cas_cast_request *requests, cas_cast_reply *replies, int32_t count);
 
 /** Options of a world. */

@@ -19,7 +19,7 @@
 #define MAX_SLOPE 1.2f // In radians.
 
 // A path must end within this share of the distance at which a body has arrived.
-#define ARRIVAL_SLACK 0.8f
+#define ARRIVAL_SLACK 0.9f
 
 typedef struct place {
     vec2 at;

@@ -22,6 +22,7 @@ static cas_hit look_down(view *sight, vec2 point, float top, float depth, uint32
     cas_world_hit below = {0};
     (void)cas_world_cast(sight->world, &ray, &(cas_filter){.mask = sight->def->collider_mask, .flags = flags}, &below);
     sight->work.probes++;
+    sight->work.moving_hits += below.hit.kind != CAS_HIT_NONE && cas_world_is_travelling(sight->world, below.collider);
     return sight->hosted ? cas_host_probe(sight, ray.origin, depth, below.hit) : below.hit;
 }
 

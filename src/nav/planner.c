@@ -60,6 +60,9 @@ static void conclude(planner *plans, nav_map *map) {
     plan_state *now = &plans->now;
     now->result.end = now->end.where;
     now->result.status = is_known_unreachable(now) ? CAS_PATH_UNREACHABLE : CAS_PATH_COMPLETE;
+    if (now->cut_off && now->result.goal == GOAL_COVERED) {
+        now->result.goal = GOAL_CRAMPED; // More than its cover is in the way.
+    }
     if (now->partial) {
         now->result.status = CAS_PATH_PARTIAL;
     }

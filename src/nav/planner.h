@@ -26,7 +26,7 @@ typedef struct path_request {
 typedef enum goal_ground {
     GOAL_FREE,    // The body can stand there.
     GOAL_CRAMPED, // It is too near to an obstacle.
-    GOAL_COVERED  // It is inside one, so the body may as well come from any side.
+    GOAL_COVERED  // It is inside one.
 } goal_ground;
 
 typedef struct path_result {

@@ -188,7 +188,9 @@ static inline spot node_spot(const lattice *grid, int32_t node) {
 static inline int32_t node_at_height(const lattice *grid, int32_t column, float height) {
     int32_t best = column;
     for (int32_t node = column + TILE_COLUMNS; has_node(grid, node); node += TILE_COLUMNS) {
-        best = fabsf(grid->heights[node] - height) < fabsf(grid->heights[best] - height) ? node : best;
+        // Storeys go downwards. The body cannot get to one without passing under the one before.
+        bool passes_under = grid->heights[best] - height >= grid->key->body.height;
+        best = passes_under && fabsf(grid->heights[node] - height) < fabsf(grid->heights[best] - height) ? node : best;
     }
     return best;
 }

@@ -31,7 +31,7 @@ typedef struct view_work {
     int32_t shapes;      // and the colliders that they found.
     int32_t probes;      // Looks at the ground.
     int32_t casts;       // Requests to the host,
-    int32_t moving_hits; // and those that met something that moves.
+    int32_t moving_hits; // and those, or looks at the ground, that met something that moves.
 } view_work;
 
 typedef struct view {

@@ -102,3 +102,7 @@ void cas_review_speeds(cas_world *world, int32_t count) {
 float cas_world_top_speed(const cas_world *world) {
     return sqrtf(world->speeds.top_squared);
 }
+
+bool cas_world_is_travelling(const cas_world *world, cas_collider_id id) {
+    return world->speeds.moving > 0 && travels(world, world->set.colliders[id.index].velocity);
+}

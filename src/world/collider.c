@@ -210,9 +210,9 @@ cas_status cas_collider_set_def(cas_world *world, cas_collider_id id, const cas_
     CAS_TRY(read_def(&own, def));
     int32_t index = (int32_t)id.index;
     collider *stored = &world->set.colliders[index];
-    bool stood = !is_moving(stored->velocity);
+    bool stood = !travels(world, stored->velocity);
     cas_set_velocity(world, index, own.velocity);
-    bool stands = !is_moving(stored->velocity);
+    bool stands = !travels(world, stored->velocity);
     bool changes = stood != stands || stored->layers != own.layers;
     if (changes && stood) {
         cas_note_change_at(world, index, true);

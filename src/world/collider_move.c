@@ -95,11 +95,11 @@ static cas_status loosen_stirred(cas_world *world, const move_batch *batch) {
 // Characters are told of a change to what stands still, before it or after.
 static void move_collider(cas_world *world, int32_t index, const cas_shape *shape, const cas_vec3 *velocity) {
     const collider *stored = &world->set.colliders[index];
-    bool stood = !is_moving(stored->velocity);
+    bool stood = !travels(world, stored->velocity);
     if (velocity && !same_point(*velocity, stored->velocity)) {
         cas_set_velocity(world, index, *velocity);
     }
-    bool stands = !is_moving(stored->velocity);
+    bool stands = !travels(world, stored->velocity);
     if (stood && stands && has_shape(&world->set, index, shape)) {
         return;
     }
@@ -128,7 +128,7 @@ NEVER_INLINE int32_t rewrite_in_grid(const cas_world *restrict world, const move
         int32_t index = (int32_t)batch->ids[i].index;
         const cas_shape *shape = &batch->shapes[i];
         const cas_vec3 *velocity = &set->colliders[index].velocity;
-        if (!is_in_grid(places[index]) || !is_moving(*velocity) ||
+        if (!is_in_grid(places[index]) || !travels(world, *velocity) ||
             (batch->velocities && !bytes_equal(&batch->velocities[i], velocity)) ||
             (has_boxes && (shape->kind == CAS_SHAPE_BOX || set->ids.slots[index].link != BVH_NONE))) {
             return i;

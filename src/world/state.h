@@ -61,6 +61,12 @@ static inline bool is_moving(cas_vec3 velocity) {
     return (bits_of_float(velocity.x) | bits_of_float(velocity.y) | bits_of_float(velocity.z)) << 1 != 0;
 }
 
+// What only rises or sinks stands, as far as characters can tell.
+static inline bool travels(const cas_world *world, cas_vec3 velocity) {
+    vec2 level = axes_ground(world->axes, velocity);
+    return is_moving((cas_vec3){level.x, level.y, 0.0f});
+}
+
 static inline void set_layers(collider_set *set, int32_t index, uint32_t layers) {
     set->colliders[index].layers = layers;
     set->layers_used |= layers ? layers : NO_LAYER;

@@ -42,6 +42,9 @@ int32_t cas_world_axes(const cas_world *world);
 // At least the ground speed of the fastest collider, and zero if none moves. It is part of a snapshot.
 float cas_world_top_speed(const cas_world *world);
 
+// Whether a collider that exists has a velocity along the ground.
+bool cas_world_is_travelling(const cas_world *world, cas_collider_id id);
+
 // Whether the game answers casts, and whether it does so on any thread.
 bool cas_world_has_cast(const cas_world *world);
 bool cas_world_casts_on_any_thread(const cas_world *world);

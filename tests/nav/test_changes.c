@@ -117,6 +117,57 @@ TEST(only_an_agent_to_whom_a_fallen_wall_is_a_shortcut_plans_again) {
     yard_destroy(scene);
 }
 
+static void move_box(yard *scene, cas_collider_id id, cas_vec3 low, cas_vec3 size, cas_vec3 velocity) {
+    cas_vec3 high = {low.x + size.x, low.y + size.y, low.z + size.z};
+    assert_ok(cas_collider_move(scene->world, id, cas_shape_aabb(low, high), velocity));
+}
+
+TEST(a_portcullis_that_rises_lets_a_blocked_agent_out) {
+    yard *scene = yard_create(NULL, NULL);
+    cas_agent_def def = plain_agent();
+    yard_remove_block(scene, yard_add_room(scene, -5.0f, -5.0f, 5.0f, 5.0f));
+    cas_collider_id gate;
+    assert_ok(cas_collider_add(scene->world, NULL, cas_shape_aabb(at(-5, -5), (cas_vec3){5, 3, -4.8f}), &gate));
+    yard_send(scene, &def, at(0, 0), at(0, -12));
+    yard_run(scene, 3.0f);
+    assert_int_equal(scene->states[0].activity, CAS_ACTIVITY_BLOCKED);
+    while (scene->arrived_at[0] == 0.0f && scene->time < 20.0f) {
+        move_box(scene, gate, (cas_vec3){-5, 0.5f * (scene->time - 3.0f), -5}, (cas_vec3){10, 3, 0.2f},
+                 (cas_vec3){0, 0.5f, 0});
+        yard_step(scene, FRAME);
+    }
+    assert_true(scene->arrived_at[0] > 0.0f);
+    yard_destroy(scene);
+}
+
+// Two banks, with a chasm from z = 0 to 6.
+static yard *chasm(void) {
+    yard *scene = yard_create(NULL, NULL);
+    assert_ok(cas_collider_add(scene->world, NULL, cas_shape_aabb((cas_vec3){-9, -1, -9}, at(9, 0)), NULL));
+    assert_ok(cas_collider_add(scene->world, NULL, cas_shape_aabb((cas_vec3){-9, -1, 6}, at(9, 15)), NULL));
+    return scene;
+}
+
+TEST(a_new_bridge_wakes_an_agent_and_one_that_sails_away_is_forgotten) {
+    yard *scene = chasm();
+    cas_agent_def def = plain_agent();
+    def.flags = CAS_AGENT_FOLLOW_GROUND;
+    yard_send(scene, &def, at(0, -5), at(0, 10));
+    yard_run(scene, 4.0f);
+    assert_int_equal(scene->states[0].activity, CAS_ACTIVITY_BLOCKED);
+    cas_collider_id bridge;
+    assert_ok(cas_collider_add(scene->world, NULL, cas_shape_aabb((cas_vec3){3, -1, 0}, at(6, 6)), &bridge));
+    assert_int_equal(yard_run_to_arrival(scene, 12.0f), 1);
+
+    cas_nav *nav = make_nav(scene->world);
+    move_box(scene, bridge, (cas_vec3){3, -1, 0}, (cas_vec3){3, 1, 6}, at(1, 0));
+    assert_int_equal(ask_path(nav, &def, at(0, -5), at(0, 10))->path.status, CAS_PATH_COMPLETE);
+    move_box(scene, bridge, (cas_vec3){30, -1, 0}, (cas_vec3){3, 1, 6}, at(1, 0));
+    assert_int_equal(ask_path(nav, &def, at(0, -5), at(0, 10))->path.status, CAS_PATH_UNREACHABLE);
+    cas_nav_destroy(nav);
+    yard_destroy(scene);
+}
+
 TEST(a_crate_that_is_moved_at_every_step_holds_up_no_path) {
     yard *scene = yard_create(NULL, NULL);
     cas_agent_def def = plain_agent();
@@ -139,6 +190,8 @@ int main(void) {
         cmocka_unit_test(a_crowd_notices_that_its_world_is_restored_to_another_level),
         cmocka_unit_test(only_an_agent_whose_way_is_built_over_plans_again),
         cmocka_unit_test(only_an_agent_to_whom_a_fallen_wall_is_a_shortcut_plans_again),
+        cmocka_unit_test(a_portcullis_that_rises_lets_a_blocked_agent_out),
+        cmocka_unit_test(a_new_bridge_wakes_an_agent_and_one_that_sails_away_is_forgotten),
         cmocka_unit_test(a_crate_that_is_moved_at_every_step_holds_up_no_path),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -226,6 +226,30 @@ TEST(a_drop_is_a_way_down_and_not_up) {
     yard_destroy(scene);
 }
 
+TEST(every_vehicle_finds_the_way_up_a_ramp_that_has_a_floor_under_it) {
+    for (int32_t run = 0; run < 20; run++) {
+        int32_t steepness = run / 5;
+        float angle = 0.2f + 0.1f * (float)steepness;
+        float top = 20.0f * sinf(angle);
+        float end = 20.0f * cosf(angle);
+        yard *scene = yard_create(NULL, NULL);
+        cas_vec3 center = {0, 0.5f * top - 0.1f * cosf(angle), 0.5f * end + 0.1f * sinf(angle)};
+        const cas_shape level[] = {
+            cas_shape_aabb((cas_vec3){-40, -1, -40}, at(40, 60)),
+            cas_shape_box(center, (cas_vec3){8, 0.1f, 10}, (cas_quat){-sinf(0.5f * angle), 0, 0, cosf(0.5f * angle)}),
+            cas_shape_aabb((cas_vec3){-8, top - 0.2f, end}, (cas_vec3){8, top, end + 16})};
+        assert_ok(cas_world_add_colliders(scene->world, NULL, level, COUNT_OF(level), NULL));
+        cas_agent_def body = vehicle_def((cas_vehicle)(run % 5));
+        body.flags = CAS_AGENT_FOLLOW_GROUND;
+        cas_nav *nav = make_nav(scene->world);
+        const found_path *found = ask_path(nav, &body, at(20, 20), (cas_vec3){0, top, end + 8});
+        assert_int_equal(found->path.status, CAS_PATH_COMPLETE);
+        assert_near(found->path.end.y, top, 0.01f);
+        cas_nav_destroy(nav);
+        yard_destroy(scene);
+    }
+}
+
 TEST(the_drawing_shows_the_tiles_that_were_prepared_and_no_link_through_a_wall) {
     yard *scene = yard_create(NULL, NULL);
     yard_add_box(scene, 0.0f, -3.0f, 0.1f, 4.0f);
@@ -265,6 +289,7 @@ int main(void) {
         cmocka_unit_test(the_nearest_place_to_stand_is_just_outside_whatever_covers_a_point),
         cmocka_unit_test(random_places_cover_what_can_be_reached_and_nothing_else),
         cmocka_unit_test(a_drop_is_a_way_down_and_not_up),
+        cmocka_unit_test(every_vehicle_finds_the_way_up_a_ramp_that_has_a_floor_under_it),
         cmocka_unit_test(the_drawing_shows_the_tiles_that_were_prepared_and_no_link_through_a_wall),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

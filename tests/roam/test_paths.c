@@ -76,7 +76,8 @@ TEST(one_who_stops_in_a_doorway_is_gone_round_or_waited_for) {
         if (!other_door) {
             yard_run(scene, 10.0f);
             assert_int_equal(scene->states[0].activity, CAS_ACTIVITY_BLOCKED);
-            assert_ok(cas_agent_teleport(scene->crowd, scene->ids[guard], (cas_pose){at(-20, -20), at(0, 1)}));
+            def.flags = 0; // It was the last that stood in anyone's way.
+            assert_ok(cas_agent_set_def(scene->crowd, scene->ids[guard], &def, NULL));
         }
         expect_arrival_within(scene, 0, 45.0f);
         yard_destroy(scene);
@@ -132,10 +133,13 @@ TEST(a_wide_barrier_that_sways_slowly_is_gone_round) {
 }
 
 TEST(nobody_arrives_through_a_wall) {
-    for (int32_t kind = 0; kind < 3; kind++) {
+    for (int32_t kind = 0; kind < 4; kind++) {
         yard *scene = yard_create(NULL, NULL);
         cas_agent_def def = vehicle_def(CAS_VEHICLE_WALKER);
         def.arrive_radius = 1.3f;
+        if (kind == 3) {
+            yard_add_box(scene, -0.3f, 0.3f, 0.3f, 0.9f);
+        }
         yard_add_box(scene, -5.0f, 0.0f, 5.0f, 0.2f);
         cas_vec3 goal = at(0, kind == 1 ? 0.3f : 0.65f); // It cannot stand at the first of these.
         yard_send(scene, &def, at(0, -0.6f), goal);
@@ -256,6 +260,33 @@ TEST(pursuers_follow_a_quarry_who_circles_behind_walls) {
     yard_destroy(scene);
 }
 
+TEST(a_pursuer_keeps_up_with_a_body_that_creeps_away) {
+    yard *scene = yard_create(NULL, NULL);
+    cas_agent_def def = vehicle_def(CAS_VEHICLE_WALKER);
+    const block *quarry = yard_add_block(scene, (block){.center = {0, 3}, .radius = 0.5f, .velocity = {0, 0.1f}});
+    yard_place(scene, &def, at(0, 0), at(0, 1));
+    while (scene->time < 60.0f) {
+        assert_ok(
+            cas_agent_set_goal(scene->crowd, scene->ids[0], cas_goal_pursue(at(0, quarry->center.z), at(0, 0.1f))));
+        yard_step(scene, FRAME);
+    }
+    assert_at_most(distance_between(scene->states[0].position, at(0, quarry->center.z)), 2.5f);
+    yard_destroy(scene);
+}
+
+TEST(a_blocked_agent_that_the_game_lifts_over_the_wall_goes_on) {
+    yard *scene = yard_create(NULL, NULL);
+    cas_agent_def def = vehicle_def(CAS_VEHICLE_WALKER);
+    yard_add_room(scene, -3.0f, -3.0f, 3.0f, 3.0f);
+    yard_send(scene, &def, at(0, 0), at(0, 10));
+    yard_run(scene, 5.0f);
+    assert_int_equal(scene->states[0].activity, CAS_ACTIVITY_BLOCKED);
+    cas_pose outside = {at(scene->states[0].position.x, scene->states[0].position.z + 1.3f), at(0, 1)};
+    assert_ok(cas_crowd_set_poses(scene->crowd, scene->ids, &outside, 1));
+    assert_int_equal(yard_run_to_arrival(scene, 8.0f), 1);
+    yard_destroy(scene);
+}
+
 TEST(two_groups_get_past_each_other_in_a_bent_passage_for_one) {
     for (int32_t run = 0; run < 4; run++) {
         yard *scene = yard_create(NULL, NULL);
@@ -319,6 +350,8 @@ int main(void) {
         cmocka_unit_test(a_car_at_a_kerb_drives_off),
         cmocka_unit_test(an_agent_stands_and_says_so_until_it_has_a_path_and_then_shows_all_of_it),
         cmocka_unit_test(pursuers_follow_a_quarry_who_circles_behind_walls),
+        cmocka_unit_test(a_pursuer_keeps_up_with_a_body_that_creeps_away),
+        cmocka_unit_test(a_blocked_agent_that_the_game_lifts_over_the_wall_goes_on),
         cmocka_unit_test(two_groups_get_past_each_other_in_a_bent_passage_for_one),
         cmocka_unit_test(a_group_takes_a_corner_across_the_street_and_a_lone_agent_on_the_inside),
     };

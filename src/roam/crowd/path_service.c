@@ -158,6 +158,9 @@ static void end_request(cas_crowd *crowd, int32_t number) {
         self->goal.path.exact = 1; // Its own body may fit where the larger one does not.
     } else {
         cas_path_take(&self->goal, &self->def, plan->start.where, queue->target, &plan->result);
+        transient_view seen;
+        self->goal.path.doubtful = open_transients(crowd, queue->agent, &seen) ||
+                                   (crowd->nav.map.cache.islands & crowd->nav.map.now.islands.transient);
         self->schedule.urgent = true;
         crowd->waiting[queue->agent] = 0;
     }

@@ -28,7 +28,8 @@ void cas_path_take(goal_state *goal, const cas_agent_def *def, place start, plac
     path_state *path = &goal->path;
     bool same_end =
         found->status == CAS_PATH_UNREACHABLE && v2_distance(found->end.at, path->end.at) <= SAME_END * def->radius;
-    *path = (path_state){.parked = path->parked && same_end,
+    bool stays = path->parked && same_end && v2_distance(target.at, path->planned_for.at) <= def->radius;
+    *path = (path_state){.parked = stays,
                          .status = (uint8_t)found->status,
                          .goal = (uint8_t)found->goal,
                          .ticket = (uint8_t)(path->ticket + 1),
@@ -36,7 +37,7 @@ void cas_path_take(goal_state *goal, const cas_agent_def *def, place start, plac
                          .revision = found->revision,
                          .next = found->first,
                          .pause = found->status == CAS_PATH_COMPLETE ? PATH_PAUSE : BLOCKED_PAUSE,
-                         .planned_for = target,
+                         .planned_for = stays ? (place){path->planned_for.at, target.height} : target,
                          .from = start,
                          .end = found->end,
                          .watch = found->watch};
@@ -123,13 +124,23 @@ static bool way_has_changed(const decision_context *context, goal_state *goal, f
     world_change change;
     while (cas_world_next_change(context->level->world, &goal->path.revision, &change)) {
         if (change.layers & context->def->collider_mask) {
-            if (change.opens && may_open_way(context, goal, change.region, remaining)) {
+            // Whatever is added may be a bridge.
+            bool opens = change.opens || has_flag(context->def, CAS_AGENT_FOLLOW_GROUND);
+            if (opens && may_open_way(context, goal, change.region, remaining)) {
                 return true;
             }
             changed = rectangle_union(changed, change.region);
         }
     }
     return changed.low.x <= changed.high.x && is_obstructed(context, goal, changed);
+}
+
+// Whether a parked agent has been pushed or carried to where there may be a way.
+static bool has_left_parking(const decision_context *context, const path_state *path) {
+    place here = context->motion->here;
+    const cas_agent_def *def = context->def;
+    return path->parked && (v2_distance(here.at, path->from.at) > 2.0f * def->radius ||
+                            fabsf(here.height - path->from.height) > def->step_height + def->radius);
 }
 
 static bool needs_new_path(const decision_context *context, goal_state *goal, float remaining, bool lost) {
@@ -139,8 +150,9 @@ static bool needs_new_path(const decision_context *context, goal_state *goal, fl
                    !same_storey(def, goal->target.height, path->planned_for.height);
     bool runs_out = path->status == CAS_PATH_PARTIAL && remaining < 2.0f * context->range;
     // What is transient leaves without the world taking note.
-    bool hopeful = path->status == CAS_PATH_UNREACHABLE && context->transients && path->pause <= -RETRY_SECONDS;
-    return lost || drifted || runs_out || hopeful ||
+    bool hopeful = path->status == CAS_PATH_UNREACHABLE && (context->transients || path->doubtful) &&
+                   path->pause <= -RETRY_SECONDS;
+    return lost || has_left_parking(context, path) || drifted || runs_out || hopeful ||
            (path->revision != context->level->revision && way_has_changed(context, goal, remaining));
 }
 

@@ -14,20 +14,20 @@ typedef enum path_queue {
 
 // From `pause` on there are only floats.
 typedef struct path_state {
-    uint8_t queue;  // A path_queue. Every step reads these first bytes.
-    uint8_t status; // A cas_path_status.
-    uint8_t goal;   // A goal_ground.
-    uint8_t ticket; // Changes when a request that is being planned is of no more use.
-    uint8_t exact;  // 1 if the path must be for its own size, and not for a larger one that others share.
-    uint8_t spread; // 1 once it has chosen its offset at the next corner.
-    uint8_t parked; // 1 once it is as near to an unreachable goal as the level and other agents allow.
-    uint8_t spare;
+    uint8_t queue;     // A path_queue. Every step reads these first bytes.
+    uint8_t status;    // A cas_path_status.
+    uint8_t goal;      // A goal_ground.
+    uint8_t ticket;    // Changes when a request that is being planned is of no more use.
+    uint8_t exact;     // 1 if the path must be for its own size, and not for a larger one that others share.
+    uint8_t spread;    // 1 once it has chosen its offset at the next corner.
+    uint8_t parked;    // 1 once it is as near to an unreachable goal as the level and other agents allow.
+    uint8_t doubtful;  // 1 if something transient may be what made its goal unreachable.
     uint32_t revision; // Of the world, when the path was last known to be good.
     uint32_t asked;    // As in path_request.
     int32_t next;      // The corner that it is bound for, or NO_CORNER.
     float pause;       // Seconds until it may ask again. It runs on below zero.
     place planned_for; // Where the target was.
-    place from;        // Where the present leg begins.
+    place from;        // Where the present leg begins, or where it parked.
     place end;
     vec2 offsets[2];        // How far it keeps from the two ends of that leg, to leave room for those who go with it.
     ground_rectangle watch; // As in path_result.

@@ -55,8 +55,11 @@ bool cas_is_within_reach(const goal_state *goal, const cas_agent_def *def, const
     if (v2_dot(offset, offset) > distance * distance || !same_storey(def, here.height, there.height)) {
         return false;
     }
-    if (path->status == CAS_PATH_NONE || path->goal == GOAL_COVERED || v2_length(offset) <= def->radius) {
+    if (path->status == CAS_PATH_NONE || v2_length(offset) <= def->radius) {
         return true;
+    }
+    if (path->goal == GOAL_COVERED) { // The last of the way is inside what covers it.
+        return cas_path_length(goal, pool, here.at) <= distance;
     }
     return path->status == CAS_PATH_COMPLETE &&
            (path->next == NO_CORNER || cas_distance_to_go(goal, pool, here.at) <= distance);

@@ -205,7 +205,10 @@ static void follow_path(const decision_context *context, view *sight, goal_state
         guide->top_speed = 0.0f;
     } else if (path->status == CAS_PATH_UNREACHABLE) {
         guide->status = WAY_BLOCKED;
-        path->parked = path->parked || is_at_end(context, guide) || is_behind_parked(context, goal, guide);
+        if (!path->parked && (is_at_end(context, guide) || is_behind_parked(context, goal, guide))) {
+            path->parked = 1;
+            path->from = context->motion->here;
+        }
         guide->top_speed = lost || path->parked ? 0.0f : guide->top_speed;
     } else if (path->next != NO_CORNER) {
         guide->status = WAY_ROUND_CORNERS;
