@@ -10,10 +10,23 @@
 
 typedef struct ground_sample {
     float height;
-    float slope; // Rise over run.
-    bool found;  // There is something underfoot, no deeper than the agent may drop.
-    bool level;  // It is no steeper than the agent may climb.
+    float slope;   // Rise over run.
+    bool found;    // There is something underfoot, no deeper than the agent may drop.
+    bool level;    // It is no steeper than the agent may climb.
+    bool measured; // The next two are known.
+    vec2 at;
+    vec2 downhill; // Of unit length, or zero on the flat.
 } ground_sample;
+
+// One that is only assumed, and may slope any way.
+static ground_sample assumed_ground(float height, float slope) {
+    return (ground_sample){.height = height, .slope = slope, .found = true, .level = true};
+}
+
+// How much of a drop over a move is only this ground sloping. Across a ramp, none is.
+static float descent(ground_sample ground, ground_sample from, vec2 point, float run) {
+    return ground.slope * (from.measured ? maxf(v2_dot(ground.downhill, v2_sub(point, from.at)), 0.0f) : run);
+}
 
 // `flags` are cas_cast_flags.
 static cas_hit look_down(view *sight, vec2 point, float top, float depth, uint32_t flags) {
@@ -39,11 +52,18 @@ static ground_sample probe(view *sight, vec2 point, ground_sample from, float ru
     float top = cas_view_band(def, from.height).bottom + skin;
     cas_hit hit = look_down(sight, point, top, top - from.height + def->max_drop + run * steepest + skin, 0);
     if (hit.kind != CAS_HIT_SURFACE) {
-        return (ground_sample){top, 0.0f, hit.kind == CAS_HIT_INSIDE, false};
+        return (ground_sample){.height = top, .found = hit.kind == CAS_HIT_INSIDE};
     }
     float slope = slope_of(sight, hit.normal);
-    ground_sample there = {flush_tiny(top - hit.distance), minf(slope, steepest), false, slope <= steepest};
-    there.found = from.height - there.height <= def->max_drop + run * maxf(there.slope, from.slope) + skin;
+    ground_sample there = {flush_tiny(top - hit.distance),
+                           minf(slope, steepest),
+                           false,
+                           slope <= steepest,
+                           true,
+                           point,
+                           v2_unit_or(axes_ground(cas_world_axes(sight->world), hit.normal), (vec2){0.0f, 0.0f})};
+    there.found = from.height - there.height <=
+                  def->max_drop + maxf(descent(there, from, point, run), descent(from, from, point, run)) + skin;
     return there;
 }
 
@@ -94,7 +114,7 @@ static void march(view *sight, fan *sweep, int32_t ray, ground_sample ground) {
 }
 
 void cas_ground_sweep(view *sight, fan *sweep) {
-    ground_sample start = {sight->origin.height, 0.0f, true, true};
+    ground_sample start = assumed_ground(sight->origin.height, 0.0f);
     ground_sample measured = probe(sight, sweep->origin, start, sight->def->radius);
     for (int32_t ray = 0; ray < sweep->count; ray++) {
         march(sight, sweep, ray, measured.found && measured.level ? measured : start);
@@ -103,7 +123,7 @@ void cas_ground_sweep(view *sight, fan *sweep) {
 
 float cas_ground_height(view *sight, vec2 point, float run) {
     const cas_agent_def *def = sight->def;
-    ground_sample from = {sight->origin.height, steepest_slope(def), true, true};
+    ground_sample from = assumed_ground(sight->origin.height, steepest_slope(def));
     ground_sample there = probe(sight, point, from, run + def->radius);
     if (!there.found || !there.level) {
         return from.height;
@@ -139,13 +159,12 @@ int32_t cas_ground_storeys(view *sight, vec2 point, band range, float *heights, 
 }
 
 bool cas_ground_is_ledge(view *sight, vec2 point) {
-    return falls_away(sight, point, (ground_sample){sight->origin.height, 0.0f, true, true},
-                      v2_distance(point, sight->origin.at));
+    return falls_away(sight, point, assumed_ground(sight->origin.height, 0.0f), v2_distance(point, sight->origin.at));
 }
 
 bool cas_ground_holds(view *sight, place *near) {
-    ground_sample there = probe(sight, near->at, (ground_sample){sight->origin.height, 0.0f, true, true},
-                                v2_distance(near->at, sight->origin.at));
+    ground_sample there =
+        probe(sight, near->at, assumed_ground(sight->origin.height, 0.0f), v2_distance(near->at, sight->origin.at));
     near->height = there.found && there.level ? there.height : near->height;
     return there.found && there.level;
 }

@@ -11,7 +11,8 @@
 // one before to be preferred.
 static const float clearances[] = {0.9f, 0.35f, 0.0f};
 #define WORTH_A_SHAVE 4
-#define SOMEWHERE 2.0f // In radii.
+#define SOMEWHERE 2.0f // In radii: a point that is nearer is no place to go,
+#define ON_POINT 0.5f  // and one that is this near has been reached.
 
 enum { MAX_ROUTE_LOOKAHEAD = 256 }; // In waypoints.
 
@@ -104,6 +105,10 @@ static bool aim_along_path(const decision_context *context, view *sight, goal_st
     sample_path(context, goal,
                 sight->hosted || has_flag(context->def, CAS_AGENT_FOLLOW_GROUND) ? SPARSE_SAMPLES : FAN_WIDTH, &way);
     int32_t seen = pick_visible(sight, &way);
+    // From a point that it all but stands on, it goes on unseen. It would only circle round that.
+    bool on_point = seen >= 0 && seen + 1 < way.count &&
+                    v2_distance(way.points[seen].at, context->motion->here.at) <= ON_POINT * context->def->radius;
+    seen += on_point;
     guide->aim = aim_at(context, way.points[maxi(seen, 0)].at);
     if (seen < 0) {
         return false;
@@ -118,8 +123,7 @@ static bool aim_along_path(const decision_context *context, view *sight, goal_st
         vec2 onward = v2_sub(way.points[way.count - 1].at, way.points[seen].at);
         guide->bend = cas_angle_of(v2_unrotate(onward, guide->aim.direction));
     }
-    return (seen > 0 || way.count == 1 || guide->aim.distance > 0.5f * context->def->radius) &&
-           !is_path_taken(sight, &way, seen);
+    return !on_point && !is_path_taken(sight, &way, seen);
 }
 
 // The length of the route after the present waypoint, or at least `enough` of it.
