@@ -36,7 +36,7 @@ typedef struct cas_crowd_def {
     int32_t capacity;      /**< Agents to make room for at once. The crowd grows past it. Default: 0. */
     uint64_t seed;         /**< For wandering and exploring. Default: 0. */
     int32_t search_nodes;  /**< A search holds up to twice this many portals; 64 up. Default: 32768. */
-    int32_t search_budget; /**< Pathfinding in a step, in units of about a fifth of a tile; 1 up. Default: 200. */
+    int32_t search_budget; /**< Pathfinding in a step, in units of about an eighth of a tile; 1 up. Default: 200. */
     float search_budget_per_agent; /**< Added to that budget for each agent, from 0 to 1000. Default: 0.1. */
     int32_t cast_budget;           /**< About how many casts a step to ask, besides the guard's. Default: 4096. */
     uint64_t nav_memory;           /**< Bytes for tiles and paths. Default: 0, for 512 times `search_nodes`. */

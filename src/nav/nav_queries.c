@@ -94,10 +94,8 @@ cas_status cas_nav_find_nearest(cas_nav *nav, const cas_agent_def *body, cas_vec
     CAS_TRY(nearest && found ? check_range(max_distance, 0.0f, INFINITY) : CAS_ERROR_NULL);
     CAS_TRY(prepare_question(nav, body, point, &own));
     place asked = place_of(cas_world_axes(nav->map.world), point);
-    body_class size = cas_body_class(&own, asked.height);
-    nav_budget budget = UNLIMITED_BUDGET;
     survey level;
-    cas_survey_open(&level, nav->map.world, &size, own.user_data, NULL, &budget);
+    cas_survey_open_unlimited(&level, nav->map.world, &own, asked.height, NULL);
     give_place(nav, &level, find_nearest(&nav->map, &level, asked, minf(max_distance, CAS_MAX_LENGTH)), asked, nearest,
                found);
     return CAS_OK;
@@ -137,10 +135,8 @@ cas_status cas_nav_find_random(cas_nav *nav, const cas_agent_def *body, cas_vec3
     CAS_TRY(picked && found ? check_range(radius, 0.0f, CAS_MAX_LENGTH) : CAS_ERROR_NULL);
     CAS_TRY(prepare_question(nav, body, center, &own));
     place asked = place_of(cas_world_axes(nav->map.world), center);
-    body_class size = cas_body_class(&own, asked.height);
-    nav_budget budget = UNLIMITED_BUDGET;
     survey level;
-    cas_survey_open(&level, nav->map.world, &size, own.user_data, NULL, &budget);
+    cas_survey_open_unlimited(&level, nav->map.world, &own, asked.height, NULL);
     give_place(nav, &level, find_random(nav, &level, &own, asked, radius, seed), asked, picked, found);
     return CAS_OK;
 }

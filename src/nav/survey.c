@@ -28,6 +28,13 @@ void cas_survey_open(survey *level, const cas_world *world, const body_class *bo
     }
 }
 
+void cas_survey_open_unlimited(survey *level, const cas_world *world, const cas_agent_def *def, float feet,
+                               const transient_source *transients) {
+    body_class body = cas_body_class(def, feet);
+    level->unlimited = UNLIMITED_BUDGET;
+    cas_survey_open(level, world, &body, def->user_data, transients, &level->unlimited);
+}
+
 bool cas_survey_has_budget(survey *level) {
     view *views[] = {&level->area, &level->near};
     for (int32_t i = 0; i < 2; i++) {

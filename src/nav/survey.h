@@ -20,6 +20,7 @@ typedef struct survey {
     cas_agent_def def;
     float pitch;
     nav_budget *budget;
+    nav_budget unlimited;
     view area; // What stands round the part of a tile that is being built. It spares most questions to the world.
     view near; // For all else.
 } survey;
@@ -50,6 +51,10 @@ static inline int32_t nearest_step(float steps) {
 // `transients` may be null. The survey points into itself, and must not be copied.
 void cas_survey_open(survey *level, const cas_world *world, const body_class *body, uint64_t user_data,
                      const transient_source *transients, nav_budget *budget);
+
+// The same for a body whose feet are at this height, and with no limit to its work.
+void cas_survey_open_unlimited(survey *level, const cas_world *world, const cas_agent_def *def, float feet,
+                               const transient_source *transients);
 
 // Charges what the views have done to the budget, and says whether any is left.
 bool cas_survey_has_budget(survey *level);

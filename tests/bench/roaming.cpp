@@ -213,7 +213,7 @@ void memory() {
     const char *row = "Roaming, memory for each agent";
     if (bench_wanted(row)) {
         const int64_t fixed = crowd_bytes(0);
-        const std::string note = "and " + std::to_string(fixed / 1024) + " KiB for the default detour pool";
+        const std::string note = "and " + std::to_string(fixed / 1024) + " KiB reserved for pathfinding";
         bench_report_figure(row, static_cast<double>(crowd_bytes(10000) - fixed) / 10000.0, "bytes", 0.0, 512.0,
                             note.c_str());
     }

@@ -196,6 +196,26 @@ TEST(a_sealed_goal_is_reported_long_before_the_way_across_a_large_cave_is_known)
     close_game(&played);
 }
 
+TEST(the_largest_town_is_crossed_with_the_default_pool_and_found_to_be_cut_in_half) {
+    game played = open_game(level_town(1500, 650, 1), NULL, NULL);
+    cas_agent_def def = soldier();
+    cas_nav *nav = make_nav(played.scene->world);
+    const found_path *found = ask_path(nav, &def, cell_at(&played, 0.0f), cell_at(&played, 1.0f));
+    assert_int_equal(found->path.status, CAS_PATH_COMPLETE);
+    expect_walkable(played.map, found);
+    cas_nav_destroy(nav);
+
+    yard_add_box(played.scene, 750.0f, 0.0f, 750.2f, 650.0f);
+    yard_send(played.scene, &def, cell_at(&played, 0.0f), cell_at(&played, 0.95f));
+    int32_t steps = 0;
+    for (; played.scene->states[0].path_status != CAS_PATH_UNREACHABLE && steps < 999; steps++) {
+        yard_step(played.scene, STEP);
+    }
+    assert_at_most(steps, 220);
+    assert_int_equal(nav_state(cas_crowd_get_nav(played.scene->crowd)).tiles_evicted, 0);
+    close_game(&played);
+}
+
 TEST(agents_of_all_sizes_run_errands_and_share_few_sets_of_tiles) {
     game played = open_game(level_town(96, 96, 4), NULL, NULL);
     uint64_t random = 4;
@@ -305,6 +325,7 @@ int main(void) {
         cmocka_unit_test(an_army_crosses_a_town_a_cave_and_a_maze),
         cmocka_unit_test(an_army_that_is_sent_into_a_wall_marches_as_near_as_it_can_and_rests),
         cmocka_unit_test(a_sealed_goal_is_reported_long_before_the_way_across_a_large_cave_is_known),
+        cmocka_unit_test(the_largest_town_is_crossed_with_the_default_pool_and_found_to_be_cut_in_half),
         cmocka_unit_test(agents_of_all_sizes_run_errands_and_share_few_sets_of_tiles),
         cmocka_unit_test(an_agent_gets_there_in_parts_when_a_search_has_too_few_nodes),
         cmocka_unit_test(threads_questions_and_a_rollback_in_the_middle_of_planning_change_no_bit),

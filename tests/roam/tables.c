@@ -71,12 +71,12 @@ static void print_stages(void) {
         uint32_t flags;
         const cas_brain *brain;
     } rows[] = {{"All stages", 0, NULL},
-                {"No detour search", CAS_AGENT_NO_DETOUR, NULL},
+                {"No pathfinding", CAS_AGENT_NO_DETOUR, NULL},
                 {"No brain", CAS_AGENT_NO_BRAIN, NULL},
                 {"No guard", CAS_AGENT_NO_GUARD, NULL},
-                {"No search and no brain", CAS_AGENT_NO_DETOUR | CAS_AGENT_NO_BRAIN, NULL},
+                {"No pathfinding and no brain", CAS_AGENT_NO_DETOUR | CAS_AGENT_NO_BRAIN, NULL},
                 {"Untrained brain", 0, reflex},
-                {"Untrained, no search", CAS_AGENT_NO_DETOUR, reflex},
+                {"Untrained, no pathfinding", CAS_AGENT_NO_DETOUR, reflex},
                 {"Untrained, no guard", CAS_AGENT_NO_GUARD, reflex}};
     show("| | Clutter | Thicket | Dead end | Movers | Ring | Corridor | Door |\n|---|--:|--:|--:|--:|--:|--:|--:|");
     for (int32_t i = 0; i < COUNT_OF(rows); i++) {

@@ -84,10 +84,8 @@ place cas_foot_on_leg(const goal_state *goal, const corner_pool *pool, vec2 poin
 // Sweeps the legs that pass through an area.
 static bool is_obstructed(const decision_context *context, const goal_state *goal, ground_rectangle area) {
     const corner_pool *pool = context->level->corners;
-    body_class body = cas_body_class(context->def, context->motion->here.height);
-    nav_budget budget = UNLIMITED_BUDGET;
     survey level;
-    cas_survey_open(&level, context->level->world, &body, context->def->user_data, NULL, &budget);
+    cas_survey_open_unlimited(&level, context->level->world, context->def, context->motion->here.height, NULL);
     area = rectangle_grown(area, level.pitch);
     place from =
         foot_between(goal->path.from, corner_or_end(pool, goal->path.next, goal->path.end), context->motion->here.at);

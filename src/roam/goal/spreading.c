@@ -48,13 +48,11 @@ void cas_spread_out(const decision_context *context, goal_state *goal) {
         return;
     }
 
-    body_class body = cas_body_class(def, context->motion->here.height);
-    nav_budget budget = UNLIMITED_BUDGET;
     survey level;
-    cas_survey_open(&level, context->level->world, &body, def->user_data, context->transients, &budget);
+    cas_survey_open_unlimited(&level, context->level->world, def, context->motion->here.height, context->transients);
     float width = minf(ROOM_EACH * (float)with.count, WIDEST) * def->radius;
-    place far_side =
-        cas_survey_walk(&level, corner, v2_step(corner.at, v2_unit_or(turn, in), width), WALL_ROOM * body.comfort);
+    place far_side = cas_survey_walk(&level, corner, v2_step(corner.at, v2_unit_or(turn, in), width),
+                                     WALL_ROOM * level.body.comfort);
     place from = {v2_add(path->from.at, path->offsets[0]), path->from.height};
     float share = (float)with.inside / (float)with.count;
     for (int32_t tries = 0; tries < TRIES; tries++, share *= 0.5f) {
