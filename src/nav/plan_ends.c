@@ -162,8 +162,9 @@ plan_phase cas_plan_substitute(planner *plans, nav_map *map, survey *level) {
         vec2 goal = now->request.goal.at;
         if (found && level->near.hosted && now->result.goal != GOAL_FREE) { // The host tells of no way out of a body.
             place nearer = cas_survey_walk(level, now->end.where, goal, BARE_ROOM * level->body.comfort);
-            now->end = distance_for(&level->body, nearer, now->request.goal) <= now->request.slack ? (spot){nearer, 0.0f}
-                                                                                                   : now->end;
+            if (distance_for(&level->body, nearer, now->request.goal) <= now->request.slack) {
+                now->end = (spot){nearer, 0.0f};
+            }
         }
         float gap = v2_distance(goal, now->end.where.at) + level->pitch;
         now->result.watch = rectangle_union(now->result.watch, square_round(goal, gap));

@@ -187,7 +187,7 @@ static inline spot node_spot(const lattice *grid, int32_t node) {
 // The node of a column that is nearest to a height. If the column is empty, so is that.
 static inline int32_t node_at_height(const lattice *grid, int32_t column, float height) {
     int32_t best = column;
-    for (int32_t node = column + TILE_COLUMNS; has_node(grid, node); node += TILE_COLUMNS) {
+    for (int32_t node = column + TILE_COLUMNS; grid->heights && has_node(grid, node); node += TILE_COLUMNS) {
         // Storeys go downwards. The body cannot get to one without passing under the one before.
         bool passes_under = grid->heights[best] - height >= grid->key->body.height;
         best = passes_under && fabsf(grid->heights[node] - height) < fabsf(grid->heights[best] - height) ? node : best;
@@ -202,8 +202,9 @@ static inline int32_t column_offset(int32_t direction) {
 // The node that a link in this direction leads to, which must not leave the tile.
 static inline int32_t next_node(const lattice *grid, int32_t node, int32_t direction) {
     int32_t offset = column_offset(direction);
-    return grid->count == TILE_COLUMNS ? node + offset
-                                       : node_at_height(grid, node % TILE_COLUMNS + offset, grid->heights[node]);
+    return !grid->heights || grid->count == TILE_COLUMNS
+               ? node + offset
+               : node_at_height(grid, node % TILE_COLUMNS + offset, grid->heights[node]);
 }
 
 static inline bool has_link(const lattice *grid, int32_t node, int32_t direction) {

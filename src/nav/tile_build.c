@@ -86,11 +86,11 @@ static bool is_surely_free(const lattice *grid, int32_t node, int32_t other, int
 }
 
 // Whether there is a link from one node to another. If it is a squeeze, the first of them loses its room.
-static bool can_walk(const lattice *grid, survey *level, int32_t node, int32_t other, bool has_other_way) {
-    place from = node_spot(grid, node).where;
-    place to = node_spot(grid, other).where;
+static bool can_walk(const lattice *grid, survey *level, int32_t first, int32_t second, bool has_other_way) {
+    place from = node_spot(grid, first).where;
+    place to = node_spot(grid, second).where;
     float room = SQUEEZE * level->body.comfort;
-    bool roomy = mini(grid->nodes[node].room, grid->nodes[other].room) > SQUEEZED_ROOM;
+    bool roomy = mini(grid->nodes[first].room, grid->nodes[second].room) > SQUEEZED_ROOM;
     bend way;
     if (has_other_way) {
         return cas_survey_reaches(level, from, to, roomy ? room : 0.0f);
@@ -102,7 +102,7 @@ static bool can_walk(const lattice *grid, survey *level, int32_t node, int32_t o
         return false;
     }
     if (roomy) {
-        grid->nodes[node].room = SQUEEZED_ROOM;
+        grid->nodes[first].room = SQUEEZED_ROOM;
     }
     return true;
 }
@@ -158,12 +158,11 @@ static void build_block(tile_builder *builder, survey *level, const view *whole)
 }
 
 bool cas_builder_run(tile_builder *builder, survey *level) {
-    view whole;
     if (!level->body.grounded) {
         vec2 center = column_point(&builder->head.key, TILE_CELLS / 2, TILE_CELLS / 2);
         cas_view_move(&level->near, (place){center, level->body.feet}, TILE_CELLS * level->pitch + level->body.comfort);
-        whole = level->near;
     }
+    view whole = level->near;
     do {
         build_block(builder, level, &whole);
     } while (++builder->done < BUILD_PIECES && cas_survey_has_budget(level));

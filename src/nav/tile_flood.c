@@ -83,7 +83,7 @@ ALWAYS_INLINE int32_t settle(flood *ways, lattice grid, const uint8_t *inflows) 
 }
 
 int32_t cas_flood_spread(flood *ways, const lattice *grid, flood_way way) {
-    uint8_t inflows[MAX_TILE_NODES];
+    uint8_t inflows[MAX_TILE_NODES] = {0};
     find_inflows(grid, way, inflows);
     if (grid->count == TILE_COLUMNS) { // With that known, the next node is at a fixed offset.
         return PASS_EFFORT * settle(ways, (lattice){grid->key, grid->nodes, NULL, TILE_COLUMNS}, inflows);

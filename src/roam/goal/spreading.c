@@ -55,12 +55,13 @@ void cas_spread_out(const decision_context *context, goal_state *goal) {
                                      WALL_ROOM * level.body.comfort);
     place from = {v2_add(path->from.at, path->offsets[0]), path->from.height};
     float share = (float)with.inside / (float)with.count;
-    for (int32_t tries = 0; tries < TRIES; tries++, share *= 0.5f) {
+    for (int32_t tries = 0; tries < TRIES; tries++) {
         place passing = place_between(corner, far_side, share);
         if (cas_survey_reaches(&level, from, passing, 0.0f)) {
             path->offsets[1] = v2_flush(v2_sub(passing.at, corner.at));
             break;
         }
+        share *= 0.5f;
     }
     context->sight->work.casts += level.near.work.casts;
 }

@@ -52,10 +52,10 @@ static void pursue(const decision_context *context, goal_state *goal, target_cho
                     ? distance
                     : maxf(distance, cas_path_length(goal, context->level->corners, context->motion->here.at));
     float closing = safe_speed(context->def, way - 0.5f * context->def->arrive_radius, context->seconds);
-    place quarry = {goal->point.at,
-                    has_flag(context->def, CAS_AGENT_FOLLOW_GROUND) && distance <= context->def->arrive_radius
-                        ? cas_ground_near(context->sight, goal->point)
-                        : goal->point.height};
+    place quarry = goal->point;
+    if (has_flag(context->def, CAS_AGENT_FOLLOW_GROUND) && distance <= context->def->arrive_radius) {
+        quarry.height = cas_ground_near(context->sight, goal->point);
+    }
     bool caught = has_reached(context, goal, quarry, context->def->arrive_radius);
     choice->top_speed = minf(choice->top_speed, v2_length(goal->velocity) + (caught ? 0.0f : closing));
     if (caught) {
