@@ -161,6 +161,21 @@ TEST(an_army_crosses_a_town_a_cave_and_a_maze) {
     }
 }
 
+// The way turns from a wide street into a narrow alley, and the street leads on to the goal too.
+TEST(soldiers_who_are_carried_past_their_turning_do_not_hold_up_the_rest) {
+    level_cell ranks[300];
+    level_cell goal;
+    game played = open_game(level_town(256, 256, 1), NULL, NULL);
+    level_list_cells(played.map, 32, 32, ranks, COUNT_OF(ranks));
+    level_list_cells(played.map, 224, 224, &goal, 1);
+    cas_agent_def def = soldier();
+    for (int32_t i = 0; i < COUNT_OF(ranks); i++) {
+        yard_send(played.scene, &def, level_cell_center(ranks[i]), level_cell_center(goal));
+    }
+    expect_all_arrive(&played, 190.0f);
+    close_game(&played);
+}
+
 TEST(an_army_that_is_sent_into_a_wall_marches_as_near_as_it_can_and_rests) {
     game played = open_game(level_town(96, 64, 3), NULL, NULL);
     cas_agent_def def = soldier();
@@ -323,6 +338,7 @@ int main(void) {
         cmocka_unit_test(a_pool_that_is_too_small_says_so_and_gives_the_same_path),
         cmocka_unit_test(a_path_with_more_corners_than_the_pool_holds_is_given_in_parts),
         cmocka_unit_test(an_army_crosses_a_town_a_cave_and_a_maze),
+        cmocka_unit_test(soldiers_who_are_carried_past_their_turning_do_not_hold_up_the_rest),
         cmocka_unit_test(an_army_that_is_sent_into_a_wall_marches_as_near_as_it_can_and_rests),
         cmocka_unit_test(a_sealed_goal_is_reported_long_before_the_way_across_a_large_cave_is_known),
         cmocka_unit_test(the_largest_town_is_crossed_with_the_default_pool_and_found_to_be_cut_in_half),

@@ -7,6 +7,7 @@
 #define TARGET_DRIFT 0.2f  // A target that has moved by this share of the distance to it needs a new path.
 #define SAME_END 4.0f      // In radii: a parked agent does not set out for an end that is so near to its last.
 #define HOLLOW_COVER 8.0f  // In radii: a waypoint that is shut in so near to the open counts as covered.
+#define SWEPT_AWAY 6.0f    // In radii: an agent that stalls so far from its path may be nearer to another way.
 
 // An opening is worth a new path if it could save this share of the way, and this many radii.
 #define SHORTCUT_SHARE 0.1f
@@ -141,6 +142,14 @@ static bool has_left_parking(const decision_context *context, const path_state *
                             fabsf(here.height - path->from.height) > def->step_height + def->radius);
 }
 
+// A crowd can carry an agent past its turning. If it insisted on that, it would stand in the way of those who go on.
+static bool was_swept_away(const decision_context *context, const goal_state *goal) {
+    vec2 here = context->motion->here.at;
+    return goal->stalled >= LONG_STALL && goal->path.status == CAS_PATH_COMPLETE && goal->path.next != NO_CORNER &&
+           v2_distance(cas_foot_on_leg(goal, context->level->corners, here).at, here) >
+               SWEPT_AWAY * context->def->radius;
+}
+
 static bool needs_new_path(const decision_context *context, goal_state *goal, float remaining, bool lost) {
     const path_state *path = &goal->path;
     const cas_agent_def *def = context->def;
@@ -150,7 +159,7 @@ static bool needs_new_path(const decision_context *context, goal_state *goal, fl
     // What is transient leaves without the world taking note.
     bool hopeful = path->status == CAS_PATH_UNREACHABLE && (context->transients || path->doubtful) &&
                    path->pause <= -RETRY_SECONDS;
-    return lost || has_left_parking(context, path) || drifted || runs_out || hopeful ||
+    return lost || has_left_parking(context, path) || drifted || runs_out || hopeful || was_swept_away(context, goal) ||
            (path->revision != context->level->revision && way_has_changed(context, goal, remaining));
 }
 
