@@ -19,6 +19,7 @@
 #include "character.h"
 #include "geometry.h"
 #include "lane.h"
+#include "mesh.h"
 #include "nav.h"
 #include "roam.h"
 #include "train.h"

@@ -6,6 +6,10 @@
 
 #include <cas/geometry.h>
 
+static inline cas_vec3 v3_abs(cas_vec3 a) {
+    return (cas_vec3){fabsf(a.x), fabsf(a.y), fabsf(a.z)};
+}
+
 static inline float v3_magnitudes(cas_vec3 a) {
     return fabsf(a.x) + fabsf(a.y) + fabsf(a.z);
 }

@@ -46,6 +46,11 @@ static inline double d3_dot(dvec3 a, dvec3 b) {
     return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
 }
 
+static inline dvec3 d3_unit(dvec3 a) {
+    double length = sqrt(d3_dot(a, a));
+    return (dvec3){{a.at[0] / length, a.at[1] / length, a.at[2] / length}};
+}
+
 static inline dvec3 d3_cross(dvec3 a, dvec3 b) {
     return (dvec3){{a.at[1] * b.at[2] - a.at[2] * b.at[1], a.at[2] * b.at[0] - a.at[0] * b.at[2],
                     a.at[0] * b.at[1] - a.at[1] * b.at[0]}};

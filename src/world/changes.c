@@ -29,6 +29,15 @@ void cas_note_change_at(cas_world *world, int32_t index, bool opens) {
     cas_note_change(world, entry_bounds(&entry), world->set.colliders[index].layers, opens);
 }
 
+void cas_note_mesh(cas_world *world, int32_t index) {
+    const placed_mesh *placed = mesh_at(&world->set, index);
+    float numbers[sizeof placed->transform / sizeof(float)];
+    memcpy(numbers, &placed->transform, sizeof numbers);
+    cas_note_change_at(world, index, false);
+    add_to_history(&world->changes, numbers, sizeof numbers / sizeof *numbers);
+    world->changes.history ^= (uint32_t)placed->mesh->checksum;
+}
+
 cas_status cas_world_mark_changed(cas_world *world, cas_vec3 low, cas_vec3 high) {
     if (!world) {
         return CAS_ERROR_NULL;

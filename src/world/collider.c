@@ -43,7 +43,8 @@ cas_status cas_colliders_reserve(collider_set *set, const cas_host *host, int32_
 void cas_colliders_destroy(collider_set *set, const cas_host *host) {
     cas_slots_destroy(&set->ids, host);
     cas_release(host, set->colliders, (size_t)set->capacity, COLLIDER_BYTES);
-    cas_release(host, set->boxes.slots, (size_t)set->boxes.capacity, sizeof *set->boxes.slots);
+    cas_release(host, set->boxes.items, (size_t)set->boxes.capacity, sizeof(stored_box));
+    cas_release(host, set->meshes.items, (size_t)set->meshes.capacity, sizeof(placed_mesh));
     cas_broadphase_destroy(&set->phase, host);
 }
 
@@ -117,6 +118,13 @@ static cas_status plant(cas_world *world, const cas_shape *shapes, int32_t count
     return status;
 }
 
+static cas_status make_room_for(cas_world *world, int32_t count) {
+    collider_set *set = &world->set;
+    int32_t needed = set->ids.live + count;
+    return needed > set->capacity ? cas_colliders_reserve(set, &world->host, next_capacity(set->capacity, needed))
+                                  : CAS_OK;
+}
+
 static cas_status prepare_additions(cas_world *world, const cas_shape *shapes, int32_t count) {
     collider_set *set = &world->set;
     CAS_TRY(check_array(shapes, count));
@@ -128,10 +136,21 @@ static cas_status prepare_additions(cas_world *world, const cas_shape *shapes, i
         CAS_TRY(check_shape(&shapes[i]));
         box_count += shapes[i].kind == CAS_SHAPE_BOX;
     }
-    if (set->ids.live + count > set->capacity) {
-        CAS_TRY(cas_colliders_reserve(set, &world->host, next_capacity(set->capacity, set->ids.live + count)));
+    CAS_TRY(make_room_for(world, count));
+    return cas_pool_reserve(&set->boxes, &world->host, box_count, sizeof(stored_box));
+}
+
+// Gives a collider that is in the broadphase its slot and options. Returns its index.
+static inline int32_t take_slot(cas_world *world, const cas_collider_def *def, bool moves) {
+    collider_set *set = &world->set;
+    int32_t index = cas_slots_take(&set->ids);
+    set->ids.slots[index].link = BVH_NONE;
+    set->colliders[index] = (collider){.user_data = def->user_data};
+    set_layers(set, index, def->layers);
+    if (moves) {
+        cas_set_velocity(world, index, def->velocity);
     }
-    return cas_boxes_reserve(&set->boxes, &world->host, box_count);
+    return index;
 }
 
 // A batch of up to so many colliders is a change for each, and so spares what lies between them.
@@ -151,14 +170,8 @@ cas_status cas_world_add_colliders(cas_world *world, const cas_collider_def *def
     collider_set *set = &world->set;
     bool moves = is_moving(v3_flush(own.velocity));
     for (int32_t i = 0; i < count; i++) {
-        int32_t index = cas_slots_take(&set->ids);
-        set->ids.slots[index].link = BVH_NONE;
-        store_box(set, index, &shapes[i]);
-        set->colliders[index] = (collider){.user_data = own.user_data};
-        set_layers(set, index, own.layers);
-        if (moves) {
-            cas_set_velocity(world, index, own.velocity);
-        }
+        int32_t index = take_slot(world, &own, moves);
+        store_shape(set, index, &shapes[i]);
         if (count <= SEPARATE_CHANGES) {
             cas_note_change_at(world, index, false);
         }
@@ -180,12 +193,34 @@ cas_status cas_collider_add(cas_world *world, const cas_collider_def *def, cas_s
     return cas_world_add_colliders(world, def, &shape, 1, id);
 }
 
+cas_status cas_collider_add_mesh(cas_world *world, const cas_collider_def *def, const cas_mesh *mesh,
+                                 cas_transform transform, cas_collider_id *id) {
+    cas_collider_def own;
+    placed_mesh placed;
+    CAS_TRY(world && mesh ? read_def(&own, def) : CAS_ERROR_NULL);
+    CAS_TRY(cas_place_mesh(mesh, transform, &placed));
+    collider_set *set = &world->set;
+    CAS_TRY(set->ids.live < CAS_MAX_COLLIDERS ? make_room_for(world, 1) : CAS_ERROR_LIMIT);
+    CAS_TRY(cas_pool_reserve(&set->meshes, &world->host, 1, sizeof placed));
+    box_entry entry = entry_of_mesh(&placed, set->ids.live < set->ids.count ? set->ids.first_free : set->ids.live);
+    CAS_TRY(cas_broadphase_insert(&set->phase, &world->host, &entry));
+
+    int32_t index = take_slot(world, &own, is_moving(v3_flush(own.velocity)));
+    store_mesh(set, index, &placed);
+    cas_note_mesh(world, index);
+    if (id) {
+        *id = id_at(set, index);
+    }
+    cas_broadphase_drain(&set->phase, &world->host, 1);
+    return CAS_OK;
+}
+
 cas_status cas_collider_remove(cas_world *world, cas_collider_id id) {
     CAS_TRY(check_id(world, id));
     int32_t index = (int32_t)id.index;
     cas_note_change_at(world, index, true);
     cas_set_velocity(world, index, (cas_vec3){0});
-    store_box(&world->set, index, NULL);
+    store_shape(&world->set, index, NULL);
     cas_broadphase_remove(&world->set.phase, &world->host, index);
     cas_slots_give_back(&world->set.ids, index);
     return CAS_OK;
@@ -194,6 +229,9 @@ cas_status cas_collider_remove(cas_world *world, cas_collider_id id) {
 cas_status cas_collider_get_shape(const cas_world *world, cas_collider_id id, cas_shape *shape) {
     CAS_TRY(shape ? check_id(world, id) : CAS_ERROR_NULL);
     *shape = shape_at(&world->set, (int32_t)id.index);
+    if (shape->kind == MESH_KIND) {
+        *shape = cas_shape_aabb(shape->a, shape->b);
+    }
     return CAS_OK;
 }
 

@@ -21,6 +21,10 @@ static bool same_point(cas_vec3 a, cas_vec3 b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+static bool same_rotation(cas_quat a, cas_quat b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+}
+
 // Quicker than same_point(), where it does no harm to tell zero from minus zero.
 static inline bool bytes_equal(const void *a, const void *b) {
     return memcmp(a, b, sizeof(cas_vec3)) == 0;
@@ -35,8 +39,7 @@ static bool has_shape(const collider_set *set, int32_t index, const cas_shape *s
         return false;
     }
     if (old.kind == CAS_SHAPE_BOX) {
-        return old.rotation.x == shape->rotation.x && old.rotation.y == shape->rotation.y &&
-               old.rotation.z == shape->rotation.z && old.rotation.w == shape->rotation.w;
+        return same_rotation(old.rotation, shape->rotation);
     }
     return old.kind == CAS_SHAPE_AABB || old.radius == shape->radius;
 }
@@ -70,7 +73,7 @@ NEVER_INLINE cas_status check_moves(const collider_set *set, move_batch *restric
         cas_collider_id id = batch->ids[i];
         CAS_TRY(slot_matches(&set->ids, id.index, id.generation) ? check_shape(shape) : CAS_ERROR_ID);
         if (shape->kind == CAS_SHAPE_BOX) {
-            batch->new_boxes += set->ids.slots[id.index].link == BVH_NONE;
+            batch->new_boxes += !is_within(set->ids.slots[id.index].link, 0, MESH_LINK);
         }
         if (!stays_put(set, (int32_t)id.index, shape)) {
             stirred++;
@@ -106,7 +109,7 @@ static void move_collider(cas_world *world, int32_t index, const cas_shape *shap
     if (stood) {
         cas_note_change_at(world, index, true);
     }
-    store_box(&world->set, index, shape);
+    store_shape(&world->set, index, shape);
     box_entry entry = entry_of_shape(shape, index, world->axes);
     broadphase_move(&world->set.phase, &entry);
     if (stands) {
@@ -120,7 +123,7 @@ NEVER_INLINE int32_t rewrite_in_grid(const cas_world *restrict world, const move
     const collider_set *set = &world->set;
     const int32_t *places = set->phase.bvh.places;
     box_entry *entries = set->phase.grid.entries;
-    bool has_boxes = set->boxes.capacity > 0;
+    bool has_pools = set->boxes.capacity > 0 || set->meshes.capacity > 0;
     for (int32_t i = first; i < batch->count; i++) {
         if (i + PREFETCH_DISTANCE < batch->count) {
             prefetch_place(&set->phase, places[batch->ids[i + PREFETCH_DISTANCE].index]);
@@ -130,7 +133,7 @@ NEVER_INLINE int32_t rewrite_in_grid(const cas_world *restrict world, const move
         const cas_vec3 *velocity = &set->colliders[index].velocity;
         if (!is_in_grid(places[index]) || !travels(world, *velocity) ||
             (batch->velocities && !bytes_equal(&batch->velocities[i], velocity)) ||
-            (has_boxes && (shape->kind == CAS_SHAPE_BOX || set->ids.slots[index].link != BVH_NONE))) {
+            (has_pools && (shape->kind == CAS_SHAPE_BOX || set->ids.slots[index].link != BVH_NONE))) {
             return i;
         }
         entries[places[index] - GRID_PLACE] = entry_of_plain_shape(shape, index);
@@ -151,7 +154,7 @@ cas_status cas_world_move_colliders(cas_world *world, const cas_collider_id *ids
     move_batch batch = {ids, shapes, velocities, count, 0, 0, 0};
     CAS_TRY(world ? check_moves(&world->set, &batch) : CAS_ERROR_NULL);
     collider_set *set = &world->set;
-    CAS_TRY(cas_boxes_reserve(&set->boxes, &world->host, mini(batch.new_boxes, set->ids.live)));
+    CAS_TRY(cas_pool_reserve(&set->boxes, &world->host, mini(batch.new_boxes, set->ids.live), sizeof(stored_box)));
 
     // Many of the grid's colliders move where they are, and it is sorted afterwards. A few leave it.
     bool sorts = is_large_share(batch.stirred_in_grid, set->phase.grid.live);
@@ -170,4 +173,43 @@ cas_status cas_world_move_colliders(cas_world *world, const cas_collider_id *ids
 
 cas_status cas_collider_move(cas_world *world, cas_collider_id id, cas_shape shape, cas_vec3 velocity) {
     return cas_world_move_colliders(world, &id, &shape, &velocity, 1);
+}
+
+static bool has_transform(const placed_mesh *placed, const cas_transform *transform) {
+    const cas_transform *old = &placed->transform;
+    return same_point(old->position, transform->position) && same_point(old->scale, transform->scale) &&
+           same_rotation(old->rotation, transform->rotation);
+}
+
+cas_status cas_collider_move_mesh(cas_world *world, cas_collider_id id, cas_transform transform, cas_vec3 velocity) {
+    CAS_TRY(check_id(world, id));
+    collider_set *set = &world->set;
+    int32_t index = (int32_t)id.index;
+    const placed_mesh *old = mesh_at(set, index);
+    placed_mesh placed;
+    CAS_TRY(old ? cas_place_mesh(old->mesh, transform, &placed) : CAS_ERROR_MISMATCH);
+    CAS_TRY(check_vec3(velocity));
+    bool stays = has_transform(old, &transform);
+    if (!stays && is_in_grid(set->phase.bvh.places[index])) {
+        CAS_TRY(cas_broadphase_loosen(&set->phase, &world->host, index));
+    }
+
+    bool stood = !travels(world, set->colliders[index].velocity);
+    cas_set_velocity(world, index, velocity);
+    bool stands = !travels(world, set->colliders[index].velocity);
+    bool changes = !stays || stood != stands;
+    if (changes && stood) {
+        cas_note_change_at(world, index, true);
+    }
+    if (!stays) {
+        store_mesh(set, index, &placed);
+        box_entry entry = entry_of_mesh(&placed, index);
+        broadphase_move(&set->phase, &entry);
+    }
+    if (changes && stands) {
+        cas_note_mesh(world, index);
+    }
+    cas_review_speeds(world, 1);
+    cas_broadphase_drain(&set->phase, &world->host, 1);
+    return CAS_OK;
 }

@@ -77,6 +77,12 @@ static inline bounds bounds_join(bounds a, bounds b) {
                     {maxf(a.high[0], b.high[0]), maxf(a.high[1], b.high[1]), maxf(a.high[2], b.high[2])}};
 }
 
+// The part that two boxes share, if they touch.
+static inline bounds bounds_common(bounds a, bounds b) {
+    return (bounds){{maxf(a.low[0], b.low[0]), maxf(a.low[1], b.low[1]), maxf(a.low[2], b.low[2])},
+                    {minf(a.high[0], b.high[0]), minf(a.high[1], b.high[1]), minf(a.high[2], b.high[2])}};
+}
+
 static inline bool bounds_contain(const bounds *outer, const bounds *inner) {
     return outer->low[0] <= inner->low[0] && outer->low[1] <= inner->low[1] && outer->low[2] <= inner->low[2] &&
            outer->high[0] >= inner->high[0] && outer->high[1] >= inner->high[1] && outer->high[2] >= inner->high[2];

@@ -179,7 +179,7 @@ static inline uint32_t rays_near(const box_entry *entry, const cas_fan *fan, flo
 
 static void test_one_by_one(const collider_set *set, const cas_fan *fan, uint32_t flags, const fan_share *share,
                             const box_entry *entry, uint32_t rays, cas_world_hit *hits) {
-    cas_shape shape = shape_of_entry(set, entry);
+    int32_t triangle;
     int32_t index = ref_index(entry->ref);
     cas_ray ray = {.origin = fan->origin, .max_distance = fan->max_distance, .radius = fan->radius};
     cas_world_hit found = {.collider = id_at(set, index), .user_data = set->colliders[index].user_data};
@@ -187,7 +187,7 @@ static void test_one_by_one(const collider_set *set, const cas_fan *fan, uint32_
         int32_t i = lowest_element(rays);
         ray.direction = (cas_vec3){share->direction[0][i], share->direction[1][i], share->direction[2][i]};
         // From inside, every direction gives the same hit.
-        if (found.hit.kind != CAS_HIT_INSIDE && !cas_cast_at_shape(&shape, &ray, flags, &found.hit)) {
+        if (found.hit.kind != CAS_HIT_INSIDE && !cast_at_entry(set, entry, &ray, flags, &found.hit, &triangle)) {
             continue;
         }
         if (hits[i].hit.kind == CAS_HIT_NONE || found.hit.distance < hits[i].hit.distance ||

@@ -17,6 +17,7 @@ cas_status cas_world_list_colliders(const cas_world *world, cas_collider_id *ids
 typedef struct overlap_search {
     const collider_set *set;
     const cas_shape *shape;
+    bounds box; // Round the shape.
     query_filter filter;
     top_k_heap found;
 } overlap_search;
@@ -25,13 +26,19 @@ static bool id_precedes(const void *a, const void *b) {
     return ((const cas_collider_id *)a)->index < ((const cas_collider_id *)b)->index;
 }
 
+static bool touches_entry(const overlap_search *search, const box_entry *entry) {
+    if (ref_kind(entry->ref) == MESH_KIND) {
+        return cas_mesh_touches_shape(mesh_at(search->set, ref_index(entry->ref)), search->shape, &search->box);
+    }
+    cas_shape shape = shape_of_entry(search->set, entry);
+    return cas_shapes_touch(search->shape, &shape);
+}
+
 static void test_overlaps(void *context, const int32_t *places, int32_t count) {
     overlap_search *search = context;
     for (int32_t i = 0; i < count; i++) {
         box_entry entry = entry_in_place(&search->set->phase, places[i]);
-        cas_shape shape = shape_of_entry(search->set, &entry);
-        if (filter_sees(&search->filter, search->set, ref_index(entry.ref)) &&
-            cas_shapes_touch(search->shape, &shape)) {
+        if (filter_sees(&search->filter, search->set, ref_index(entry.ref)) && touches_entry(search, &entry)) {
             cas_collider_id id = id_at(search->set, ref_index(entry.ref));
             cas_top_k_offer(&search->found, &id, 1);
         }
@@ -45,9 +52,8 @@ cas_status cas_world_find_overlaps(const cas_world *world, const cas_shape *shap
     overlap_search search = {.set = &world->set, .shape = shape, .found = {ids, sizeof *ids, id_precedes, capacity, 0}};
     CAS_TRY(read_filter(&world->set, filter, &search.filter));
 
-    box_entry entry = entry_of_shape(shape, 0, world->axes);
-    bounds box = entry_bounds(&entry);
-    CAS_PICK_KERNEL(cas_search_box, world->host.simd)(&world->set.phase, &box, test_overlaps, &search);
+    search.box = shape_bounds(shape, world->axes);
+    CAS_PICK_KERNEL(cas_search_box, world->host.simd)(&world->set.phase, &search.box, test_overlaps, &search);
     cas_top_k_sort(&search.found);
     *count = (int32_t)search.found.offered;
     return CAS_OK;

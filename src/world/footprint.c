@@ -1,18 +1,11 @@
 // Cuts colliders to the band of heights that a character fills, and flattens them to rounded boxes on the ground.
-#include "world/kernels.h"
+#include "world/mesh_footprint.h"
 
 // Each edge of a box keeps at most two points in the band.
 enum { MAX_CUT_POINTS = 24 };
 
 // A box's axis that is shorter than this, seen from above, has no direction to speak of.
 #define LEAST_GROUND_LENGTH 1e-4
-
-typedef struct footprint_search {
-    const cas_world *world;
-    const footprint_query *query;
-    footprint_fn *visit;
-    void *context;
-} footprint_search;
 
 // The radius of the widest slice in the band of a sphere that is swept from one height up to another.
 static float radius_in_band(float radius, float low, float high, const footprint_query *band) {
@@ -223,7 +216,12 @@ static void cut_batch(void *context, const int32_t *places, int32_t count) {
     for (int32_t i = 0; i < count; i++) {
         box_entry entry = entry_in_place(&world->set.phase, places[i]);
         const collider *body = &world->set.colliders[ref_index(entry.ref)];
-        if ((body->layers & search->query->mask) && cut_collider(world, &entry, search->query, &cuts[kept])) {
+        if (!(body->layers & search->query->mask)) {
+            continue;
+        }
+        if (ref_kind(entry.ref) == MESH_KIND) {
+            cas_visit_mesh_footprints(search, ref_index(entry.ref));
+        } else if (cut_collider(world, &entry, search->query, &cuts[kept])) {
             cuts[kept].velocity = axes_ground(world->axes, body->velocity);
             cuts[kept++].collider = id_at(&world->set, ref_index(entry.ref));
         }
@@ -236,8 +234,6 @@ static void cut_batch(void *context, const int32_t *places, int32_t count) {
 void cas_world_visit_footprints(const cas_world *world, const footprint_query *query, footprint_fn *visit,
                                 void *context) {
     footprint_search search = {world, query, visit, context};
-    // No query may reach as far as the boxes of vacant elements.
-    bounds box = bounds_between(axes_point(world->axes, query->low, query->bottom),
-                                axes_point(world->axes, query->high, minf(query->top, FARTHEST_SHAPE)));
+    bounds box = query_bounds(query, world->axes);
     CAS_PICK_KERNEL(cas_search_box, world->host.simd)(&world->set.phase, &box, cut_batch, &search);
 }

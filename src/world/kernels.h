@@ -36,9 +36,22 @@ static inline float cast_margin(const broadphase *phase, cas_vec3 origin, float 
     return CULLING_SLACK * (out + minf(max_distance, out + farthest)) + (radius + CAS_TINY);
 }
 
-// Checks a ray and a filter, and finds the nearest hit, or with `any` whichever comes to hand first.
+// As cas_cast_at_shape(), for any collider. It also gives the triangle, or CAS_NO_TRIANGLE.
+static inline bool cast_at_entry(const collider_set *set, const box_entry *entry, const cas_ray *ray, uint32_t flags,
+                                 cas_hit *hit, int32_t *triangle) {
+    if (ref_kind(entry->ref) == MESH_KIND) {
+        *triangle = cas_cast_at_mesh(mesh_at(set, ref_index(entry->ref)), ray, flags, hit);
+        return *triangle != CAS_NO_TRIANGLE;
+    }
+    cas_shape shape = shape_of_entry(set, entry);
+    *triangle = CAS_NO_TRIANGLE;
+    return cas_cast_at_shape(&shape, ray, flags, hit);
+}
+
+// Checks a ray and a filter, and finds the nearest hit, or with `any` whichever comes to hand first. `triangle`
+// may be null.
 typedef cas_status cas_search_ray_fn(const collider_set *set, const cas_ray *ray, const cas_filter *filter, bool any,
-                                     cas_world_hit *hit);
+                                     cas_world_hit *hit, int32_t *triangle);
 CAS_DECLARE_KERNEL(cas_search_ray);
 
 // Casts a fan of 1 to FAN_SHARE rays, of which all but the directions is checked. Returns false, and writes nothing, if

@@ -34,9 +34,14 @@ static void test_neighbor(nearest_search *search, const box_entry *entry) {
     if (!filter_sees(&search->filter, search->set, ref_index(entry->ref))) {
         return;
     }
-    cas_shape shape = shape_of_entry(search->set, entry);
     cas_neighbor neighbor = {.collider = id_at(search->set, ref_index(entry->ref))};
-    neighbor.distance = cas_distance_to_shape(&shape, search->point, &neighbor.point);
+    if (ref_kind(entry->ref) == MESH_KIND) {
+        const placed_mesh *placed = mesh_at(search->set, ref_index(entry->ref));
+        neighbor.distance = cas_distance_to_mesh(placed, search->point, search->reach, &neighbor.point);
+    } else {
+        cas_shape shape = shape_of_entry(search->set, entry);
+        neighbor.distance = cas_distance_to_shape(&shape, search->point, &neighbor.point);
+    }
     if (neighbor.distance <= search->reach) {
         cas_top_k_offer(&search->found, &neighbor, 1);
         if (search->found.offered >= search->found.capacity) {

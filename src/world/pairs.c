@@ -11,6 +11,7 @@ enum { FIRST_SHIFT = 32 };
 
 typedef struct pair_search {
     const collider_set *set;
+    int32_t axes;
     uint32_t mask;
     top_k_heap keys;
 } pair_search;
@@ -42,10 +43,19 @@ static bool key_precedes(const void *a, const void *b) {
 }
 
 // In order of index, so that rounding does not depend on which was found first.
-static bool colliders_touch(const collider_set *set, int32_t first, int32_t second) {
+static bool colliders_touch(const pair_search *search, int32_t first, int32_t second) {
+    const collider_set *set = search->set;
     cas_shape lower = shape_at(set, first);
     cas_shape higher = shape_at(set, second);
-    return cas_shapes_touch(&lower, &higher);
+    if (lower.kind != MESH_KIND && higher.kind != MESH_KIND) {
+        return cas_shapes_touch(&lower, &higher);
+    }
+    if (lower.kind == higher.kind) {
+        return cas_meshes_touch(mesh_at(set, first), mesh_at(set, second));
+    }
+    const cas_shape *shape = lower.kind == MESH_KIND ? &higher : &lower;
+    bounds box = shape_bounds(shape, search->axes);
+    return cas_mesh_touches_shape(mesh_at(set, lower.kind == MESH_KIND ? first : second), shape, &box);
 }
 
 static void test_pairs(void *context, const entry_pair *pairs, int32_t count) {
@@ -64,7 +74,7 @@ static void test_pairs(void *context, const entry_pair *pairs, int32_t count) {
             keys[found] = key;
             found += ref_tag(one->ref) == CAS_SHAPE_SPHERE && ref_tag(other->ref) == CAS_SHAPE_SPHERE
                          ? spheres_touch(bounds_low(&one->core), one->radius, bounds_low(&other->core), other->radius)
-                         : colliders_touch(set, first_of(key), second_of(key));
+                         : colliders_touch(search, first_of(key), second_of(key));
         }
     }
     cas_top_k_offer(&search->keys, keys, (int32_t)found);
@@ -102,7 +112,7 @@ static void sort_pairs(void *keys, int32_t count, int32_t index_count) {
 cas_status cas_world_find_pairs(cas_world *world, uint32_t mask, cas_pair *pairs, int32_t capacity, int32_t *count) {
     CAS_TRY(world && count ? check_array(pairs, capacity) : CAS_ERROR_NULL);
     const collider_set *set = &world->set;
-    pair_search search = {set, mask, {pairs, sizeof(uint64_t), key_precedes, capacity, 0}};
+    pair_search search = {set, world->axes, mask, {pairs, sizeof(uint64_t), key_precedes, capacity, 0}};
     CAS_PICK_KERNEL(cas_search_grid_pairs, world->host.simd)(&set->phase, test_pairs, &search);
     CAS_PICK_KERNEL(cas_search_bvh_pairs, world->host.simd)(&set->phase.bvh, test_pairs, &search);
 

@@ -126,7 +126,7 @@ static inline void write_result(const ray_search *search, cas_world_hit *hit) {
 }
 
 cas_status CAS_KERNEL(cas_search_ray)(const collider_set *set, const cas_ray *ray, const cas_filter *filter, bool any,
-                                      cas_world_hit *hit) {
+                                      cas_world_hit *hit, int32_t *triangle) {
     ray_search search;
     search.set = set;
     search.any = any;
@@ -145,5 +145,8 @@ cas_status CAS_KERNEL(cas_search_ray)(const collider_set *set, const cas_ray *ra
         CAS_KERNEL(cas_search_bvh_ray)(&search);
     }
     write_result(&search, hit);
+    if (triangle) {
+        *triangle = search.index != INT32_MAX && search.plain_place == BVH_NONE ? search.triangle : CAS_NO_TRIANGLE;
+    }
     return CAS_OK;
 }

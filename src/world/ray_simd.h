@@ -20,7 +20,8 @@ typedef struct ray_search {
     float distance;
     int32_t index;       // Of the collider, or INT32_MAX.
     int32_t plain_place; // Where that is, if it is an AABB or a sphere that is hit from outside. Otherwise BVH_NONE,
-    cas_hit *hit;        // and this is filled in.
+    cas_hit *hit;        // and these are filled in.
+    int32_t triangle;
 } ray_search;
 
 // The part of a search that is in the BVH.
@@ -67,11 +68,15 @@ static inline void keep_hit(ray_search *search, float distance, int32_t index, i
 
 static void test_other(ray_search *search, int32_t place) {
     box_entry entry = entry_in_place(&search->set->phase, place);
-    cas_shape shape = shape_of_entry(search->set, &entry);
+    cas_ray ray = search->ray;
+    ray.max_distance = search->distance;
     cas_hit hit;
-    if (cas_cast_at_shape(&shape, &search->ray, search->filter.flags, &hit) &&
+    int32_t triangle;
+    if (cast_at_entry(search->set, &entry, &ray, search->filter.flags | (search->any ? CAST_ANY : 0u), &hit,
+                      &triangle) &&
         is_nearer(search, hit.distance, ref_index(entry.ref))) {
         *search->hit = hit;
+        search->triangle = triangle;
         keep_hit(search, hit.distance, ref_index(entry.ref), BVH_NONE);
     }
 }

@@ -10,20 +10,47 @@ static cas_shape shifted_shape(const collider_set *set, int32_t index, cas_vec3 
     return shape;
 }
 
+static cas_status shifted_mesh(const placed_mesh *placed, cas_vec3 offset, placed_mesh *shifted) {
+    cas_transform transform = placed->transform;
+    transform.position = v3_add(transform.position, offset);
+    return cas_place_mesh(placed->mesh, transform, shifted);
+}
+
+static cas_status check_shift(const collider_set *set, int32_t index, cas_vec3 offset) {
+    const placed_mesh *placed = mesh_at(set, index);
+    if (placed) {
+        placed_mesh shifted;
+        return shifted_mesh(placed, offset, &shifted);
+    }
+    cas_shape shape = shifted_shape(set, index, offset);
+    return check_shape(&shape);
+}
+
+// Returns the new entry.
+static box_entry shift_collider(cas_world *world, int32_t index, cas_vec3 offset) {
+    const placed_mesh *placed = mesh_at(&world->set, index);
+    if (placed) {
+        placed_mesh shifted;
+        (void)shifted_mesh(placed, offset, &shifted);
+        store_mesh(&world->set, index, &shifted);
+        return entry_of_mesh(&shifted, index);
+    }
+    cas_shape shape = shifted_shape(&world->set, index, offset);
+    store_shape(&world->set, index, &shape);
+    return entry_of_shape(&shape, index, world->axes);
+}
+
 cas_status cas_world_shift(cas_world *world, cas_vec3 offset) {
     CAS_TRY(world ? check_vec3(offset) : CAS_ERROR_NULL);
     collider_set *set = &world->set;
     for (int32_t index = 0; index < set->ids.count; index++) {
         if (slot_in_use(&set->ids, index)) {
-            cas_shape shape = shifted_shape(set, index, offset);
-            CAS_TRY(check_shape(&shape));
+            CAS_TRY(check_shift(set, index, offset));
         }
     }
     for (int32_t index = 0; index < set->ids.count; index++) {
         if (slot_in_use(&set->ids, index)) {
-            cas_shape shape = shifted_shape(set, index, offset);
-            box_entry entry = entry_of_shape(&shape, index, world->axes);
-            store_box(set, index, &shape);
+            box_entry entry = shift_collider(world, index, offset);
             broadphase_set_entry(&set->phase, &entry);
         }
     }

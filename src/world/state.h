@@ -17,13 +17,16 @@ typedef struct collider {
     uint32_t layers;
 } collider;
 
-// The colliders. A slot's link is the index of its rotated box, or BVH_NONE.
+enum { MESH_LINK = 1 << TAG_SHIFT };
+
+// The colliders. A slot's link is the index of its rotated box, or MESH_LINK plus that of its mesh, or BVH_NONE.
 typedef struct collider_set {
     slot_table ids;
     collider *colliders;  // One block with the BVH's `places`.
     uint64_t layers_used; // By any collider so far, with NO_LAYER for one that had none.
     int32_t capacity;
-    box_pool boxes;
+    item_pool boxes;  // Of stored_box.
+    item_pool meshes; // Of placed_mesh.
     broadphase phase;
 } collider_set;
 
@@ -80,16 +83,22 @@ static inline box_entry entry_at(const collider_set *set, int32_t index) {
     return entry_in_place(&set->phase, set->phase.bvh.places[index]);
 }
 
+// Null for a collider that has no mesh.
+static inline const placed_mesh *mesh_at(const collider_set *set, int32_t index) {
+    int32_t link = set->ids.slots[index].link;
+    return link >= MESH_LINK ? (const placed_mesh *)set->meshes.items + (link - MESH_LINK) : NULL;
+}
+
 // For the tests of geometry/shape.h: a sphere's unused `b` is not zero.
 static inline cas_shape shape_of_entry(const collider_set *set, const box_entry *entry) {
     if (ref_kind(entry->ref) != CAS_SHAPE_BOX) {
         return shape_of_plain_entry(entry);
     }
-    const stored_box *box = &set->boxes.slots[set->ids.slots[ref_index(entry->ref)].link].box;
+    const stored_box *box = (const stored_box *)set->boxes.items + set->ids.slots[ref_index(entry->ref)].link;
     return (cas_shape){CAS_SHAPE_BOX, box->center, box->half_extents, box->rotation, 0.0f};
 }
 
-// The shape as the public constructors make it.
+// The shape as the public constructors make it, or one of MESH_KIND.
 static inline cas_shape shape_at(const collider_set *set, int32_t index) {
     box_entry entry = entry_at(set, index);
     cas_shape shape = shape_of_entry(set, &entry);
@@ -125,13 +134,24 @@ static inline cas_status check_id(const cas_world *world, cas_collider_id id) {
     return slot_matches(&world->set.ids, id.index, id.generation) ? CAS_OK : CAS_ERROR_ID;
 }
 
-// Keeps the pool of rotated boxes in step with a collider's new shape, which is null for none. There must be room.
-static inline void store_box(collider_set *set, int32_t index, const cas_shape *shape) {
+// Keeps the pools in step with a collider's new shape, which is null for none. There must be room.
+static inline void store_shape(collider_set *set, int32_t index, const cas_shape *shape) {
     int32_t *link = &set->ids.slots[index].link;
-    if (*link != BVH_NONE) {
-        cas_boxes_remove(&set->boxes, *link);
+    if (*link >= MESH_LINK) {
+        cas_pool_remove(&set->meshes, *link - MESH_LINK, sizeof(placed_mesh));
+    } else if (*link != BVH_NONE) {
+        cas_pool_remove(&set->boxes, *link, sizeof(stored_box));
     }
-    *link = shape && shape->kind == CAS_SHAPE_BOX ? cas_boxes_add(&set->boxes, shape) : BVH_NONE;
+    *link = BVH_NONE;
+    if (shape && shape->kind == CAS_SHAPE_BOX) {
+        *link = cas_pool_add(&set->boxes, &(stored_box){shape->a, shape->b, shape->rotation}, sizeof(stored_box));
+    }
+}
+
+// The same for a mesh.
+static inline void store_mesh(collider_set *set, int32_t index, const placed_mesh *placed) {
+    store_shape(set, index, NULL);
+    set->ids.slots[index].link = MESH_LINK + cas_pool_add(&set->meshes, placed, sizeof *placed);
 }
 
 // Makes room for `capacity` colliders, apart from their boxes and nodes.
@@ -148,6 +168,9 @@ void cas_note_change_at(cas_world *world, int32_t index, bool opens);
 
 // Adds a shape that has come into the world to its history.
 void cas_note_shape(cas_world *world, const cas_shape *shape);
+
+// Records that a collider's mesh has come to stand where it is. Two meshes may well fill the same region.
+void cas_note_mesh(cas_world *world, int32_t index);
 
 // Sets a collider's velocity, and keeps the watch on speeds.
 void cas_set_velocity(cas_world *world, int32_t index, cas_vec3 velocity);

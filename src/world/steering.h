@@ -7,7 +7,8 @@
 
 #include <cas/world.h>
 
-// A rounded box on the ground plane that contains the part of a collider between two heights.
+// A rounded box on the ground plane that contains the part of a collider between two heights. A mesh has
+// many, all with its id. They hold the outline of that part, and leave no room inside it for a character.
 typedef struct footprint {
     vec2 center;
     vec2 axis; // Of unit length, along half.x.
@@ -33,6 +34,19 @@ typedef void footprint_fn(void *context, const footprint *footprints, int32_t co
 // the world's history, so a caller's result must not depend on the order, nor on the extra footprints.
 void cas_world_visit_footprints(const cas_world *world, const footprint_query *query, footprint_fn *visit,
                                 void *context);
+
+// Receives colliders as they are. `corners` holds three for each of `count` triangles, as they are placed in the world.
+typedef struct surface_visitor {
+    void (*triangles)(void *context, const cas_vec3 *corners, int32_t count, cas_collider_id collider,
+                      cas_vec3 velocity);
+    void (*shape)(void *context, const cas_shape *shape, cas_collider_id collider, cas_vec3 velocity);
+    void *context;
+} surface_visitor;
+
+// Visits, once each, the shapes whose bounds touch the query's box, its top and bottom included. Of a mesh it visits
+// every triangle that touches the box, and none whose bounds do not. The order of colliders depends on the world's
+// history. Which triangles come, and their order, depends only on the placed mesh and the box.
+void cas_world_visit_surfaces(const cas_world *world, const footprint_query *query, const surface_visitor *visitor);
 
 // The checked copy of the host, whose `simd` is never CAS_SIMD_BEST.
 const cas_host *cas_world_host(const cas_world *world);

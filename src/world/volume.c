@@ -27,33 +27,34 @@ box_entry cas_entry_of_box(const cas_shape *box, int32_t index, int32_t axes) {
     return (box_entry){core, 0.0f, make_ref(index, CAS_SHAPE_BOX)};
 }
 
-cas_status cas_boxes_reserve(box_pool *pool, const cas_host *host, int32_t count) {
+cas_status cas_pool_reserve(item_pool *pool, const cas_host *host, int32_t count, size_t item_size) {
     if (count <= pool->free_count) {
         return CAS_OK;
     }
     int32_t capacity = next_capacity(pool->capacity, pool->capacity + count - pool->free_count);
-    box_slot *slots = cas_grow(host, pool->slots, (size_t)pool->capacity, (size_t)capacity, sizeof *slots);
-    if (!slots) {
+    void *items = cas_grow(host, pool->items, (size_t)pool->capacity, (size_t)capacity, item_size);
+    if (!items) {
         return CAS_ERROR_MEMORY;
     }
-    pool->slots = slots;
+    pool->items = items;
     for (int32_t index = capacity - 1; index >= pool->capacity; index--) {
-        cas_boxes_remove(pool, index);
+        cas_pool_remove(pool, index, item_size);
     }
     pool->capacity = capacity;
     return CAS_OK;
 }
 
-int32_t cas_boxes_add(box_pool *pool, const cas_shape *box) {
+int32_t cas_pool_add(item_pool *pool, const void *item, size_t item_size) {
     int32_t index = pool->first_free;
-    pool->first_free = pool->slots[index].next_free;
+    char *place = (char *)pool->items + (size_t)index * item_size;
+    memcpy(&pool->first_free, place, sizeof pool->first_free);
+    memcpy(place, item, item_size);
     pool->free_count--;
-    pool->slots[index].box = (stored_box){box->a, box->b, box->rotation};
     return index;
 }
 
-void cas_boxes_remove(box_pool *pool, int32_t index) {
-    pool->slots[index].next_free = pool->first_free;
+void cas_pool_remove(item_pool *pool, int32_t index, size_t item_size) {
+    memcpy((char *)pool->items + (size_t)index * item_size, &pool->first_free, sizeof pool->first_free);
     pool->first_free = index;
     pool->free_count++;
 }

@@ -1,17 +1,18 @@
 // How a collider's shape is stored.
 //
 // An AABB, a sphere and a capsule are each a box and a radius, so their entry is the shape itself, and a
-// query needs nothing else. A capsule runs along a diagonal of its box, and the entry's tag says which. Only a rotated
-// box needs more room: its entry holds its bounds, and the box lies in a pool.
+// query needs nothing else. A capsule runs along a diagonal of its box, and the entry's tag says which. A rotated
+// box and a placed mesh need more room: the entry holds the bounds, and the rest lies in a pool.
 #ifndef CAS_WORLD_VOLUME_H
 #define CAS_WORLD_VOLUME_H
 
-#include "base/host.h"
-#include "geometry/solid.h"
-#include "world/entry.h"
+#include "world/mesh.h"
 
 // A tag is the shape's kind, and then a bit for each axis along which a capsule runs downward.
 enum { TAG_KIND_MASK = 7, TAG_FIRST_FLIP = 8 };
+
+// A kind of shape that only this module knows. Its `a` and `b` are the corners of the mesh's bounds.
+enum { MESH_KIND = CAS_SHAPE_CAPSULE + 1 };
 
 typedef struct stored_box {
     cas_vec3 center;
@@ -19,18 +20,13 @@ typedef struct stored_box {
     cas_quat rotation;
 } stored_box;
 
-typedef union box_slot {
-    stored_box box;
-    int32_t next_free;
-} box_slot;
-
-// All zeros is an empty pool.
-typedef struct box_pool {
-    box_slot *slots;
+// Items of one size. A free one begins with the index of the next. All zeros is an empty pool.
+typedef struct item_pool {
+    void *items;
     int32_t capacity;
     int32_t free_count;
     int32_t first_free;
-} box_pool;
+} item_pool;
 
 static inline int32_t ref_kind(uint32_t ref) {
     return (int32_t)(ref_tag(ref) & TAG_KIND_MASK);
@@ -66,6 +62,16 @@ static inline box_entry entry_of_shape(const cas_shape *shape, int32_t index, in
     return shape->kind == CAS_SHAPE_BOX ? cas_entry_of_box(shape, index, axes) : entry_of_plain_shape(shape, index);
 }
 
+static inline bounds shape_bounds(const cas_shape *shape, int32_t axes) {
+    box_entry entry = entry_of_shape(shape, 0, axes);
+    return entry_bounds(&entry);
+}
+
+// Its radius leaves room for a ray that hits an edge by rounding.
+static inline box_entry entry_of_mesh(const placed_mesh *placed, int32_t index) {
+    return (box_entry){placed->extent, CULLING_SLACK * placed->farthest, make_ref(index, MESH_KIND)};
+}
+
 // The shape of an entry that is not a rotated box.
 static inline cas_shape shape_of_plain_entry(const box_entry *entry) {
     cas_shape shape = {
@@ -80,12 +86,12 @@ static inline cas_shape shape_of_plain_entry(const box_entry *entry) {
     return shape;
 }
 
-// Makes room for `count` more boxes.
-cas_status cas_boxes_reserve(box_pool *pool, const cas_host *host, int32_t count);
+// Makes room for `count` more items.
+cas_status cas_pool_reserve(item_pool *pool, const cas_host *host, int32_t count, size_t item_size);
 
-// Stores a box, for which there must be room, and returns its index.
-int32_t cas_boxes_add(box_pool *pool, const cas_shape *box);
+// Stores an item, for which there must be room, and returns its index.
+int32_t cas_pool_add(item_pool *pool, const void *item, size_t item_size);
 
-void cas_boxes_remove(box_pool *pool, int32_t index);
+void cas_pool_remove(item_pool *pool, int32_t index, size_t item_size);
 
 #endif

@@ -9,7 +9,7 @@ static cas_status cast_one(const cas_world *world, const cas_ray *ray, const cas
     if (!world || !ray || !hit) {
         return CAS_ERROR_NULL;
     }
-    return CAS_PICK_KERNEL(cas_search_ray, world->host.simd)(&world->set, ray, filter, any, hit);
+    return CAS_PICK_KERNEL(cas_search_ray, world->host.simd)(&world->set, ray, filter, any, hit, NULL);
 }
 
 cas_status cas_world_cast(const cas_world *world, const cas_ray *ray, const cas_filter *filter, cas_world_hit *hit) {
@@ -20,6 +20,18 @@ cas_status cas_world_cast_any(const cas_world *world, const cas_ray *ray, const 
     cas_world_hit hit;
     CAS_TRY(blocked ? cast_one(world, ray, filter, true, &hit) : CAS_ERROR_NULL);
     *blocked = hit.hit.kind != CAS_HIT_NONE;
+    return CAS_OK;
+}
+
+cas_status cas_world_cast_triangle(const cas_world *world, const cas_ray *ray, const cas_filter *filter,
+                                   cas_triangle_hit *hit) {
+    if (!world || !ray || !hit) {
+        return CAS_ERROR_NULL;
+    }
+    cas_world_hit found;
+    int32_t triangle;
+    CAS_TRY(CAS_PICK_KERNEL(cas_search_ray, world->host.simd)(&world->set, ray, filter, false, &found, &triangle));
+    *hit = (cas_triangle_hit){found.hit, found.collider, found.user_data, triangle, 0};
     return CAS_OK;
 }
 

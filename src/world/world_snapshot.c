@@ -1,20 +1,28 @@
 // Snapshots. They hold the colliders and not the broadphase, on which no result depends, so a restore builds it anew.
 //
 //     axes, the change log, the watch on speeds, the slots, and then each collider with its shape in order of index
-#include "world/state.h"
+//
+// A collider that has a mesh is followed by its transform. The mesh itself is the game's, and is named by its checksum.
+#include "world/mesh_catalog.h"
 
 typedef struct saved_collider {
     collider options;
     cas_shape shape;
 } saved_collider;
 
-_Static_assert(sizeof(saved_collider) == 72, "padding would put stray bytes in a snapshot");
+typedef struct saved_mesh {
+    uint64_t checksum;
+    cas_transform transform;
+} saved_mesh;
+
+_Static_assert(sizeof(saved_collider) == 72 && sizeof(saved_mesh) == 48, "padding would put stray bytes in a snapshot");
 
 // What a restore has read so far.
 typedef struct restoration {
     cas_world world;
     box_entry *entries;
     int32_t entry_count;
+    mesh_catalog catalog;
 } restoration;
 
 // Rises with any change to what is written, the layout of a struct included.
@@ -37,7 +45,7 @@ static void write_world(const void *object, byte_writer *writer) {
     cas_write_bytes(writer, &world->changes, used_size(&world->changes));
     cas_write_bytes(writer, &world->speeds, sizeof world->speeds);
 
-    // As cas_slots_write(), but without the links of slots in use, which depend on the history of the pool of boxes.
+    // As cas_slots_write(), but without the links of slots in use, which depend on the history of the pools.
     cas_write_u32(writer, (uint32_t)ids->count);
     cas_write_u32(writer, (uint32_t)(ids->live < ids->count ? ids->first_free : BVH_NONE));
     for (int32_t index = 0; index < ids->count; index++) {
@@ -48,6 +56,10 @@ static void write_world(const void *object, byte_writer *writer) {
         if (slot_in_use(ids, index)) {
             saved_collider saved = {world->set.colliders[index], shape_at(&world->set, index)};
             cas_write_bytes(writer, &saved, sizeof saved);
+            const placed_mesh *placed = mesh_at(&world->set, index);
+            if (placed) {
+                cas_write_bytes(writer, &(saved_mesh){placed->mesh->checksum, placed->transform}, sizeof(saved_mesh));
+            }
         }
     }
 }
@@ -56,19 +68,41 @@ cas_status cas_world_save(const cas_world *world, void *buffer, size_t capacity,
     return cas_parcel_save(snapshot_kind(), write_world, world, buffer, capacity, size);
 }
 
+static cas_status read_mesh(restoration *next, byte_reader *reader, int32_t index, box_entry *entry) {
+    saved_mesh saved;
+    cas_read_bytes(reader, &saved, sizeof saved);
+    if (reader->overrun) {
+        return CAS_ERROR_CORRUPT;
+    }
+    const cas_mesh *mesh = cas_catalog_find(&next->catalog, saved.checksum);
+    placed_mesh placed;
+    if (!mesh || cas_place_mesh(mesh, saved.transform, &placed) != CAS_OK) {
+        return mesh ? CAS_ERROR_CORRUPT : CAS_ERROR_MISMATCH;
+    }
+    CAS_TRY(cas_pool_reserve(&next->world.set.meshes, &next->world.host, 1, sizeof placed));
+    store_mesh(&next->world.set, index, &placed);
+    *entry = entry_of_mesh(&placed, index);
+    return CAS_OK;
+}
+
 static cas_status read_collider(restoration *next, byte_reader *reader, int32_t index, box_entry *entry) {
     collider_set *set = &next->world.set;
     saved_collider saved;
     cas_read_bytes(reader, &saved, sizeof saved);
-    if (check_shape(&saved.shape) != CAS_OK || check_vec3(saved.options.velocity) != CAS_OK) {
+    bool has_mesh = saved.shape.kind == MESH_KIND && reader->version != CAS_SNAPSHOT_VERSION;
+    if (reader->overrun || (!has_mesh && check_shape(&saved.shape) != CAS_OK) ||
+        check_vec3(saved.options.velocity) != CAS_OK) {
         return CAS_ERROR_CORRUPT;
     }
     set->colliders[index] = saved.options;
     set_layers(set, index, saved.options.layers);
     set->ids.slots[index].link = BVH_NONE;
+    if (has_mesh) {
+        return read_mesh(next, reader, index, entry);
+    }
     if (saved.shape.kind == CAS_SHAPE_BOX) {
-        CAS_TRY(cas_boxes_reserve(&set->boxes, &next->world.host, 1));
-        set->ids.slots[index].link = cas_boxes_add(&set->boxes, &saved.shape);
+        CAS_TRY(cas_pool_reserve(&set->boxes, &next->world.host, 1, sizeof(stored_box)));
+        store_shape(set, index, &saved.shape);
     }
     *entry = entry_of_shape(&saved.shape, index, next->world.axes);
     return CAS_OK;
@@ -78,7 +112,7 @@ static cas_status read_colliders(restoration *next, byte_reader *reader) {
     collider_set *set = &next->world.set;
     const cas_host *host = &next->world.host;
     CAS_TRY(cas_slots_read(&set->ids, host, reader, CAS_MAX_COLLIDERS));
-    if (reader_left(reader) != (size_t)set->ids.live * sizeof(saved_collider)) {
+    if (reader_left(reader) < (size_t)set->ids.live * sizeof(saved_collider)) {
         return CAS_ERROR_CORRUPT;
     }
     CAS_TRY(cas_colliders_reserve(set, host, set->ids.count));
@@ -91,6 +125,9 @@ static cas_status read_colliders(restoration *next, byte_reader *reader) {
         if (slot_in_use(&set->ids, index)) {
             CAS_TRY(read_collider(next, reader, index, &next->entries[read++]));
         }
+    }
+    if (reader_left(reader) != 0) {
+        return CAS_ERROR_CORRUPT;
     }
     return cas_broadphase_build(&set->phase, host, next->entries, next->entry_count);
 }
@@ -154,6 +191,11 @@ static cas_status read_world(restoration *next, byte_reader *reader, cas_error *
         return CAS_FAIL(error, CAS_ERROR_MISMATCH, "axes", -1, "the snapshot is of a world with other axes");
     }
     cas_status status = read_colliders(next, reader);
+    if (status == CAS_ERROR_MISMATCH) {
+        return CAS_FAIL(error, status, "meshes", (int32_t)reader->offset,
+                        "before byte %d: the snapshot has a mesh that is neither in the world nor among those given",
+                        (int)reader->offset);
+    }
     if (status != CAS_OK) {
         return CAS_FAIL(error, status, "colliders", (int32_t)reader->offset, "before byte %d: %s", (int)reader->offset,
                         cas_status_text(status));
@@ -161,7 +203,8 @@ static cas_status read_world(restoration *next, byte_reader *reader, cas_error *
     return blame(error, speeds_make_sense(world) ? CAS_OK : CAS_ERROR_CORRUPT, "speeds");
 }
 
-cas_status cas_world_restore(cas_world *world, const void *data, size_t size, cas_error *error) {
+cas_status cas_world_restore_with_meshes(cas_world *world, const void *data, size_t size, const cas_mesh *const *meshes,
+                                         int32_t mesh_count, cas_error *error) {
     if (!world) {
         return blame(error, CAS_ERROR_NULL, "world");
     }
@@ -169,11 +212,17 @@ cas_status cas_world_restore(cas_world *world, const void *data, size_t size, ca
     CAS_TRY(cas_parcel_open(snapshot_kind(), data, size, &reader, error));
     restoration next = {.world = *world};
     next.world.set = (collider_set){0};
+    CAS_TRY(cas_catalog_create(&next.catalog, world, meshes, mesh_count, error));
     cas_status status = read_world(&next, &reader, error);
+    cas_catalog_destroy(&next.catalog, &world->host);
     cas_release(&world->host, next.entries, (size_t)next.entry_count, sizeof *next.entries);
     cas_colliders_destroy(status == CAS_OK ? &world->set : &next.world.set, &world->host);
     if (status == CAS_OK) {
         *world = next.world;
     }
     return status;
+}
+
+cas_status cas_world_restore(cas_world *world, const void *data, size_t size, cas_error *error) {
+    return cas_world_restore_with_meshes(world, data, size, NULL, 0, error);
 }

@@ -1,1 +1,1 @@
-cas_add_tests(geometry cast overlap)
+cas_add_tests(geometry cast overlap triangle)

@@ -1,1 +1,1 @@
-cas_add_tests(world queries grid colliders input memory snapshot steering bvh)
+cas_add_tests(world queries grid colliders input memory snapshot steering bvh mesh_queries mesh_footprints)

@@ -1,0 +1,161 @@
+// A mesh, which is a BVH of its own with the triangles in its leaves, and a mesh as it is placed in a world.
+//
+// What a placed mesh consists of is its corners, transformed and rounded to floats. Every exact test is on those, in
+// the world's frame, so a scale that differs between the axes is no special case. The BVH is searched in the mesh's
+// frame and only culls, with room for rounding.
+#ifndef CAS_WORLD_MESH_H
+#define CAS_WORLD_MESH_H
+
+#include "base/dispatch.h"
+#include "base/host.h"
+#include "geometry/triangle.h"
+#include "world/entry.h"
+
+#include <cas/mesh.h>
+
+enum {
+    MESH_WIDTH = 8,                                // Children in a node, and triangles in a leaf.
+    MESH_MAX_DEPTH = 32,                           // The builder keeps to this,
+    MESH_STACK_SIZE = MESH_WIDTH * MESH_MAX_DEPTH, // which bounds the nodes that a search can have waiting.
+    TRIANGLE_BATCH = 32
+};
+
+// A child's ref has the tag 0 for a node, and for a leaf the number of its triangles. Children fill the first elements,
+// and the rest hold a box that is inside out.
+typedef struct mesh_node {
+    float planes[2][3][MESH_WIDTH]; // The low corners and the high ones.
+    uint32_t children[MESH_WIDTH];
+    uint32_t padding[MESH_WIDTH]; // To whole cache lines.
+} mesh_node;
+
+typedef struct mesh_leaf {
+    float corners[3][3][MESH_WIDTH]; // By corner and axis.
+    int32_t triangles[MESH_WIDTH];
+} mesh_leaf;
+
+// One block holds this and its arrays.
+struct cas_mesh {
+    cas_host host;
+    size_t size;
+    const mesh_node *nodes; // The first is the root.
+    const mesh_leaf *leaves;
+    const int32_t *places; // Of each triangle: a leaf's index times MESH_WIDTH, plus an element.
+    int32_t triangle_count;
+    bounds extent;
+    uint64_t checksum; // Of the triangles, and not of the BVH, which another release may build in another way.
+};
+
+typedef struct placed_mesh {
+    const cas_mesh *mesh;
+    cas_transform transform;
+    solid frame;    // Its position and rotation.
+    bool is_moved;  // And neither rotated nor scaled.
+    float farthest; // At least the size of any coordinate, during the transform and after it.
+    bounds extent;
+} placed_mesh;
+
+static inline cas_vec3 place_point(const placed_mesh *placed, cas_vec3 point) {
+    if (placed->is_moved) {
+        return v3_add(point, placed->transform.position);
+    }
+    dvec3 scale = d3_from(placed->transform.scale);
+    dvec3 scaled = {{(double)point.x * scale.at[0], (double)point.y * scale.at[1], (double)point.z * scale.at[2]}};
+    return d3_round(step_in_solid(&placed->frame, placed->frame.center, scaled));
+}
+
+static inline cas_vec3 leaf_corner(const mesh_leaf *leaf, int32_t element, int32_t corner) {
+    return (cas_vec3){leaf->corners[corner][0][element], leaf->corners[corner][1][element],
+                      leaf->corners[corner][2][element]};
+}
+
+static inline void place_corners(const placed_mesh *placed, const mesh_leaf *leaf, int32_t element, cas_vec3 *corners) {
+    for (int32_t corner = 0; corner < 3; corner++) {
+        corners[corner] = place_point(placed, leaf_corner(leaf, element, corner));
+    }
+}
+
+static inline void place_triangle(const placed_mesh *placed, int32_t triangle, cas_vec3 *corners) {
+    int32_t place = placed->mesh->places[triangle];
+    place_corners(placed, &placed->mesh->leaves[place / MESH_WIDTH], place % MESH_WIDTH, corners);
+}
+
+static inline bounds triangle_bounds(const cas_vec3 *corners) {
+    return bounds_join(bounds_join(bounds_between(corners[0], corners[0]), bounds_between(corners[1], corners[1])),
+                       bounds_between(corners[2], corners[2]));
+}
+
+static inline uint64_t mix_checksum(uint64_t checksum, uint64_t word) {
+    checksum = (checksum + word + 1u) * 0x9e3779b97f4a7c15u;
+    return checksum ^ checksum >> 32;
+}
+
+// mesh_build.c
+
+// What a mesh is made from. It has been checked.
+typedef struct triangle_source {
+    void (*read)(const void *context, int32_t triangle, cas_vec3 *corners);
+    const void *context;
+    int32_t count;
+} triangle_source;
+
+cas_status cas_mesh_build(const cas_host *host, const triangle_source *source, cas_mesh **mesh);
+
+// mesh_kernel.c
+
+// Some triangles as they are placed.
+typedef struct triangle_batch {
+    cas_vec3 corners[TRIANGLE_BATCH][3];
+    int32_t triangles[TRIANGLE_BATCH];
+    int32_t count;
+} triangle_batch;
+
+// Returns true to end the search.
+typedef bool triangles_fn(void *context, const triangle_batch *batch);
+
+// Visits every triangle that touches a box, and none whose bounds do not, in an order that depends only on the mesh.
+// Returns whether the visitor ended it.
+typedef bool cas_search_mesh_box_fn(const placed_mesh *placed, const bounds *box, triangles_fn *visit, void *context);
+CAS_DECLARE_KERNEL(cas_search_mesh_box);
+
+// A triangle, or CAS_NO_TRIANGLE, and the distance to it.
+typedef struct found_triangle {
+    int32_t triangle;
+    float distance;
+    cas_vec3 corners[3];
+} found_triangle;
+
+// These two improve on `found`, which starts as no triangle at the farthest distance that is of interest.
+typedef void cas_search_mesh_point_fn(const placed_mesh *placed, cas_vec3 point, found_triangle *found);
+CAS_DECLARE_KERNEL(cas_search_mesh_point);
+
+// Besides the cas_cast_flags: any hit will do.
+enum { CAST_ANY = 2 };
+
+// The distance is that of cas_distance_to_triangle().
+typedef void cas_search_mesh_ray_fn(const placed_mesh *placed, const cas_ray *ray, uint32_t flags,
+                                    found_triangle *found);
+CAS_DECLARE_KERNEL(cas_search_mesh_ray);
+
+static inline bool visit_triangles(const placed_mesh *placed, const bounds *box, triangles_fn *visit, void *context) {
+    return CAS_PICK_KERNEL(cas_search_mesh_box, placed->mesh->host.simd)(placed, box, visit, context);
+}
+
+// mesh_query.c
+
+// Checks a transform, and that it leaves the mesh within CAS_MAX_LENGTH.
+cas_status cas_place_mesh(const cas_mesh *mesh, cas_transform transform, placed_mesh *placed);
+
+// As cas_cast_at_shape(), but returns the triangle, or CAS_NO_TRIANGLE for a miss.
+int32_t cas_cast_at_mesh(const placed_mesh *placed, const cas_ray *ray, uint32_t flags, cas_hit *hit);
+
+found_triangle cas_nearest_triangle(const placed_mesh *placed, cas_vec3 point, float reach);
+
+// As cas_distance_to_shape(), but gives infinity for a mesh that is beyond `reach`.
+float cas_distance_to_mesh(const placed_mesh *placed, cas_vec3 point, float reach, cas_vec3 *nearest);
+
+// `box` holds the shape.
+bool cas_mesh_touches_shape(const placed_mesh *placed, const cas_shape *shape, const bounds *box);
+
+bool cas_meshes_touch(const placed_mesh *first, const placed_mesh *second);
+
+#endif

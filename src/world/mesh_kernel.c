@@ -1,0 +1,325 @@
+// Searches of a mesh's BVH: for a box, for the triangle nearest to a point, and along a ray.
+#define VF_AT_MOST_8 // MESH_WIDTH
+
+#include "world/entry_simd.h"
+
+// A vector from the world's frame, turned into the mesh's but not yet scaled.
+static inline cas_vec3 unrotate(const placed_mesh *placed, dvec3 vector) {
+    return d3_round(placed->is_moved ? vector : direction_in_solid(&placed->frame, vector));
+}
+
+static inline cas_vec3 unrotate_point(const placed_mesh *placed, cas_vec3 point) {
+    return unrotate(placed, d3_sub(d3_from(point), placed->frame.center));
+}
+
+static inline cas_vec3 unscale(const placed_mesh *placed, cas_vec3 vector) {
+    cas_vec3 scale = placed->transform.scale;
+    return placed->is_moved ? vector : (cas_vec3){vector.x / scale.x, vector.y / scale.y, vector.z / scale.z};
+}
+
+// What culling allows for rounding, in the world's units, for a query whose coordinates are of this size.
+static inline float slack_for(const placed_mesh *placed, float size) {
+    return CULLING_SLACK * (size + placed->farthest) + CAS_TINY;
+}
+
+static inline wide_box child_boxes(const mesh_node *node, int32_t first) {
+    return (wide_box){LOAD_WIDE3(node->planes[0], first), LOAD_WIDE3(node->planes[1], first)};
+}
+
+static inline wide_box triangle_boxes(const mesh_leaf *leaf, int32_t first) {
+    wide3 a = LOAD_WIDE3(leaf->corners[0], first);
+    wide3 b = LOAD_WIDE3(leaf->corners[1], first);
+    wide3 c = LOAD_WIDE3(leaf->corners[2], first);
+    return (wide_box){wide3_min(a, wide3_min(b, c)), wide3_max(a, wide3_max(b, c))};
+}
+
+static inline uint32_t filled_elements(uint32_t leaf_ref) {
+    return (1u << ref_tag(leaf_ref)) - 1u;
+}
+
+// A box in the mesh's frame that holds what a box of the world has of the mesh.
+static wide_box box_in_mesh(const placed_mesh *placed, const bounds *box) {
+    bounds part = bounds_common(*box, placed->extent);
+    cas_vec3 half = v3_scale(v3_sub(bounds_high(&part), bounds_low(&part)), 0.5f);
+    cas_vec3 center = unscale(placed, unrotate_point(placed, v3_add(bounds_low(&part), half)));
+    float reach[3];
+    for (int32_t axis = 0; axis < 3; axis++) {
+        reach[axis] = v3_dot(v3_abs(d3_round(placed->frame.axes[axis])), half) + slack_for(placed, 0.0f);
+    }
+    half = v3_abs(unscale(placed, (cas_vec3){reach[0], reach[1], reach[2]}));
+    return (wide_box){wide3_set(v3_sub(center, half)), wide3_set(v3_add(center, half))};
+}
+
+static inline void add_triangles(const placed_mesh *placed, const bounds *box, const mesh_leaf *leaf, uint32_t elements,
+                                 triangle_batch *batch) {
+    for (; elements; elements &= elements - 1) {
+        int32_t element = lowest_element(elements);
+        place_corners(placed, leaf, element, batch->corners[batch->count]);
+        batch->triangles[batch->count] = leaf->triangles[element];
+        bounds own = triangle_bounds(batch->corners[batch->count]);
+        batch->count += bounds_touch(&own, box);
+    }
+}
+
+bool CAS_KERNEL(cas_search_mesh_box)(const placed_mesh *placed, const bounds *box, triangles_fn *visit, void *context) {
+    if (!bounds_touch(box, &placed->extent)) {
+        return false;
+    }
+    wide_box area = box_in_mesh(placed, box);
+    triangle_batch batch;
+    batch.count = 0;
+    uint32_t waiting[MESH_STACK_SIZE];
+    waiting[0] = 0;
+    for (int32_t count = 1; count > 0;) {
+        uint32_t ref = waiting[--count];
+        uint32_t elements = 0;
+        if (ref_tag(ref) == 0) {
+            const mesh_node *node = &placed->mesh->nodes[ref];
+            for (int32_t first = 0; first < MESH_WIDTH; first += VF_WIDTH) {
+                elements |= boxes_touch(child_boxes(node, first), area) << first;
+            }
+            for (; elements; elements &= elements - 1) {
+                waiting[count++] = node->children[lowest_element(elements)];
+            }
+            continue;
+        }
+        const mesh_leaf *leaf = &placed->mesh->leaves[ref_index(ref)];
+        for (int32_t first = 0; first < MESH_WIDTH; first += VF_WIDTH) {
+            elements |= boxes_touch(triangle_boxes(leaf, first), area) << first;
+        }
+        add_triangles(placed, box, leaf, elements & filled_elements(ref), &batch);
+        if (batch.count > TRIANGLE_BATCH - MESH_WIDTH) {
+            if (visit(context, &batch)) {
+                return true;
+            }
+            batch.count = 0;
+        }
+    }
+    return batch.count > 0 && visit(context, &batch);
+}
+
+// Equal distances go to the lowest triangle, and CAS_NO_TRIANGLE comes after all.
+static inline void keep_if_nearer(found_triangle *found, int32_t triangle, float distance, const cas_vec3 *corners) {
+    if (distance < found->distance || (distance == found->distance && (uint32_t)triangle < (uint32_t)found->triangle)) {
+        *found = (found_triangle){triangle, distance, {corners[0], corners[1], corners[2]}};
+    }
+}
+
+typedef struct point_search {
+    wide_box point; // In the mesh's frame.
+    wide3 scale;    // Without its signs.
+    vf slack;
+} point_search;
+
+// No more than the distance in the world to anything in the boxes. It is infinite for one that is inside out.
+static inline vf least_distances(const point_search *search, wide_box boxes) {
+    wide3 gap = wide3_max(gaps_between(boxes, search->point), wide3_set((cas_vec3){0.0f, 0.0f, 0.0f}));
+    gap = (wide3){vf_mul(gap.x, search->scale.x), vf_mul(gap.y, search->scale.y), vf_mul(gap.z, search->scale.z)};
+    return vf_sub(vf_sqrt(wide3_dot(gap, gap)), search->slack);
+}
+
+static void measure_leaf(const placed_mesh *placed, cas_vec3 point, uint32_t ref, const float *least,
+                         found_triangle *found) {
+    const mesh_leaf *leaf = &placed->mesh->leaves[ref_index(ref)];
+    for (int32_t element = 0; element < (int32_t)ref_tag(ref); element++) {
+        if (least[element] <= found->distance) {
+            cas_vec3 corners[3];
+            place_corners(placed, leaf, element, corners);
+            triangle_face face = face_of(corners);
+            dvec3 offset = cas_offset_from_face(&face, d3_from(point));
+            keep_if_nearer(found, leaf->triangles[element], (float)sqrt(d3_dot(offset, offset)), corners);
+        }
+    }
+}
+
+void CAS_KERNEL(cas_search_mesh_point)(const placed_mesh *placed, cas_vec3 point, found_triangle *found) {
+    wide3 local = wide3_set(unscale(placed, unrotate_point(placed, point)));
+    point_search search = {
+        {local, local}, wide3_set(v3_abs(placed->transform.scale)), vf_set(slack_for(placed, v3_magnitudes(point)))};
+    waiting_node waiting[MESH_STACK_SIZE];
+    waiting[0] = (waiting_node){0, 0.0f};
+    for (int32_t count = 1; count > 0;) {
+        waiting_node next = waiting[--count];
+        if (next.distance > found->distance) {
+            continue;
+        }
+        bool is_leaf = ref_tag(next.ref) > 0;
+        float least[MESH_WIDTH];
+        for (int32_t first = 0; first < MESH_WIDTH; first += VF_WIDTH) {
+            wide_box boxes = is_leaf ? triangle_boxes(&placed->mesh->leaves[ref_index(next.ref)], first)
+                                     : child_boxes(&placed->mesh->nodes[next.ref], first);
+            vf_store(least + first, least_distances(&search, boxes));
+        }
+        if (is_leaf) {
+            measure_leaf(placed, point, next.ref, least, found);
+            continue;
+        }
+        for (int32_t element = 0, siblings = count; element < MESH_WIDTH; element++) {
+            if (least[element] <= found->distance) {
+                uint32_t child = placed->mesh->nodes[next.ref].children[element];
+                wait_in_order(waiting, siblings, count++, (waiting_node){child, least[element]});
+            }
+        }
+    }
+}
+
+// A ray in the mesh's frame. Its direction is scaled with the rest, so distances along it are those of the world.
+typedef struct local_ray {
+    // Moving the origin forward and back by the margin does what widening each box would.
+    wide3 near_origin;
+    wide3 far_origin;
+    wide3 inverse;
+    size_t near_rows[3]; // In a node's planes, as floats.
+    size_t far_rows[3];
+    // For triangles, the axes are in an order in which the ray is longest along the last.
+    int32_t axes[3];
+    float origin[3];
+    float slopes[3];  // The first two parts of the direction, and 1, each over the last.
+    float margins[2]; // Across the ray, and along it.
+} local_ray;
+
+static inline void aim(const placed_mesh *placed, const cas_ray *ray, local_ray *local) {
+    cas_vec3 from = unscale(placed, unrotate_point(placed, ray->origin));
+    cas_vec3 towards = unscale(placed, unrotate(placed, d3_from(ray->direction)));
+    float reach = ray->radius + slack_for(placed, v3_magnitudes(ray->origin) + ray->radius);
+    cas_vec3 widening = v3_abs(unscale(placed, (cas_vec3){reach, reach, reach}));
+    cas_vec3 inverted = {1.0f / towards.x, 1.0f / towards.y, 1.0f / towards.z};
+    cas_vec3 lead = {copysignf(widening.x, towards.x), copysignf(widening.y, towards.y),
+                     copysignf(widening.z, towards.z)};
+    local->near_origin = wide3_set(v3_add(from, lead));
+    local->far_origin = wide3_set(v3_sub(from, lead));
+    local->inverse = wide3_set(inverted);
+
+    const float origin[] = {from.x, from.y, from.z};
+    const float direction[] = {towards.x, towards.y, towards.z};
+    const float inverse[] = {inverted.x, inverted.y, inverted.z};
+    const float margin[] = {widening.x, widening.y, widening.z};
+    int32_t z = fabsf(direction[1]) > fabsf(direction[0]);
+    z += (fabsf(direction[2]) > fabsf(direction[z])) * (2 - z);
+    for (int32_t i = 0; i < 3; i++) {
+        size_t backward = inverse[i] < 0.0f;
+        local->near_rows[i] = (3 * backward + (size_t)i) * MESH_WIDTH;
+        local->far_rows[i] = (3 * (1 - backward) + (size_t)i) * MESH_WIDTH;
+        int32_t axis = (z + 1 + i) % 3;
+        local->axes[i] = axis;
+        local->origin[i] = origin[axis];
+        local->slopes[i] = i < 2 ? direction[axis] * inverse[z] : inverse[z];
+    }
+    local->margins[0] = maxf(margin[local->axes[0]] + fabsf(local->slopes[0]) * margin[z],
+                             margin[local->axes[1]] + fabsf(local->slopes[1]) * margin[z]);
+    local->margins[1] = margin[z] * fabsf(inverse[z]);
+}
+
+static inline wide3 load_rows(const mesh_node *node, const size_t *rows, int32_t first) {
+    const float *planes = (const float *)(const void *)node + first;
+    return (wide3){vf_load(planes + rows[0]), vf_load(planes + rows[1]), vf_load(planes + rows[2])};
+}
+
+static inline uint32_t cull_children(const local_ray *local, const mesh_node *node, float limit, float *enters) {
+    uint32_t elements = 0;
+    for (int32_t first = 0; first < MESH_WIDTH; first += VF_WIDTH) {
+        passage inside =
+            pass_corners(wide3_sub(load_rows(node, local->near_rows, first), local->near_origin),
+                         wide3_sub(load_rows(node, local->far_rows, first), local->far_origin), local->inverse);
+        vf_store(enters + first, inside.enter);
+        elements |= elements_within(inside, vf_set(limit)) << first;
+    }
+    return elements;
+}
+
+// A corner as the ray sees it: two coordinates across it, and the distance along it.
+static inline wide3 project_corner(const local_ray *local, const float (*rows)[MESH_WIDTH], int32_t first) {
+    vf x = vf_sub(vf_load(rows[local->axes[0]] + first), vf_set(local->origin[0]));
+    vf y = vf_sub(vf_load(rows[local->axes[1]] + first), vf_set(local->origin[1]));
+    vf z = vf_sub(vf_load(rows[local->axes[2]] + first), vf_set(local->origin[2]));
+    return (wide3){vf_sub(x, vf_mul(z, vf_set(local->slopes[0]))), vf_sub(y, vf_mul(z, vf_set(local->slopes[1]))),
+                   vf_mul(z, vf_set(local->slopes[2]))};
+}
+
+static inline vf side_of_edge(wide3 start, wide3 end) {
+    return vf_sub(vf_mul(start.x, end.y), vf_mul(start.y, end.x));
+}
+
+// The triangles that the ray passes within its margin of. Moving the ray by that changes the value for an edge by at
+// most the margin times the triangle's size.
+static inline uint32_t cull_triangles(const local_ray *local, const mesh_leaf *leaf, int32_t first, float limit) {
+    wide3 a = project_corner(local, leaf->corners[0], first);
+    wide3 b = project_corner(local, leaf->corners[1], first);
+    wide3 c = project_corner(local, leaf->corners[2], first);
+    wide3 low = wide3_min(a, wide3_min(b, c));
+    wide3 high = wide3_max(a, wide3_max(b, c));
+    vf zero = vf_set(0.0f);
+    vf across = vf_set(local->margins[0]);
+    vf aside = vf_max(vf_max(low.x, low.y), vf_sub(zero, vf_min(high.x, high.y)));
+    vf beyond = vf_max(vf_sub(low.z, vf_set(limit)), vf_sub(zero, high.z));
+    vmask near = vmask_and(vf_less_equal(aside, across), vf_less_equal(beyond, vf_set(local->margins[1])));
+
+    vf sides[] = {side_of_edge(a, b), side_of_edge(b, c), side_of_edge(c, a)};
+    vf outside = vf_min(vf_max(sides[0], vf_max(sides[1], sides[2])),
+                        vf_sub(zero, vf_min(sides[0], vf_min(sides[1], sides[2]))));
+    vf size = vf_add(vf_add(vf_sub(high.x, low.x), vf_sub(high.y, low.y)), across);
+    return vmask_bits(vmask_and(near, vf_less_equal(outside, vf_mul(across, size))));
+}
+
+NEVER_INLINE void cast_at_triangles(const placed_mesh *placed, const cas_ray *ray, uint32_t flags,
+                                    const mesh_leaf *leaf, uint32_t elements, found_triangle *found) {
+    for (; elements; elements &= elements - 1) {
+        int32_t element = lowest_element(elements);
+        cas_vec3 corners[3];
+        place_corners(placed, leaf, element, corners);
+        float distance = cas_distance_to_triangle(corners, ray);
+        bool starts_in = ray->radius > 0.0f ? distance < 0.0f : distance == 0.0f;
+        if (!(starts_in && (flags & CAS_CAST_SKIP_INSIDE))) {
+            keep_if_nearer(found, leaf->triangles[element], distance, corners);
+        }
+    }
+}
+
+// Returns the nearest of some children, and leaves the others waiting.
+ALWAYS_INLINE uint32_t choose_child(const mesh_node *node, uint32_t elements, const float *enters,
+                                    waiting_node *waiting, int32_t *count) {
+    if (!(elements & (elements - 1))) {
+        return node->children[lowest_element(elements)];
+    }
+    for (int32_t siblings = *count; elements; elements &= elements - 1) {
+        int32_t element = lowest_element(elements);
+        wait_in_order(waiting, siblings, (*count)++, (waiting_node){node->children[element], enters[element]});
+    }
+    return waiting[--*count].ref;
+}
+
+// Depth first, and the nearest child first.
+void CAS_KERNEL(cas_search_mesh_ray)(const placed_mesh *placed, const cas_ray *ray, uint32_t flags,
+                                     found_triangle *found) {
+    const mesh_node *nodes = placed->mesh->nodes;
+    const mesh_leaf *leaves = placed->mesh->leaves;
+    local_ray local;
+    aim(placed, ray, &local);
+    waiting_node waiting[MESH_STACK_SIZE];
+    int32_t count = 0;
+    float limit = found->distance;
+    for (uint32_t ref = 0;; ref = waiting[count].ref) {
+        while (ref_tag(ref) == 0) {
+            float enters[MESH_WIDTH];
+            uint32_t children = cull_children(&local, &nodes[ref], limit, enters);
+            if (!children) {
+                break;
+            }
+            ref = choose_child(&nodes[ref], children, enters, waiting, &count);
+        }
+        uint32_t elements = 0;
+        for (int32_t first = 0; first < (int32_t)ref_tag(ref); first += VF_WIDTH) {
+            elements |= cull_triangles(&local, &leaves[ref_index(ref)], first, limit) << first;
+        }
+        if (elements) {
+            cast_at_triangles(placed, ray, flags, &leaves[ref_index(ref)], elements & filled_elements(ref), found);
+            limit = maxf(found->distance, 0.0f);
+            count = (flags & CAST_ANY) && found->triangle != CAS_NO_TRIANGLE ? 0 : count;
+        }
+        do {
+            if (count == 0) {
+                return;
+            }
+        } while (waiting[--count].distance > limit);
+    }
+}
