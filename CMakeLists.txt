@@ -41,6 +41,12 @@ if(CAS_PROGRAMS OR CAS_TESTS)
 endif()
 
 if(CAS_PROGRAMS)
+    # Only the command's OBJ reader is C++, but every folder that links it must know the language.
+    include(CheckLanguage)
+    check_language(CXX)
+    if(CMAKE_CXX_COMPILER)
+        enable_language(CXX)
+    endif()
     add_subdirectory(src/replay)
     add_subdirectory(src/tool)
     add_subdirectory(examples)

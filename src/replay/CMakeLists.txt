@@ -10,7 +10,8 @@ add_custom_command(
     DEPENDS embed.cmake viewer/page.html viewer/page.css ${modules}
     VERBATIM)
 
-add_library(cas_replay STATIC contact_check.c frames.c plan.c recording.c replay.c scenery.c write.c page.c)
+add_library(cas_replay STATIC frames.c plan.c recording.c replay.c scenery.c write.c page.c)
+target_sources(cas_replay PRIVATE collider_contact.c contact_check.c)
 target_include_directories(cas_replay PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(cas_replay PRIVATE _CRT_SECURE_NO_WARNINGS)
 target_link_libraries(cas_replay PUBLIC cas::cas $<$<BOOL:${UNIX}>:m> PRIVATE cas_warnings)

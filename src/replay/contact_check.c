@@ -1,12 +1,11 @@
 #include "replay/contact_check.h"
 
+#include "replay/collider_contact.h"
+#include "replay/vec3.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
-
-#define SOLID_SHARE 0.99f // Of a radius. Grazing the rest is no contact.
-
-enum { MAX_CANDIDATES = 16 }; // Colliders that are tried for one body.
 
 // A body in a strip of ground that is as wide as the widest body.
 typedef struct replay_cell {
@@ -14,14 +13,6 @@ typedef struct replay_cell {
     float along;
     replay_body *body;
 } replay_cell;
-
-static float dot(cas_vec3 a, cas_vec3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static cas_vec3 add_scaled(cas_vec3 a, cas_vec3 b, float scale) {
-    return (cas_vec3){a.x + b.x * scale, a.y + b.y * scale, a.z + b.z * scale};
-}
 
 static cas_status list_ids(const replay_contact_check *check, int32_t *count) {
     return check->crowd ? cas_crowd_list_agents(check->crowd, check->ids, check->capacity, count)
@@ -55,7 +46,8 @@ static replay_body read_agent(const cas_crowd *crowd, cas_agent_id id) {
     cas_agent_get_state(crowd, id, &state, sizeof state);
     cas_agent_get_def(crowd, id, &def, sizeof def);
     float speed = copysignf(sqrtf(dot(state.velocity, state.velocity)), dot(state.velocity, state.forward));
-    return (replay_body){COMMON_FIELDS(state, def), .speed = speed, .steering = state.steering};
+    float grade = def.flags & CAS_AGENT_FOLLOW_GROUND ? tanf(def.max_slope) : 0;
+    return (replay_body){COMMON_FIELDS(state, def), .grade = grade, .speed = speed, .steering = state.steering};
 }
 
 static replay_body read_runner(const cas_track *track, cas_runner_id id) {
@@ -67,37 +59,13 @@ static replay_body read_runner(const cas_track *track, cas_runner_id id) {
                          .steering = {.brake = state.brake}};
 }
 
-// A cylinder is the part that its bounding box and its capsule share, so a collider must touch both.
-static int32_t collider_touched(const replay_contact_check *check, const replay_body *body) {
-    float radius = SOLID_SHARE * body->radius;
-    cas_vec3 level = add_scaled((cas_vec3){1, 1, 1}, check->up, -1);
-    cas_vec3 feet = add_scaled(body->position, check->up, body->step_height);
-    cas_vec3 head = add_scaled(body->position, check->up, body->height);
-    cas_shape box = cas_shape_aabb(add_scaled(feet, level, -radius), add_scaled(head, level, radius));
-    cas_shape capsule = cas_shape_capsule(feet, head, radius);
-    cas_filter filter = {.mask = body->collider_mask};
-    cas_collider_id ids[MAX_CANDIDATES];
-    int32_t count = 0;
-    cas_world_find_overlaps(check->world, &capsule, &filter, ids, MAX_CANDIDATES, &count);
-    for (int32_t i = 0; i < count && i < MAX_CANDIDATES; i++) {
-        cas_shape shape;
-        cas_collider_def def;
-        int32_t overlap = 0;
-        if (cas_collider_get_shape(check->world, ids[i], &shape) == CAS_OK &&
-            cas_shape_overlap(&box, &shape, &overlap) == CAS_OK && overlap &&
-            cas_collider_get_def(check->world, ids[i], &def, sizeof def) == CAS_OK) {
-            return dot(def.velocity, def.velocity) > 0 ? CAS_CAUSE_MOVER : CAS_CAUSE_OBSTACLE;
-        }
-    }
-    return CAS_CAUSE_NONE;
-}
-
 static bool bodies_touch(cas_vec3 up, const replay_body *first, const replay_body *second) {
     cas_vec3 apart = add_scaled(second->position, first->position, -1);
     float rise = dot(apart, up);
     cas_vec3 level = add_scaled(apart, up, -rise);
     float reach = first->radius + second->radius - (1 - SOLID_SHARE) * fminf(first->radius, second->radius);
-    return rise < first->height && -rise < second->height && dot(level, level) < reach * reach;
+    return rise < SOLID_SHARE * first->height && -rise < SOLID_SHARE * second->height &&
+           dot(level, level) < reach * reach;
 }
 
 static int compare_cells(const void *first_cell, const void *second_cell) {
@@ -147,7 +115,7 @@ cas_status replay_contact_check_update(replay_contact_check *check) {
         replay_body *body = &check->bodies[i];
         *body = check->crowd ? read_agent(check->crowd, ((const cas_agent_id *)check->ids)[i])
                              : read_runner(check->track, ((const cas_runner_id *)check->ids)[i]);
-        body->touches = collider_touched(check, body);
+        status = status == CAS_OK ? replay_find_collider_contact(check, body) : status;
         widest = fmaxf(widest, 2 * body->radius);
     }
     if (check->count > 1) {
@@ -160,6 +128,7 @@ void replay_contact_check_free(replay_contact_check *check) {
     free(check->bodies);
     free(check->ids);
     free(check->cells);
+    free(check->triangles);
     *check =
         (replay_contact_check){.world = check->world, .crowd = check->crowd, .track = check->track, .up = check->up};
 }

@@ -6,7 +6,9 @@
 
 #include <cas/cas.h>
 
-// An agent or a runner.
+#define SOLID_SHARE 0.99f // Of a body's radius and height. Grazing the rest is no contact.
+
+// An agent or a runner: an upright cylinder, whose underside starts at the step height and rises outwards.
 typedef struct replay_body {
     uint32_t index; // Of its id, like the next.
     uint32_t generation;
@@ -19,6 +21,7 @@ typedef struct replay_body {
     float radius;
     float step_height;
     float height;
+    float grade; // How steeply the underside rises: that of the steepest ground that it follows, or else 0.
     uint32_t collider_mask;
     int32_t activity;
     int32_t cause;
@@ -38,6 +41,8 @@ typedef struct replay_contact_check {
     int32_t capacity;
     void *ids;                 // Of agents or runners.
     struct replay_cell *cells; // For finding pairs.
+    int32_t *triangles;        // Those of a mesh that are near a body.
+    size_t triangle_capacity;
 } replay_contact_check;
 
 // Brings `bodies` up to date.

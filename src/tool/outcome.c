@@ -1,5 +1,7 @@
 #include "tool/outcome.h"
 
+#include "tool/trace.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -14,14 +16,15 @@ bool outcome_begin(run_outcome *outcome, const scene_runner *runner, FILE *trace
         .trace = trace,
     };
     if (trace) {
-        fputs("step,id,x,y,heading\n", trace);
+        trace_write_header(runner->scene, trace);
     }
     return outcome->characters || FAIL_MEMORY(problem);
 }
 
 static scene_point place_in_scene(const scene_runner *runner, const replay_body *body) {
     return (scene_point){runner->origin.x + (double)body->position.x,
-                         runner->track ? body->distance : runner->origin.y + (double)body->position.y};
+                         runner->track ? body->distance : runner->origin.y + (double)body->position.y,
+                         runner->origin.z + (double)body->position.z};
 }
 
 static bool has_arrived(const tool_scene *scene, const scene_character *character, scene_point place) {
@@ -29,7 +32,8 @@ static bool has_arrived(const tool_scene *scene, const scene_character *characte
         return place.y >= scene->track.length;
     }
     scene_point goal = character->route[character->route_count - 1];
-    return hypot(place.x - goal.x, place.y - goal.y) <= character->arrive_radius + ARRIVAL_SLACK;
+    return hypot(place.x - goal.x, place.y - goal.y) <= character->arrive_radius + ARRIVAL_SLACK &&
+           fabs(place.z - goal.z) <= character->vehicle.height;
 }
 
 bool outcome_note_step(run_outcome *outcome, const scene_runner *runner, tool_problem *problem) {
@@ -39,8 +43,8 @@ bool outcome_note_step(run_outcome *outcome, const scene_runner *runner, tool_pr
         int32_t id = (int32_t)body->user_data;
         scene_point place = place_in_scene(runner, body);
         if (outcome->trace) {
-            double heading = atan2((double)body->forward.y, (double)body->forward.x) / SCENE_DEGREE;
-            fprintf(outcome->trace, "%d,%d,%.6f,%.6f,%.4f\n", runner->step, id, place.x, place.y, heading);
+            double heading = atan2((double)body->forward.y, (double)body->forward.x);
+            trace_write_row(runner->scene, runner->step, id, place, heading, outcome->trace);
         }
         character_outcome *result = &outcome->characters[id];
         result->activity = body->activity;

@@ -138,7 +138,9 @@ static bool open_outputs(const tool_arguments *arguments, scene_run *run, tool_p
     const char *trace = arguments->values[TRACE];
     const char *replay = arguments->values[REPLAY];
     interrupt_watch(); // From here on there are temporary files to remove.
-    return (!trace || output_open(&run->trace_file, trace, problem)) &&
+    return output_check_distinct(trace, run->scene.mesh_path, problem) &&
+           output_check_distinct(replay, run->scene.mesh_path, problem) &&
+           (!trace || output_open(&run->trace_file, trace, problem)) &&
            (!replay || (output_open(&run->replay_file, replay, problem) && begin_replay(run, problem))) &&
            outcome_begin(&run->outcome, &run->runner, run->trace_file.stream, problem);
 }

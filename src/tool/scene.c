@@ -4,7 +4,9 @@
 #include "tool/input.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 // The limits, which docs/command.md lists too.
 #define MAX_SCENE_FILE (64 * MEGABYTE)
@@ -16,6 +18,7 @@ enum {
     MAX_STEPS = 10000000,
     MAX_NAME = 200,         // Bytes.
     MAX_DESCRIPTION = 2000, // Bytes.
+    MAX_PATH_SIZE = 4000,   // Bytes.
     MAX_PRIORITY = 1000     // As in cas_agent_def.
 };
 static const field_range coordinates = {-1e7, 1e7}; // Wide enough for map coordinates.
@@ -24,6 +27,15 @@ static const field_range positive_amounts = {1e-3, 1e6};
 static const field_range degrees = {-1e6, 1e6};
 static const field_range time_steps = {1e-4, 10};
 static const field_range shares = {0, 1};
+static const field_range slopes = {0, 68}; // Degrees, as in cas_agent_def.
+
+#ifdef _WIN32
+#define PATH_SEPARATORS "/\\:"
+#define IS_ABSOLUTE(path) (strcspn(path, "/\\") == 0 || strchr(path, ':'))
+#else
+#define PATH_SEPARATORS "/"
+#define IS_ABSOLUTE(path) ((path)[0] == '/')
+#endif
 
 #define DEFAULT_STEP 0.02
 #define DEFAULT_TIME_LIMIT 60.0
@@ -49,12 +61,25 @@ static bool read_pair(json_field field, const char *form, field_range range, sce
     if (!field_tuple(&field, form, range, numbers, 2)) {
         return false;
     }
-    *point = (scene_point){numbers[0], numbers[1]};
+    *point = (scene_point){numbers[0], numbers[1], 0};
     return true;
 }
 
 static bool read_point(json_field field, scene_point *point) {
     return read_pair(field, "[x, y]", coordinates, point);
+}
+
+// A point on the ground, which on a mesh has a height.
+static bool read_place(json_field field, const tool_scene *scene, scene_point *point) {
+    double numbers[3];
+    if (!scene_has_mesh(scene)) {
+        return read_point(field, point);
+    }
+    if (!field_tuple(&field, "[x, y, z]", coordinates, numbers, 3)) {
+        return false;
+    }
+    *point = (scene_point){numbers[0], numbers[1], numbers[2]};
+    return true;
 }
 
 static bool read_angle(const json_field *object, const char *key, field_range range, double *radians) {
@@ -100,7 +125,7 @@ static bool read_key(const json_field *field, const scene_key *before, scene_key
     if (!field_tuple(field, "[time, x, y]", coordinates, numbers, 3)) {
         return false;
     }
-    *key = (scene_key){numbers[0], {numbers[1], numbers[2]}};
+    *key = (scene_key){numbers[0], {numbers[1], numbers[2], 0}};
     if (before && key->time < before->time) {
         return FIELD_REFUSE(field, "its time, %g, is earlier than that of the key before it", key->time);
     }
@@ -129,19 +154,26 @@ static bool read_moving_obstacle(const json_field *field, scene_moving_obstacle 
 
 // Part of the file format, so they do not follow the defaults of the library.
 static scene_vehicle default_vehicle(const tool_scene *scene) {
-    static const scene_vehicle walker = {0.4, 1.5, 0, 3, 5, 270 * SCENE_DEGREE, 0, 0};
-    static const scene_vehicle runner = {0.5, 10, 0, 6, 14, 0, 0, 9};
+    static const scene_vehicle runner = {0.5, 10, 0, 6, 14, 0, 0, 9, (double)SCENE_HEIGHT, 0, 0, 0};
+    scene_vehicle walker = {0.4, 1.5, 0, 3, 5, 270 * SCENE_DEGREE, 0, 0, 1.8, 0.3, 0.4, 35 * SCENE_DEGREE};
+    walker.height = scene_has_mesh(scene) ? walker.height : (double)SCENE_HEIGHT;
     return scene_has_track(scene) ? runner : walker;
 }
 
 // Changes the limits that an object's "vehicle" names. Those that the kind of scene has no use for may be zero.
 static bool read_vehicle(const json_field *object, const tool_scene *scene, scene_vehicle *vehicle) {
     static const char *const keys[] = {"radius",    "max_speed",     "max_reverse",     "max_accel",
-                                       "max_brake", "max_turn_rate", "min_turn_radius", "max_side_speed"};
+                                       "max_brake", "max_turn_rate", "min_turn_radius", "max_side_speed",
+                                       "height",    "step_height",   "max_drop",        "max_slope"};
+    enum { MESH_KEYS = 4 }; // The last of them.
     json_field field = field_member(object, "vehicle");
     bool on_track = scene_has_track(scene);
     return !field.value ||
-           (field_object(&field, keys, LENGTH_OF(keys), 0) &&
+           (field_object(&field, keys, LENGTH_OF(keys) - (scene_has_mesh(scene) ? 0 : MESH_KEYS), 0) &&
+            field_number(&field, "height", positive_amounts, &vehicle->height) &&
+            field_number(&field, "step_height", amounts, &vehicle->step_height) &&
+            field_number(&field, "max_drop", amounts, &vehicle->max_drop) &&
+            read_angle(&field, "max_slope", slopes, &vehicle->max_slope) &&
             field_number(&field, "radius", positive_amounts, &vehicle->radius) &&
             field_number(&field, "max_speed", amounts, &vehicle->max_speed) &&
             field_number(&field, "max_reverse", amounts, &vehicle->max_reverse) &&
@@ -169,9 +201,9 @@ static bool read_agent(const json_field *field, const tool_scene *scene, scene_c
     agent->route = allocate_items(&route, 1, CAS_MAX_ROUTE_POINTS, sizeof *agent->route, &agent->route_count);
     bool ok = agent->route != NULL;
     for (int32_t i = 0; ok && i < agent->route_count; i++) {
-        ok = read_point(field_item(&route, i), &agent->route[i]);
+        ok = read_place(field_item(&route, i), scene, &agent->route[i]);
     }
-    return ok && read_point(field_member(field, "position"), &agent->position) &&
+    return ok && read_place(field_member(field, "position"), scene, &agent->position) &&
            read_angle(field, "heading", degrees, &agent->heading) &&
            field_number(field, "arrive_radius", positive_amounts, &agent->arrive_radius) &&
            field_integer(field, "priority", -MAX_PRIORITY, MAX_PRIORITY, &agent->priority);
@@ -267,21 +299,53 @@ static bool read_characters(const json_field *root, tool_scene *scene) {
     return ok;
 }
 
+// The length of the folder that a path names, with its last slash.
+static size_t folder_length(const char *path) {
+    size_t length = strlen(path);
+    while (length > 0 && !strchr(PATH_SEPARATORS, path[length - 1])) {
+        length--;
+    }
+    return length;
+}
+
+static bool read_mesh_path(const json_field *root, int32_t version, tool_scene *scene) {
+    json_field field = field_member(root, "mesh");
+    if (version == 1) {
+        return !field.value || FIELD_REFUSE(&field, "a scene with a mesh needs \"version\": 2");
+    }
+    if (!field.value || scene_has_track(scene)) {
+        return FIELD_REFUSE(root, "a scene of version 2 has a \"mesh\" and \"agents\"");
+    }
+    char *path = NULL;
+    if (!field_text(root, "mesh", MAX_PATH_SIZE, &path)) {
+        return false;
+    }
+    int folder = IS_ABSOLUTE(path) ? 0 : (int)folder_length(scene->file);
+    size_t size = (size_t)folder + strlen(path) + 1;
+    scene->mesh_path = malloc(size);
+    if (scene->mesh_path) {
+        snprintf(scene->mesh_path, size, "%.*s%s", folder, scene->file, path);
+    }
+    free(path);
+    return scene->mesh_path || FAIL_MEMORY(root->problem);
+}
+
 // The version comes first: a later one may have keys that would be taken for slips.
 static bool read_scene(const json_field *root, tool_scene *scene) {
     static const char *const keys[] = {"version", "name",   "description", "step",  "time_limit", "obstacles",
-                                       "movers",  "agents", "vehicle",     "track", "runners"};
+                                       "movers",  "agents", "vehicle",     "track", "runners",    "mesh"};
     int32_t version = 1;
     if (!field_integer(root, "version", -INT32_MAX, INT32_MAX, &version)) {
         return false;
     }
-    if (version != 1) {
+    if (version != 1 && version != 2) {
         json_field field = field_member(root, "version");
-        return FIELD_REFUSE(&field, "this release reads scenes of version 1, not %d", version);
+        return FIELD_REFUSE(&field, "this release reads scenes of versions 1 and 2, not %d", version);
     }
     return field_object(root, keys, LENGTH_OF(keys), 0) && field_text(root, "name", MAX_NAME, &scene->name) &&
            field_text(root, "description", MAX_DESCRIPTION, &scene->description) && read_clock(root, scene) &&
-           read_track(root, &scene->track) && read_scenery(root, scene) && read_characters(root, scene);
+           read_track(root, &scene->track) && read_mesh_path(root, version, scene) && read_scenery(root, scene) &&
+           read_characters(root, scene);
 }
 
 bool scene_parse(const char *file, const void *data, size_t size, tool_scene *scene, tool_problem *problem) {
@@ -303,6 +367,14 @@ bool scene_load(const char *path, tool_scene *scene, tool_problem *problem) {
     }
     bool ok = scene_parse(path, bytes.data, bytes.size, scene, problem);
     free(bytes.data);
+    if (ok && scene_has_mesh(scene)) {
+        ok = input_read(scene->mesh_path, OBJ_MAX_MEGABYTES * MEGABYTE, &bytes, problem) &&
+             obj_parse(scene->mesh_path, bytes.data, bytes.size, &scene->mesh, problem);
+        free(bytes.data);
+    }
+    if (!ok) {
+        scene_free(scene);
+    }
     return ok;
 }
 
@@ -316,6 +388,8 @@ void scene_free(tool_scene *scene) {
     }
     free(scene->name);
     free(scene->description);
+    free(scene->mesh_path);
+    obj_free(&scene->mesh);
     free(scene->obstacles);
     free(scene->moving_obstacles);
     free(scene->characters);

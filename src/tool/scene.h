@@ -2,14 +2,12 @@
 #ifndef CAS_TOOL_SCENE_H
 #define CAS_TOOL_SCENE_H
 
-#include "tool/problem.h"
+#include "tool/obj_file.h"
 
 #define SCENE_DEGREE (3.14159265358979323846 / 180) // In radians.
 
-typedef struct scene_point {
-    double x;
-    double y;
-} scene_point;
+// In metres: of characters and obstacles on a flat plan. Every collider there is centred at half this height.
+#define SCENE_HEIGHT 2.0f
 
 typedef enum scene_shape { SCENE_CIRCLE, SCENE_BOX, SCENE_WALL } scene_shape;
 
@@ -43,6 +41,10 @@ typedef struct scene_vehicle {
     double max_turn_rate;
     double min_turn_radius;
     double max_side_speed;
+    double height;
+    double step_height; // On a mesh only, like the next two.
+    double max_drop;
+    double max_slope;
 } scene_vehicle;
 
 // An agent or a runner.
@@ -72,6 +74,8 @@ typedef struct tool_scene {
     const char *file; // As given to scene_parse(), for messages.
     char *name;       // May be null.
     char *description;
+    char *mesh_path; // From the working folder. Null on a flat plan, where every z is zero.
+    obj_mesh mesh;
     double step;
     int32_t step_count; // Within the time limit.
     scene_track track;
@@ -83,10 +87,11 @@ typedef struct tool_scene {
     int32_t character_count; // At least one.
 } tool_scene;
 
-// Reads a scene from the bytes of a file. `file` must outlive the scene. On failure there is nothing to free.
+// Reads a scene from the bytes of a file, but not its mesh. `file` must outlive the scene. On failure there is nothing
+// to free.
 bool scene_parse(const char *file, const void *data, size_t size, tool_scene *scene, tool_problem *problem);
 
-// Reads a file or pipe, and then does the same.
+// Reads a file or pipe, does the same, and reads the mesh.
 bool scene_load(const char *path, tool_scene *scene, tool_problem *problem);
 
 // A scene that is all zeros is left alone.
@@ -94,6 +99,10 @@ void scene_free(tool_scene *scene);
 
 static inline bool scene_has_track(const tool_scene *scene) {
     return scene->track.lane_count > 0;
+}
+
+static inline bool scene_has_mesh(const tool_scene *scene) {
+    return scene->mesh_path != NULL;
 }
 
 // The key that lists its characters.

@@ -6,9 +6,6 @@
 
 #include "tool/scene.h"
 
-// In metres. Every collider is centred at half this height, so its outline there is its footprint.
-#define SCENE_HEIGHT 2.0f
-
 // All zeros gives the defaults.
 typedef struct scene_runner_options {
     const cas_host *host;
@@ -22,7 +19,10 @@ typedef struct scene_runner_options {
 typedef struct scene_runner {
     const tool_scene *scene;
     scene_point origin; // The point of the scene that is the world's zero. It keeps floats precise far from [0, 0].
+    float bottom;       // The world's height at the foot of every obstacle,
+    float top;          // and at its top.
     cas_world *world;
+    cas_mesh *mesh;                    // Null on a flat plan.
     cas_crowd *crowd;                  // Null if the scene has a track.
     cas_track *track;                  // Null if it has none.
     cas_track_def track_def;           // What it was made from.
@@ -45,7 +45,7 @@ bool scene_runner_step(scene_runner *runner, tool_problem *problem);
 // Puts the moving obstacles where they are at a time, for a caller that steps the characters itself.
 cas_status scene_runner_place_moving_obstacles(const scene_runner *runner, double time);
 
-// A point of the scene, on the world's ground.
+// A point of the scene, in the world.
 cas_vec3 scene_runner_point(const scene_runner *runner, scene_point point);
 
 #endif

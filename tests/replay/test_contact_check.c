@@ -1,6 +1,7 @@
 // Who touches what.
 #include "base/random.h"
 #include "replay/contact_check.h"
+#include "replay/vec3.h"
 #include "support/support.h"
 
 static cas_world *world;
@@ -83,10 +84,70 @@ TEST(a_collider_counts_only_where_it_cuts_into_the_cylinder) {
     }
 }
 
+// Whether any of a grid of points on a triangle is in a body at zero of radius 1 that has grown by `margin`.
+static bool sampled_contact(const cas_vec3 *corners, float grade, float margin) {
+    enum { SAMPLES = 150 };
+    for (int32_t i = 0; i <= SAMPLES; i++) {
+        for (int32_t k = 0; i + k <= SAMPLES; k++) {
+            cas_vec3 point = add_scaled(corners[0], add_scaled(corners[1], corners[0], -1), (float)i / SAMPLES);
+            point = add_scaled(point, add_scaled(corners[2], corners[0], -1), (float)k / SAMPLES);
+            float out = hypotf(point.x, point.z);
+            if (out < 1 + margin && point.y < 1.8f + margin && point.y > 0.3f + grade * out - margin) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool touches_triangle(const cas_vec3 *corners) {
+    cas_mesh_def def;
+    cas_mesh_def_init(&def, sizeof def);
+    def.vertices = corners;
+    def.vertex_count = 3;
+    def.triangle_count = 1;
+    cas_mesh *mesh;
+    cas_collider_id id;
+    assert_ok(cas_mesh_create(&def, &mesh, NULL));
+    assert_ok(cas_collider_add_mesh(world, NULL, mesh, cas_transform_at((cas_vec3){0, 0, 0}), &id));
+    assert_ok(replay_contact_check_update(&check));
+    assert_ok(cas_collider_remove(world, id));
+    cas_mesh_destroy(mesh);
+    return check.bodies[0].touches == CAS_CAUSE_OBSTACLE;
+}
+
+TEST(a_triangle_touches_where_points_on_it_are_in_the_body) {
+    uint64_t random = 1;
+    cas_agent_def def;
+    cas_agent_def_init(&def, sizeof def);
+    def.radius = 1;
+    cas_agent_id id;
+    assert_ok(cas_agent_add(crowd, &def, (cas_pose){{0, 0, 0}, {0, 0, 1}}, &id, NULL));
+    int32_t touching = 0;
+    for (int32_t trial = 0; trial < 1000; trial++) {
+        def.flags = trial % 4 ? CAS_AGENT_FOLLOW_GROUND : 0;
+        def.max_slope = random_between(&random, 0.1f, 1.1f);
+        assert_ok(cas_agent_set_def(crowd, id, &def, NULL));
+        float grade = def.flags ? tanf(def.max_slope) : 0;
+        float height = random_between(&random, -0.5f, 2.2f);
+        cas_vec3 corners[3];
+        for (int32_t i = 0; i < 3; i++) {
+            corners[i].x = random_between(&random, -2.5f, 2.5f);
+            corners[i].y = height + (trial % 5 ? random_between(&random, -1, 1) : 0);
+            corners[i].z = random_between(&random, -2.5f, 2.5f);
+        }
+        bool touches = touches_triangle(corners);
+        assert_int_equal(touches, sampled_contact(corners, grade, touches ? 0.04f : -0.02f));
+        touching += touches;
+    }
+    assert_in_range(touching, 200, 800);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(bodies_on_one_storey_touch_as_brute_force_says, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_collider_counts_only_where_it_cuts_into_the_cylinder, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_triangle_touches_where_points_on_it_are_in_the_body, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -260,6 +260,72 @@ class Files(RunTest):
         self.assertEqual((run.returncode, self.files()), (1, before))
 
 
+def floors(*heights: float, east: float = 0) -> str:
+    """Level squares from -12 to 12, as OBJ."""
+    corners = [(east + x, z) for x, z in ((-12, -12), (12, -12), (12, 12), (-12, 12))]
+    return "".join("".join(f"v {x} {y} {z}\n" for x, z in corners) + "f -4 -3 -2 -1\n" for y in heights)
+
+
+class Meshes(RunTest):
+    def write_level(self, obj: str, *trips: list[list[float]], **keys: Any) -> None:
+        (self.folder / "level.obj").write_text(obj)
+        agents = [{"position": start, "route": [goal]} for start, goal in trips]
+        self.write({"version": 2, "mesh": "level.obj", "step": 0.05, "time_limit": 12, "agents": agents, **keys})
+
+    def places(self) -> list[list[float]]:
+        header, *rows = csv.reader(self.report("--trace", "-").splitlines())
+        self.assertEqual(header, [*Row._fields, "z"])
+        return [[float(x), float(y), float(z)] for _, _, x, y, _, z in rows]
+
+    def test_an_agent_is_put_on_the_ground_and_follows_it_uphill(self) -> None:
+        self.write_level("v -5 0 5\nv 5 0 5\nv 5 4 -15\nv -5 4 -15\nf 1 2 3 4\n", [[0, 0, 1.4], [0, 10, 2.5]])
+        places = self.places()
+        self.assertAlmostEqual(places[0][2], 1, 4)
+        self.assertLess(math.dist(places[-1][:2], [0, 10]), 0.401)
+        self.assertLess(max(abs(z - (1 + y / 5)) for _, y, z in places), 0.1)
+
+    def test_on_other_storeys_agents_do_not_touch_and_do_not_arrive(self) -> None:
+        self.write_level(floors(0, 3), [[0, 0, -0.2], [5, 0, 0]], [[0, 0, 3.2], [5, 0, 3]], [[0, 5, 0], [0, 5, 3]])
+        self.assertRegex(self.report(), "2 of 3 agents arrived in 12.00 s, and 0 touched")
+
+    def test_a_level_far_from_zero_runs_as_it_does_near_zero(self) -> None:
+        self.write_level(floors(0), [[0.3, 0, 0], [5.1, 2, 0]])
+        near = self.places()
+        self.write_level(floors(1600, east=7008), [[7008.3, 0, 1600], [7013.1, 2, 1600]])
+        far = [[x - 7008, y, z - 1600] for x, y, z in self.places()]
+        self.assertEqual(len(far), len(near))
+        self.assertLess(max(map(math.dist, near, far)), 1e-5)
+
+    def test_walls_of_the_mesh_and_obstacles_are_avoided_on_every_storey_and_crashes_are_reported(self) -> None:
+        sheet = "v 4 0 -1\nv 4 0 2\nv 4 9 2\nv 4 9 -1\nf -4 -3 -2 -1\n"
+        wall = {"shape": "wall", "from": [4, -2], "to": [4, 1], "radius": 0.1}
+        for obj, obstacles in ((sheet, []), ("", [wall]), ("", [POST])):
+            self.write_level(floors(0, 6) + obj, [[0, 0, 0], [9, 0, 0]], [[0, 0, 6], [9, 0, 6]], obstacles=obstacles)
+            self.assertRegex(self.report(), "2 of 2 agents arrived in .* and 0 touched")
+            self.assertIn("and 2 touched", self.report("--no-brain", "--no-detour", "--no-guard"))
+
+    def test_the_mesh_is_found_from_the_scenes_folder_and_is_never_overwritten(self) -> None:
+        (self.folder / "scenes").mkdir()
+        for mesh in ("../level.obj", str(self.folder / "level.obj")):
+            self.write_level(floors(0), [[0, 0, 0], [1, 0, 0]], mesh=mesh)
+            (self.folder / "scene.json").replace(self.folder / "scenes/a.json")
+            self.assertIn("1 of 1 agents arrived", self.report(scene="scenes/a.json"))
+            for option in ("--trace", "--replay"):
+                self.assert_fails(2, "would overwrite", "run", "scenes/a.json", option, "level.obj")
+        self.assertEqual((self.folder / "level.obj").read_text(), floors(0))
+
+    def test_a_bad_mesh_or_start_is_named(self) -> None:
+        self.write_level(floors(0), [[0, 0, 5], [1, 0, 0]])
+        self.assert_fails(2, "agents[0]: at [0, 0, 5] there is no ground within 0.9", "run", "scene.json")
+        self.assert_fails(2, "training takes flat scenes", "train", "scene.json", "-o", "a.brain")
+        (self.folder / "level.obj").write_text("v 0 0 0\nf 1 2 3\n")
+        self.assert_fails(2, "level.obj: line 2: there is no vertex 3", "run", "scene.json")
+        os.truncate(self.folder / "level.obj", 501_000_000)
+        self.assert_fails(2, "level.obj: the file is larger than the limit of 500 MB", "run", "scene.json")
+        (self.folder / "level.obj").unlink()
+        self.assert_fails(2, "level.obj: cannot read it", "run", "scene.json")
+
+
 class Limits(RunTest):
     def test_a_file_or_a_list_past_its_limit_is_refused(self) -> None:
         self.write({"agents": [0] * 100001})

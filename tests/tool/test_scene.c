@@ -142,7 +142,11 @@ TEST(broken_json_is_refused_with_its_line) {
 
 TEST(a_value_that_makes_no_sense_is_refused_with_its_place) {
     static const char *const cases[][2] = {
-        {"{`version`: 2, `portals`: []}", "version: this release reads scenes of version 1, not 2"},
+        {"{`mesh`: `m.obj`, " AGENTS "}", "mesh: a scene with a mesh needs `version`: 2"},
+        {"{`version`: 2, " AGENTS "}", "a scene of version 2 has a `mesh` and `agents`"},
+        {"{`version`: 2, `mesh`: `m.obj`, " AGENTS "}", "agents[0].route[0]: must be [x, y, z], not a list of 2"},
+        {"{`version`: 2, `mesh`: `m.obj`, `vehicle`: {`max_slope`: 90}, " AGENTS "}", "must be from 0 to 68, not 90"},
+        {"{`version`: 3, `portals`: []}", "version: this release reads scenes of versions 1 and 2, not 3"},
         {"{}", "either `agents`, or else both `track` and `runners`"},
         {"{" TRACK ", " AGENTS "}", "either `agents`"},
         {"{`runners`: []}", "either `agents`"},

@@ -18,7 +18,7 @@ static bool set_up(const char *text, const cas_host *host) {
 }
 
 static float distance_to_nearest(double x, double y) {
-    cas_vec3 point = scene_runner_point(&runner, (scene_point){x, y});
+    cas_vec3 point = scene_runner_point(&runner, (scene_point){x, y, 0});
     point.z = SCENE_HEIGHT / 2;
     cas_neighbor nearest;
     int32_t count;

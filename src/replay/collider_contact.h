@@ -1,0 +1,10 @@
+// Whether a character's body cuts into a collider.
+#ifndef CAS_REPLAY_COLLIDER_CONTACT_H
+#define CAS_REPLAY_COLLIDER_CONTACT_H
+
+#include "replay/contact_check.h"
+
+// Sets the body's `touches` to an obstacle, a mover or nothing.
+cas_status replay_find_collider_contact(replay_contact_check *check, replay_body *body);
+
+#endif
