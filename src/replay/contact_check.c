@@ -97,7 +97,10 @@ static void find_touching_bodies(const replay_contact_check *check, float width)
                 start++;
             }
             for (int32_t k = start; !body->touches && k < check->count && compare_cells(&cells[k], &high) <= 0; k++) {
-                body->touches = k != i && bodies_touch(check->up, body, cells[k].body) ? CAS_CAUSE_CHARACTER : 0;
+                if (k != i && bodies_touch(check->up, body, cells[k].body)) {
+                    body->touches = CAS_CAUSE_CHARACTER;
+                    body->other = cells[k].body;
+                }
             }
         }
     }

@@ -25,7 +25,8 @@ typedef struct replay_body {
     uint32_t collider_mask;
     int32_t activity;
     int32_t cause;
-    int32_t touches; // The cas_cause that it overlaps by more than 1% of its radius, or CAS_CAUSE_NONE.
+    int32_t touches;                 // The cas_cause that it overlaps by more than 1% of its radius, or CAS_CAUSE_NONE.
+    const struct replay_body *other; // The character that it touches, or null.
 } replay_body;
 
 // Fill in the first four fields, and leave the rest zero.

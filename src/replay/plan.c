@@ -18,6 +18,12 @@ plan_point replay_plan_point(replay_plan plan, cas_vec3 point) {
     return (plan_point){plan.scale * (double)point.x, plan.scale * (points_down_the_page ? -second : second)};
 }
 
+plan_spot replay_plan_spot(replay_plan plan, cas_vec3 point) {
+    plan_point flat = replay_plan_point(plan, point);
+    double height = plan.scale * (double)(is_y_up(plan) ? point.y : point.z);
+    return (plan_spot){round(flat.x), round(flat.y), round(height)};
+}
+
 double replay_plan_angle(replay_plan plan, cas_vec3 direction) {
     plan_point flat = replay_plan_point(plan, direction);
     return atan2(flat.y, flat.x);
@@ -76,6 +82,11 @@ plan_outline replay_plan_outline(replay_plan plan, const cas_shape *shape) {
 void replay_put_point(replay_tape *tape, plan_point point) {
     replay_put(tape, point.x);
     replay_put(tape, point.y);
+}
+
+void replay_put_spot(replay_tape *tape, plan_spot spot) {
+    replay_put_point(tape, (plan_point){spot.x, spot.y});
+    replay_put(tape, spot.z);
 }
 
 void replay_put_angle(replay_tape *tape, double angle) {

@@ -16,6 +16,13 @@ typedef struct plan_point {
     double y;
 } plan_point;
 
+// A point with its height, in whole millimetres.
+typedef struct plan_spot {
+    double x;
+    double y;
+    double z;
+} plan_spot;
+
 // A box with rounded corners, which is the outline of any upright shape. All zeros is nothing.
 typedef struct plan_outline {
     bool exists;
@@ -29,6 +36,8 @@ cas_vec3 replay_plan_up(replay_plan plan);
 
 plan_point replay_plan_point(replay_plan plan, cas_vec3 point);
 
+plan_spot replay_plan_spot(replay_plan plan, cas_vec3 point);
+
 // The angle of a direction, in radians counter-clockwise from the right.
 double replay_plan_angle(replay_plan plan, cas_vec3 direction);
 
@@ -36,6 +45,8 @@ double replay_plan_angle(replay_plan plan, cas_vec3 direction);
 plan_outline replay_plan_outline(replay_plan plan, const cas_shape *shape);
 
 void replay_put_point(replay_tape *tape, plan_point point);
+
+void replay_put_spot(replay_tape *tape, plan_spot spot);
 
 // In ten-thousandths of a radian.
 void replay_put_angle(replay_tape *tape, double angle);

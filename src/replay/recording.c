@@ -30,6 +30,7 @@ cas_status replay_record_poses(cas_replay *replay) {
     for (int32_t i = 0; i < replay->contact_check.count; i++) {
         const replay_body *body = &replay->contact_check.bodies[i];
         put_pose(replay, body, &tape);
+        replay_put(&tape, replay_plan_spot(replay->plan, body->position).z);
         replay_put(&tape, replay->plan.scale * (double)body->speed / SPEED_UNIT);
         replay_put(&tape, body->activity);
         replay_put(&tape, body->cause);

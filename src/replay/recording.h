@@ -13,6 +13,7 @@ typedef struct replay_character {
     uint64_t user_data;
     uint32_t generation;
     float radius;
+    float height;
     int32_t touches; // As in replay_body, at the last step.
     double arrival;  // Negative until it has arrived.
 } replay_character;
@@ -21,7 +22,7 @@ typedef struct replay_label {
     uint64_t user_data;
     char *name; // May be null.
     bool has_goal;
-    plan_point goal;
+    plan_spot goal;
 } replay_label;
 
 // The colliders, by the index of their ids. Those of the first frame are kept once, and later frames list what differs.
@@ -29,8 +30,10 @@ typedef struct replay_scenery {
     struct scenery_slot *slots;
     size_t slot_capacity;
     cas_collider_id *ids;
+    int32_t id_count;
     size_t id_capacity;
     replay_tape first;
+    replay_tape meshes;
 } replay_scenery;
 
 struct cas_replay {
@@ -38,6 +41,7 @@ struct cas_replay {
     char *description;
     replay_plan plan;
     uint32_t hidden_layers;
+    bool marks_arrivals;
     cas_track_def track_def; // Without its points.
     double least_distance;   // Of any runner so far, like the next.
     double most_distance;
@@ -74,6 +78,9 @@ cas_status replay_record_drawings(cas_replay *replay);
 
 // Puts the colliders that differ from those of the first frame.
 cas_status replay_put_scenery(cas_replay *replay, replay_tape *tape);
+
+// Records the meshes among the colliders that the scenery lists.
+cas_status replay_record_level(cas_replay *replay);
 
 // Puts the finish line and the centre line of the part of the track that was used.
 void replay_put_track(const cas_replay *replay, replay_tape *tape);

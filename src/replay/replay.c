@@ -52,6 +52,7 @@ cas_status cas_replay_create(const cas_replay_def *def, cas_replay **replay) {
     *made = (cas_replay){
         .plan = plan,
         .hidden_layers = def->hidden_layers,
+        .marks_arrivals = def->marks_arrivals != 0,
         .contact_check = {.world = def->world, .crowd = def->crowd, .track = def->track, .up = replay_plan_up(plan)},
         .poses = {.interval = FRAME_INTERVAL, .budget = POSE_BUDGET},
         .drawings = {.interval = FRAME_INTERVAL, .budget = DRAWING_BUDGET},
@@ -83,6 +84,7 @@ void cas_replay_destroy(cas_replay *replay) {
     free(replay->scenery.slots);
     free(replay->scenery.ids);
     free(replay->scenery.first.letters);
+    free(replay->scenery.meshes.letters);
     free(replay->characters);
     free(replay->characters_by_index);
     free(replay->labels);
@@ -106,7 +108,7 @@ cas_status cas_replay_describe(cas_replay *replay, uint64_t user_data, const cha
     replay->labels = labels;
     replay_label label = {.user_data = user_data, .has_goal = goal != NULL};
     if (goal) {
-        label.goal = replay_plan_point(replay->plan, *goal);
+        label.goal = replay_plan_spot(replay->plan, *goal);
     }
     if (!copy_text(name, &label.name)) {
         return CAS_ERROR_MEMORY;
@@ -133,7 +135,8 @@ static replay_character *find_character(cas_replay *replay, const replay_body *b
         return NULL;
     }
     replay->characters = characters;
-    characters[replay->character_count] = (replay_character){body->user_data, body->generation, body->radius, 0, -1};
+    characters[replay->character_count] =
+        (replay_character){body->user_data, body->generation, body->radius, body->height, 0, -1};
     by_index[body->index] = ++replay->character_count;
     return &characters[replay->character_count - 1];
 }
@@ -142,22 +145,24 @@ static void note_contact(cas_replay *replay, const replay_body *body) {
     if (replay->contact_count < MAX_MARKED_CONTACTS) {
         replay_put(&replay->contacts, REPLAY_MILLI * replay->time);
         replay_put(&replay->contacts, (double)replay_number_of(replay, body));
+        replay_put(&replay->contacts, body->other ? (double)replay_number_of(replay, body->other) : -1);
         replay_put(&replay->contacts, body->touches);
-        replay_put_point(&replay->contacts, replay_plan_point(replay->plan, body->position));
+        replay_put_spot(&replay->contacts, replay_plan_spot(replay->plan, body->position));
     }
     replay->contact_count += replay->contact_count < INT32_MAX;
 }
 
+// Call it in order of body, once each has a character. Of two that meet each other, the later notes the contact.
 static bool note_body(cas_replay *replay, const replay_body *body) {
-    replay_character *character = find_character(replay, body);
-    if (!character) {
-        return false;
-    }
-    if (body->touches != CAS_CAUSE_NONE && character->touches == CAS_CAUSE_NONE) {
+    replay_character *character = &replay->characters[replay_number_of(replay, body)];
+    const replay_body *other = body->other;
+    bool other_will_note = other && other > body && other->other == body &&
+                           replay->characters[replay_number_of(replay, other)].touches == CAS_CAUSE_NONE;
+    if (body->touches != CAS_CAUSE_NONE && character->touches == CAS_CAUSE_NONE && !other_will_note) {
         note_contact(replay, body);
     }
     character->touches = body->touches;
-    if (body->activity == CAS_ACTIVITY_ARRIVED && character->arrival < 0) {
+    if (!replay->marks_arrivals && body->activity == CAS_ACTIVITY_ARRIVED && character->arrival < 0) {
         character->arrival = replay->time;
     }
     replay->least_distance = fmin(replay->least_distance, body->distance);
@@ -174,11 +179,15 @@ cas_status cas_replay_record(cas_replay *replay, double seconds) {
     }
     replay->time = seconds;
     cas_status status = replay_contact_check_update(&replay->contact_check);
-    for (int32_t i = 0; i < replay->contact_check.count; i++) {
-        if (!note_body(replay, &replay->contact_check.bodies[i])) {
-            replay->contact_check.count = 0; // Frames are made from these bodies, and each must have a number.
+    replay_contact_check *check = &replay->contact_check;
+    for (int32_t i = 0; i < check->count; i++) {
+        if (!find_character(replay, &check->bodies[i])) {
+            check->count = 0; // Frames are made from these bodies, and each must have a number.
             return CAS_ERROR_MEMORY;
         }
+    }
+    for (int32_t i = 0; status == CAS_OK && i < check->count; i++) {
+        status = note_body(replay, &check->bodies[i]) ? CAS_OK : CAS_ERROR_MEMORY;
     }
     if (status == CAS_OK && replay_frames_is_due(&replay->poses, seconds)) {
         status = replay_record_poses(replay);
@@ -187,6 +196,17 @@ cas_status cas_replay_record(cas_replay *replay, double seconds) {
         status = replay_record_drawings(replay);
     }
     return status;
+}
+
+cas_status cas_replay_mark_arrival(cas_replay *replay, uint32_t index) {
+    if (!replay) {
+        return CAS_ERROR_NULL;
+    }
+    if (index >= replay->index_capacity || replay->characters_by_index[index] == 0) {
+        return CAS_ERROR_RANGE;
+    }
+    replay->characters[replay->characters_by_index[index] - 1].arrival = replay->time;
+    return CAS_OK;
 }
 
 int32_t cas_replay_count_contacts(const cas_replay *replay) {

@@ -25,6 +25,7 @@ typedef struct cas_replay_def {
     int32_t axes;                   // The world's cas_axes.
     float units_per_meter;          // Zero means 1.
     uint32_t hidden_layers;         // Colliders on these layers, such as floors, are not drawn.
+    int32_t marks_arrivals;         // 1 if the game says who has arrived, in place of the characters' activities.
 } cas_replay_def;
 
 cas_status cas_replay_create(const cas_replay_def *def, cas_replay **replay);
@@ -39,7 +40,10 @@ cas_status cas_replay_describe(cas_replay *replay, uint64_t user_data, const cha
 // about 15 frames a second: fewer as a recording grows large, so that its size is bounded.
 cas_status cas_replay_record(cas_replay *replay, double seconds);
 
-// How often a character has begun to touch something, counting both of two that touch each other.
+// With `marks_arrivals`, says that a character arrived at the time last recorded. `index` is that of its id.
+cas_status cas_replay_mark_arrival(cas_replay *replay, uint32_t index);
+
+// How often a character has begun to touch something. Two that bump into each other count once.
 int32_t cas_replay_count_contacts(const cas_replay *replay);
 
 // Writes the page. The caller checks the stream for errors.

@@ -40,6 +40,7 @@ static cas_status look_at_colliders(cas_replay *replay) {
     }
     scenery->ids = ids;
     cas_world_list_colliders(world, ids, count, &count);
+    scenery->id_count = count;
     size_t slot_count = count > 0 ? (size_t)ids[count - 1].index + 1 : 0; // The list is in order of index.
     scenery_slot *slots = replay_grow(scenery->slots, sizeof *slots, slot_count, &scenery->slot_capacity);
     if (!slots) {
@@ -71,6 +72,7 @@ cas_status replay_put_scenery(cas_replay *replay, replay_tape *tape) {
             slot->first = is_first ? slot->now : slot->first;
         }
     }
+    status = status == CAS_OK && is_first ? replay_record_level(replay) : status;
     return scenery->first.failed ? CAS_ERROR_MEMORY : status;
 }
 

@@ -43,8 +43,9 @@ static void write_characters(const cas_replay *replay, FILE *stream) {
     fputs(",\n\"characters\":[", stream);
     for (size_t i = 0; i < replay->character_count; i++) {
         const replay_character *character = &replay->characters[i];
-        fprintf(stream, "%s[\"%" PRIu64 "\",%.0f,%.0f]", i > 0 ? "," : "", character->user_data,
-                fmax(replay->plan.scale * (double)character->radius, 1), REPLAY_MILLI * character->arrival);
+        fprintf(stream, "%s[\"%" PRIu64 "\",%.0f,%.0f,%.0f]", i > 0 ? "," : "", character->user_data,
+                fmax(replay->plan.scale * (double)character->radius, 1), replay->plan.scale * (double)character->height,
+                REPLAY_MILLI * character->arrival);
     }
     fputs("],\n\"labels\":[", stream);
     for (size_t i = 0; i < replay->label_count; i++) {
@@ -52,7 +53,7 @@ static void write_characters(const cas_replay *replay, FILE *stream) {
         fprintf(stream, "%s[\"%" PRIu64 "\",", i > 0 ? "," : "", label->user_data);
         write_text(label->name, stream);
         if (label->has_goal) {
-            fprintf(stream, ",[%.0f,%.0f]", label->goal.x, label->goal.y);
+            fprintf(stream, ",[%.0f,%.0f,%.0f]", label->goal.x, label->goal.y, label->goal.z);
         }
         fputc(']', stream);
     }
@@ -69,6 +70,9 @@ static void write_page(const cas_replay *replay, const replay_tape *track, FILE 
     write_tape(track, stream);
     fputs(",\n\"scenery\":", stream);
     write_tape(&replay->scenery.first, stream);
+    fputs(",\n\"meshes\":", stream);
+    write_tape(&replay->scenery.meshes, stream);
+    fprintf(stream, ",\n\"marksArrivals\":%s", replay->marks_arrivals ? "true" : "false");
     fputs(",\n\"contacts\":", stream);
     write_tape(&replay->contacts, stream);
     write_characters(replay, stream);

@@ -126,6 +126,7 @@ static bool begin_replay(scene_run *run, tool_problem *problem) {
         .crowd = run->runner.crowd,
         .track = run->runner.track,
         .track_def = &run->runner.track_def,
+        .marks_arrivals = 1,
     };
     cas_status status = cas_replay_create(&def, &run->replay);
     for (int32_t i = 0; status == CAS_OK && i < scene->character_count; i++) {
@@ -145,11 +146,23 @@ static bool open_outputs(const tool_arguments *arguments, scene_run *run, tool_p
            outcome_begin(&run->outcome, &run->runner, run->trace_file.stream, problem);
 }
 
+static cas_status mark_arrivals(const scene_run *run) {
+    const replay_contact_check *check = &run->outcome.contact_check;
+    cas_status status = CAS_OK;
+    for (int32_t i = 0; status == CAS_OK && i < check->count; i++) {
+        if (run->outcome.characters[check->bodies[i].user_data].arrival > 0) {
+            status = cas_replay_mark_arrival(run->replay, check->bodies[i].index);
+        }
+    }
+    return status;
+}
+
 static bool note_step(scene_run *run, tool_problem *problem) {
     double time = run->runner.step * run->scene.step;
     FILE *trace = run->trace_file.stream;
     return (!run->replay || succeeded(cas_replay_record(run->replay, time), NULL, run->replay_file.path, problem)) &&
            outcome_note_step(&run->outcome, &run->runner, problem) &&
+           (!run->replay || succeeded(mark_arrivals(run), NULL, run->replay_file.path, problem)) &&
            (!trace || !ferror(trace) || output_flush(&run->trace_file, problem)) && // Stop as soon as the disk is full.
            (!interrupt_seen() || FAIL(problem, "interrupted at %.2f s of the scene", time));
 }

@@ -81,7 +81,7 @@ static char *record_still(const convention *c) {
 
 TEST(the_page_is_the_same_in_any_axes_and_units) {
     char *first = record_still(&conventions[0]);
-    assert_non_null(strstr(first, "[\"0\",\"Walker\",[-1500,9000]]"));
+    assert_non_null(strstr(first, "[\"0\",\"Walker\",[-1500,9000,0]]"));
     for (int32_t i = 1; i < COUNT_OF(conventions); i++) {
         char *other = record_still(&conventions[i]);
         assert_string_equal(strstr(other, "{\"title\""), strstr(first, "{\"title\""));

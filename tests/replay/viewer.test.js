@@ -1,16 +1,9 @@
-// Opens replays from `cas run` in headless Chromium, and uses them as a person would. Run it through ./run.
+// Uses replays as a person would. Run it through ./run.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, afterEach, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-
-/** @import { Page } from "playwright-core" */
-
-const [CRUISING, MOVING, OBSTACLE] = ["#4cc9f0", "#d9dee8", "#3d4a60"];
+import { readdirSync } from "node:fs";
+import { test } from "node:test";
+import { ARRIVED, CRUISING, MOVING, OBSTACLE, SCENES } from "./browser.js";
+import { assertNear, boxOf, clock, drawn, find, open, picture, report, scrub, scrubToEnd, text } from "./browser.js";
 
 // One agent drives along x for 40 m, past a box, while a moving obstacle goes up the page.
 const DRIVE = {
@@ -28,95 +21,9 @@ const DRIVE = {
   agents: [{ position: [0, 0], route: [[40, 0]], name: "Driver" }],
 };
 const CRASH = { ...DRIVE, time_limit: 8, obstacles: [{ shape: "circle", center: [20, 0], radius: 3 }] };
+const CROWD = { time_limit: 1, agents: Array.from({ length: 100 }, (_, y) => ({ position: [0, y], route: [[9, y]] })) };
+const WALL = "#a9b8d0";
 const BLINDLY = ["--no-guard", "--no-brain", "--no-detour"];
-
-const folder = mkdtempSync(join(tmpdir(), "cas-replay-"));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
-
-/** @type {string[]} Errors in a page, and requests for anything but the page. */
-const troubles = [];
-
-afterEach(async () => {
-  await Promise.all(browser.contexts().map((context) => context.close()));
-  assert.deepEqual(troubles.splice(0), []);
-});
-
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
-
-/** @param {object} scene */
-async function open(scene, options = /** @type {string[]} */ ([]), file = "scene.json") {
-  writeFileSync(join(folder, file), JSON.stringify(scene));
-  execFileSync(process.env.CAS ?? "cas", ["run", file, "--replay", "replay.html", ...options], { cwd: folder });
-  const address = pathToFileURL(join(folder, "replay.html")).href;
-  const page = await browser.newPage({ offline: true, viewport: { width: 1200, height: 700 } });
-  page.on("pageerror", (error) => troubles.push(error.message));
-  page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
-  page.on("request", (request) => request.url() === address || troubles.push(request.url()));
-  await page.goto(address);
-  return page;
-}
-
-/** @param {Page} page */
-const drawn = (page) =>
-  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-
-/**
- * @param {Page} page
- * @param {string} id
- */
-async function text(page, id) {
-  await drawn(page);
-  return page.innerText(`#${id}`);
-}
-
-/** @param {Page} page */
-const clock = async (page) => parseFloat(await text(page, "clock"));
-
-/**
- * @param {Page} page
- * @param {number} time
- */
-const scrub = (page, time) => page.fill("#scrub", String(time));
-
-/**
- * The middle and the number of the pixels that have a colour.
- * @param {Page} page
- * @param {string} color
- */
-async function find(page, color) {
-  await drawn(page);
-  return page.evaluate(
-    (rgb) => {
-      const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
-      const bytes = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data ?? [];
-      let [x, y, count] = [0, 0, 0];
-      for (let i = 0; i < bytes.length / 4; i++) {
-        if (((bytes[4 * i] << 16) | (bytes[4 * i + 1] << 8) | bytes[4 * i + 2]) !== rgb) continue;
-        [x, y, count] = [x + (i % canvas.width), y + Math.floor(i / canvas.width), count + 1];
-      }
-      return { x: x / count, y: y / count, count };
-    },
-    parseInt(color.slice(1), 16),
-  );
-}
-
-/** @param {Page} page */
-async function picture(page) {
-  await drawn(page);
-  return page.evaluate(() => document.querySelector("canvas")?.toDataURL());
-}
-
-/**
- * @param {number} value
- * @param {number} expected
- * @param {number} tolerance
- */
-function assertNear(value, expected, tolerance) {
-  assert.ok(Math.abs(value - expected) <= tolerance, `${value} is not within ${tolerance} of ${expected}`);
-}
 
 test("things are drawn where the scene puts them, at the scale that is shown", async () => {
   const page = await open(DRIVE);
@@ -232,4 +139,149 @@ test("a run of no length still opens", async () => {
   const page = await open({ ...DRIVE, time_limit: 0 });
   await page.keyboard.press("ArrowRight");
   assert.deepEqual([await text(page, "clock"), await text(page, "under-way")], ["0.00 / 0.00 s", "1"]);
+});
+
+test("the viewer ends on as many arrivals as the command reports, in every example scene", async () => {
+  const runs = readdirSync(SCENES).flatMap((name) => (name.endsWith(".json") ? [[name]] : []));
+  for (const [name, ...options] of [...runs, ["sack-race.json", "--classic"], ["dead-end.json", "--no-detour"]]) {
+    const page = await open(name, options);
+    const [arrived, all] = report.match(/\d+/g)?.map(Number) ?? [];
+    await scrubToEnd(page);
+    const shown = [await text(page, "arrived"), await page.innerText("#under-way")].map(Number);
+    assert.deepEqual(shown, [arrived, all - arrived], `${name} ${options}`);
+    await page.close();
+  }
+});
+
+test("a window that shrinks to a phone's refits, keeps its legend, and can be scrubbed and pinched", async () => {
+  const page = await open(DRIVE);
+  await scrub(page, 0);
+  await page.setViewportSize({ width: 360, height: 640 });
+  const refitted = await find(page, OBSTACLE);
+  assert.ok((await find(page, CRUISING)).count > 0);
+  await page.click("#fit");
+  assert.deepEqual(await find(page, OBSTACLE), refitted);
+  const legend = await boxOf(page, "#legend");
+  assert.ok(legend.x >= 0 && legend.x + legend.width <= 360);
+
+  const touch = await page.context().newCDPSession(page);
+  const swipe = async (/** @type {{x: number, y: number}[][]} */ ...stages) => {
+    for (const [stage, touchPoints] of stages.entries()) {
+      await touch.send("Input.dispatchTouchEvent", { type: stage ? "touchMove" : "touchStart", touchPoints });
+    }
+    await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  };
+  await swipe(...[30, 45, 60].map((gap) => [-gap, gap].map((side) => ({ x: refitted.x + side, y: refitted.y }))));
+  const pinched = await find(page, OBSTACLE);
+  assertNear(Math.sqrt(pinched.count / refitted.count), 2, 0.2);
+  assertNear(pinched.x, refitted.x, 2);
+
+  const slider = await boxOf(page, "#scrub");
+  assert.ok(slider.width > 300 && slider.y + slider.height <= 640);
+  await swipe(...[8, 60, slider.width / 2].map((x) => [{ x: slider.x + x, y: slider.y + slider.height / 2 }]));
+  assertNear(await clock(page), Number(await page.getAttribute("#scrub", "max")) / 2, 0.3);
+});
+
+test("no contact mark covers another, and each contact leads to a character that is shown touching", async () => {
+  const page = await open("doorway.json", BLINDLY);
+  await scrubToEnd(page);
+  const total = Number(await text(page, "contacts"));
+  const seen = await page.evaluate(async () => {
+    const marks = [...document.querySelectorAll("#marks button")].map((mark) => /** @type {HTMLElement} */ (mark));
+    const states = [];
+    for (const mark of marks) {
+      for (let more = Number(mark.title.match(/(\d+) more/)?.[1] ?? 0); more >= 0; more--) {
+        mark.click();
+        await new Promise(requestAnimationFrame);
+        states.push(document.getElementById("state")?.innerText ?? "");
+      }
+    }
+    const boxes = marks.map((mark) => mark.getBoundingClientRect());
+    return { states, covered: boxes.filter((box, index) => box.right > boxes[index + 1]?.left).length };
+  });
+  assert.ok(total >= 10);
+  assert.deepEqual([seen.covered, seen.states.filter((state) => state.includes("touches")).length], [0, total]);
+});
+
+test("a bump between two agents counts once, and shows on both", async () => {
+  const oncoming = { position: [40, 0], heading: 180, route: [[0, 0]], name: "Other" };
+  const page = await open({ ...DRIVE, agents: [...DRIVE.agents, oncoming] }, BLINDLY);
+  await scrubToEnd(page);
+  assert.equal(await text(page, "contacts"), "1");
+  assert.match((await page.getAttribute("#marks button", "title")) ?? "", /Other touches Driver/);
+  await page.click("#marks button");
+  await page.click("#characters button");
+  assert.match(`${await text(page, "name")}: ${await text(page, "state")}`, /Driver: .*touches another character/);
+});
+
+test("a race ends with every finisher in view, and their places and times", async () => {
+  const runners = [
+    { lane: 0, name: "Slow", vehicle: { max_speed: 6 } },
+    { lane: 2, name: "Fast" },
+  ];
+  const page = await open({ track: { lanes: 3, lane_width: 3, length: 150 }, runners });
+  const [slow, fast] = [...report.matchAll(/after (\S+ s)/g)].map((match) => match[1]);
+  await scrub(page, parseFloat(fast) + 1);
+  assert.equal((await text(page, "results")).replace(/\s+/g, " "), `1st Fast ${fast}`);
+  await scrubToEnd(page);
+  assert.equal((await text(page, "results")).replace(/\s+/g, " "), `1st Fast ${fast} 2nd Slow ${slow}`);
+  assert.match(await text(page, "characters"), new RegExp(`Slow\\s+2nd, ${slow}\\s+Fast\\s+1st, ${fast}`));
+  const scale = (await boxOf(page, "#scale")).width / parseFloat(await text(page, "scale"));
+  assertNear(((await find(page, ARRIVED)).y - (await boxOf(page, "canvas")).height / 2) / scale, 3, 0.3);
+});
+
+test("the list stays under the pointer when a row is clicked, and in view under a long description", async () => {
+  const page = await open({ ...CROWD, name: "Long ".repeat(40), description: "Many words. ".repeat(160) });
+  const before = [await boxOf(page, "#characters"), await boxOf(page, "#characters button")];
+  await page.click("#characters button");
+  assert.deepEqual([await boxOf(page, "#characters"), await boxOf(page, "#characters button")], before);
+  const [details, footer] = [await boxOf(page, "#details"), await boxOf(page, "footer")];
+  assert.ok(before[0].height > 150 && details.y + details.height <= footer.y);
+});
+
+test("Follow stays on an agent that has arrived", async () => {
+  const page = await open({ ...DRIVE, agents: [...DRIVE.agents, { position: [0, 9], route: [[-90, 9]] }] });
+  await scrub(page, 1);
+  await page.keyboard.press("f");
+  await scrub(page, 15);
+  const [agent, canvas] = [await find(page, ARRIVED), await boxOf(page, "canvas")];
+  assertNear(Math.hypot(agent.x - canvas.width / 2, agent.y - canvas.height / 2), 0, 3);
+});
+
+test("the slider is two Tab presses away, the list is one stop, and Space presses a button", async () => {
+  const page = await open(CROWD);
+  const press = async (/** @type {string[]} */ ...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+    return page.evaluate(() => document.activeElement?.id || document.activeElement?.textContent);
+  };
+  assert.equal(await press("Tab", "Tab"), "scrub");
+  await scrub(page, 0);
+  assert.equal(await press("Tab", "Tab", "Space"), "trails");
+  assert.deepEqual([await text(page, "play"), await page.getAttribute("#trails", "aria-pressed")], ["Play", "false"]);
+  await page.focus("#characters button");
+  await press("ArrowDown", "ArrowDown", "Space");
+  assert.equal(await text(page, "name"), "Agent 2");
+  assert.equal(await press("Shift+Tab"), "zoom-in");
+});
+
+test("a level shows a storey at a time, and the view goes up the stairs with the selected agent", async () => {
+  const agents = [
+    { position: [14.5, 8.9, 0], heading: 180, route: [[6, 8.9, 3]] },
+    { position: [0, -3, 0], route: [[22, -3, 0]] },
+  ];
+  const page = await open({ version: 2, mesh: `${SCENES}/house.obj`, agents });
+  await scrub(page, 0.3);
+  assert.deepEqual(await page.locator("#storey option").allInnerTexts(), ["Storey 2: 3.0 m", "Storey 1: 0.0 m"]);
+  const scale = (await boxOf(page, "#scale")).width / parseFloat(await text(page, "scale"));
+  const [lowerWalls, both] = [await find(page, WALL), await find(page, CRUISING)];
+  assertNear(both.count / scale ** 2, 2 * Math.PI * 0.4 ** 2, 0.4);
+  await page.selectOption("#storey", "1");
+  assert.equal((await find(page, CRUISING)).count, 0);
+  assert.ok((await find(page, WALL)).count < 0.9 * lowerWalls.count, "upstairs has no partition");
+  await page.keyboard.press("PageDown");
+  assert.deepEqual(await find(page, WALL), lowerWalls);
+  await page.keyboard.press("f");
+  await scrubToEnd(page);
+  assert.deepEqual([await text(page, "arrived"), await page.inputValue("#storey")], ["2", "1"]);
+  assert.ok(await (await open(DRIVE)).isHidden("#storey"));
 });

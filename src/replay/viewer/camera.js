@@ -1,4 +1,5 @@
 // Which part of the scene the canvas shows. Screen positions are CSS pixels.
+import { boundsOf } from "./moment.js";
 
 /** @import { Point } from "./recording.js" */
 
@@ -12,6 +13,8 @@ export class Camera {
   scale = 20;
   /** The direction in the scene that points to the right. */
   angle = 0;
+  /** Whether it has been panned or zoomed since it last fitted the scene. */
+  moved = false;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -47,6 +50,7 @@ export class Camera {
    * @param {Point} pixel
    */
   pin(point, pixel) {
+    this.moved = true;
     const under = this.toScene(pixel);
     this.center = { x: this.center.x + point.x - under.x, y: this.center.y + point.y - under.y };
   }
@@ -56,6 +60,7 @@ export class Camera {
    * @param {Point} [pixel] What is under it stays there. Without it, the centre does.
    */
   zoom(factor, pixel) {
+    this.moved = true;
     const point = pixel && this.toScene(pixel);
     this.scale = Math.min(Math.max(this.scale * factor, LEAST_SCALE), MOST_SCALE);
     if (pixel && point) this.pin(point, pixel);
@@ -65,12 +70,9 @@ export class Camera {
   fit(points) {
     if (points.length === 0) return;
     const [cos, sin] = [Math.cos(this.angle), Math.sin(this.angle)];
-    let [left, right, bottom, top] = [Infinity, -Infinity, Infinity, -Infinity];
-    for (const { x, y } of points) {
-      const [across, up] = [x * cos + y * sin, y * cos - x * sin];
-      [left, right] = [Math.min(left, across), Math.max(right, across)];
-      [bottom, top] = [Math.min(bottom, up), Math.max(top, up)];
-    }
+    const { left, right, bottom, top } = boundsOf(
+      points.map(({ x, y }) => ({ x: x * cos + y * sin, y: y * cos - x * sin })),
+    );
     const [across, up] = [(left + right) / 2, (bottom + top) / 2];
     this.center = { x: across * cos - up * sin, y: across * sin + up * cos };
     const room = (/** @type {number} */ pixels) => Math.max(pixels - 2 * FIT_MARGIN, pixels / 2);
@@ -79,5 +81,6 @@ export class Camera {
       room(this.canvas.clientHeight) / (top - bottom),
     );
     if (scale > 0) this.zoom(scale / this.scale);
+    this.moved = false;
   }
 }

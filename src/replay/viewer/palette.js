@@ -7,6 +7,7 @@ export const COLORS = {
   laneLine: "#55647c",
   obstacle: "#3d4a60",
   obstacleEdge: "#6b7c99",
+  wall: "#a9b8d0",
   movingObstacle: "#d9dee8",
   goal: "#5fd68b",
   contact: "#ff4d5e",

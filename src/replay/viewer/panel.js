@@ -1,6 +1,6 @@
 // The words round the picture. Text from a recording goes in through textContent only, so it stays text.
 import { ACTIVITIES, ARRIVED, CAUSES, COLORS, IDLE, STROKES } from "./palette.js";
-import { gridSpacing } from "./picture.js";
+import { MAX_RESULTS, gridSpacing } from "./picture.js";
 
 /** @import { Moment } from "./moment.js" */
 /** @import { Showing } from "./picture.js" */
@@ -36,6 +36,30 @@ export function write(target, text) {
   if (target.textContent !== String(text)) target.textContent = String(text);
 }
 
+/** @param {number} rank */
+function ordinal(rank) {
+  const endings = { one: "st", two: "nd", few: "rd" };
+  const kind = new Intl.PluralRules("en", { type: "ordinal" }).select(rank);
+  return `${rank}${endings[/** @type {keyof typeof endings} */ (kind)] ?? "th"}`;
+}
+
+/**
+ * Makes a list of buttons a single stop for Tab, in which the up and down arrows move.
+ * @param {HTMLElement[]} buttons
+ */
+function shareTabStop(buttons) {
+  buttons.forEach((button, index) => {
+    button.tabIndex = index === 0 ? 0 : -1;
+    button.onfocus = () => buttons.forEach((each) => (each.tabIndex = each === button ? 0 : -1));
+    button.onkeydown = (event) => {
+      const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+      if (!step) return;
+      event.preventDefault();
+      buttons[index + step]?.focus();
+    };
+  });
+}
+
 export class Panel {
   /**
    * @param {Recording} recording
@@ -55,6 +79,15 @@ export class Panel {
       const dot = append(button, "span", "dot");
       append(button, "span", "name", name);
       return { button, dot, state: append(button, "span", "state") };
+    });
+    shareTabStop(this.rows.map(({ button }) => button));
+    this.results = (recording.track ? recording.finishers.slice(0, MAX_RESULTS) : []).map((number) => {
+      const { name, rank, arrival } = recording.characters[number];
+      const item = append(element("results"), "li");
+      append(item, "b", "", ordinal(rank));
+      append(item, "span", "name", name);
+      append(item, "span", "", `${arrival.toFixed(2)} s`);
+      return { item, arrival };
     });
     if (recording.characters.length > MAX_ROWS)
       append(list, "li", "", `and ${recording.characters.length - MAX_ROWS} more`);
@@ -118,9 +151,13 @@ export class Panel {
       const { name, color } = this.#activity(moment, number);
       button.ariaPressed = String(number === selected);
       dot.style.background = color;
-      write(state, name);
+      const { rank, arrival } = characters[number];
+      const hasFinished = this.recording.track && hasArrived(number);
+      write(state, hasFinished ? `${ordinal(rank)}, ${arrival.toFixed(2)} s` : name);
     });
-    element("details").hidden = selected === null;
+    for (const { item, arrival } of this.results) item.hidden = arrival > moment.time;
+    element("details").classList.toggle("unseen", selected === null);
+    element("keys").classList.toggle("unseen", selected !== null);
     if (selected !== null) this.#showDetails(moment, selected);
 
     for (const item of this.strokeKeys) item.hidden = !debug;

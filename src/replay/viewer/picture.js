@@ -1,17 +1,24 @@
 // Draws a moment on the canvas.
+import { LevelPlan } from "./level.js";
+import { arrivalPose, lastPose } from "./moment.js";
 import { ACTIVITIES, COLORS, IDLE, STROKES } from "./palette.js";
+import { Pen, beside } from "./pen.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Moment } from "./moment.js" */
-/** @import { Outline, Place, Point, Recording, Stroke, Track } from "./recording.js" */
+/** @import { Outline, Place, Pose, Recording, Spot, Stroke, Track } from "./recording.js" */
+/** @import { Storeys } from "./storeys.js" */
 
-/** @typedef {{trails: boolean, debug: boolean, selected: number | null}} Showing */
+/** @typedef {{trails: boolean, debug: boolean, selected: number | null, storey: number}} Showing */
 
 const LEAST_GRID_PIXELS = 50;
 const LEAST_BODY_PIXELS = 2.5;
 const TRAIL_SECONDS = 5;
 const TRAIL_POINTS = 30000; // In all, so that a large crowd has shorter trails and still plays smoothly.
 const CONTACT_SECONDS = 0.8; // How long a contact's ring spreads.
+const OTHER_STOREY_STRENGTH = 0.2;
+const PARKING_SPACE = 3; // Radii, for each of those who finish a race in one lane.
+export const MAX_RESULTS = 10; // Places in a race that are shown in the picture.
 
 /**
  * The round number of metres between grid lines.
@@ -24,26 +31,38 @@ export function gridSpacing(scale) {
 }
 
 /**
- * The point that lies ahead of a place and to its left.
- * @param {Place} place
- * @param {number} ahead
- * @param {number} left
- * @returns {Point}
+ * The first runners to finish stand past the line, each ahead of those who cross it later at the same place.
+ * @param {Recording} recording
+ * @returns {[number: number, pose: Pose][]}
  */
-function beside({ x, y, angle }, ahead, left) {
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  return { x: x + ahead * cos - left * sin, y: y + ahead * sin + left * cos };
+function parkFinishers(recording) {
+  const numbers = recording.track ? recording.finishers.slice(0, MAX_RESULTS) : [];
+  const poses = numbers.map((number) => arrivalPose(recording, number));
+  return poses.flatMap((pose, index) => {
+    if (!pose) return [];
+    const space = PARKING_SPACE * recording.characters[numbers[index]].radius;
+    const behind = poses
+      .slice(index + 1)
+      .filter((later) => later && Math.hypot(later.x - pose.x, later.y - pose.y) < space);
+    return [[numbers[index], { ...pose, ...beside(pose, space * behind.length, 0) }]];
+  });
 }
 
 export class Picture {
+  #storey = 0;
+
   /**
    * @param {Recording} recording
+   * @param {Storeys} storeys
    * @param {Camera} camera
    */
-  constructor(recording, camera) {
+  constructor(recording, storeys, camera) {
     this.recording = recording;
+    this.storeys = storeys;
     this.camera = camera;
-    this.pen = /** @type {CanvasRenderingContext2D} */ (camera.canvas.getContext("2d"));
+    this.pen = new Pen(camera);
+    this.level = new LevelPlan(storeys, camera);
+    this.parked = parkFinishers(recording);
   }
 
   /**
@@ -51,8 +70,10 @@ export class Picture {
    * @param {Showing} showing
    */
   draw(moment, showing) {
-    this.#clear();
+    this.#storey = showing.storey;
+    this.pen.clear();
     this.#drawGrid();
+    if (moment.meshes.size > 0) this.level.draw(this.pen.context, moment.meshes, showing.storey);
     if (this.recording.track) this.#drawTrack(this.recording.track);
     this.#drawOutlines(moment.obstacles, COLORS.obstacle, COLORS.obstacleEdge);
     this.#drawGoals(moment, showing.selected);
@@ -63,60 +84,20 @@ export class Picture {
     this.#drawContacts(moment.time);
   }
 
-  #clear() {
-    const { pen } = this;
-    const { canvas, matrix } = this.camera;
-    canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
-    canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
-    pen.fillStyle = COLORS.ground;
-    pen.fillRect(0, 0, canvas.width, canvas.height);
-    pen.setTransform(new DOMMatrix().scale(devicePixelRatio).multiply(matrix));
-    pen.lineJoin = "round";
+  /** @param {Spot} spot */
+  #isOnStorey(spot) {
+    return this.storeys.of(spot) === this.#storey;
   }
 
   /**
-   * Strokes the present path, and begins another.
-   * @param {string} color
-   * @param {number} pixels
+   * Draws something, faintly unless one of its spots is on the storey.
+   * @param {Spot[]} spots
+   * @param {() => void} draw
    */
-  #stroke(color, pixels, opacity = 1) {
-    const { pen } = this;
-    [pen.strokeStyle, pen.lineWidth, pen.globalAlpha] = [color, pixels / this.camera.scale, opacity];
-    pen.stroke();
-    pen.beginPath();
-  }
-
-  /**
-   * Fills the present path, and keeps it.
-   * @param {string} color
-   */
-  #fill(color, opacity = 1) {
-    [this.pen.fillStyle, this.pen.globalAlpha] = [color, opacity];
-    this.pen.fill();
-  }
-
-  /** @param {Point[]} points */
-  #line(points) {
-    points.forEach(({ x, y }, index) => (index ? this.pen.lineTo(x, y) : this.pen.moveTo(x, y)));
-  }
-
-  /**
-   * @param {Point} center
-   * @param {number} radius
-   */
-  #circle({ x, y }, radius) {
-    this.pen.moveTo(x + radius, y);
-    this.pen.arc(x, y, radius, 0, 2 * Math.PI);
-  }
-
-  /** @param {Outline} outline */
-  #roundedBox({ x, y, angle, halfX, halfY, radius }) {
-    const { pen } = this;
-    pen.save();
-    pen.translate(x, y);
-    pen.rotate(angle);
-    pen.roundRect(-halfX - radius, -halfY - radius, 2 * (halfX + radius), 2 * (halfY + radius), radius);
-    pen.restore();
+  #drawAt(spots, draw) {
+    this.pen.strength = spots.some((spot) => this.#isOnStorey(spot)) ? 1 : OTHER_STOREY_STRENGTH;
+    draw();
+    this.pen.strength = 1;
   }
 
   #drawGrid() {
@@ -126,23 +107,23 @@ export class Picture {
     const count = Math.ceil(reach / spacing) + 1;
     for (let line = -count; line <= count; line++) {
       for (const angle of [0, Math.PI / 2]) {
-        this.#line([-count, count].map((end) => beside({ ...middle, angle }, end * spacing, line * spacing)));
+        this.pen.line([-count, count].map((end) => beside({ ...middle, angle }, end * spacing, line * spacing)));
       }
     }
-    this.#stroke(COLORS.grid, 1);
+    this.pen.stroke(COLORS.grid, 1);
   }
 
   /** @param {Track} track */
   #drawTrack({ laneCount, laneWidth, finish, line }) {
     const edge = (/** @type {number} */ lane) => line.map((at) => beside(at, 0, (laneCount / 2 - lane) * laneWidth));
-    this.#line([...edge(0), ...edge(laneCount).reverse()]);
-    this.#fill(COLORS.track);
-    this.pen.beginPath();
+    this.pen.line([...edge(0), ...edge(laneCount).reverse()]);
+    this.pen.fill(COLORS.track);
+    this.pen.context.beginPath();
     for (let lane = 0; lane <= laneCount; lane++) {
       const isInner = lane > 0 && lane < laneCount;
-      this.pen.setLineDash(isInner ? [laneWidth / 2, laneWidth / 2] : []);
-      this.#line(edge(lane));
-      this.#stroke(COLORS.laneLine, isInner ? 1 : 2);
+      this.pen.context.setLineDash(isInner ? [laneWidth / 2, laneWidth / 2] : []);
+      this.pen.line(edge(lane));
+      this.pen.stroke(COLORS.laneLine, isInner ? 1 : 2);
     }
     if (!finish) return;
     const squaresInLane = 4;
@@ -153,10 +134,10 @@ export class Picture {
         square % 2 ? half : 3 * half,
         (2 * square + 1) * half - (laneCount * laneWidth) / 2,
       );
-      this.#roundedBox({ ...center, angle: finish.angle, halfX: half, halfY: half, radius: 0 });
+      this.pen.roundedBox({ ...center, angle: finish.angle, halfX: half, halfY: half, radius: 0 });
     }
-    this.#fill(COLORS.movingObstacle);
-    this.pen.beginPath();
+    this.pen.fill(COLORS.movingObstacle);
+    this.pen.context.beginPath();
   }
 
   /**
@@ -171,13 +152,13 @@ export class Picture {
     );
     // All the edges come first, so that colliders that touch look like one.
     for (const outline of visible) {
-      this.#roundedBox(outline);
-      this.#stroke(edgeColor, 2);
+      this.pen.roundedBox(outline);
+      this.pen.stroke(edgeColor, 2);
     }
     for (const outline of visible) {
-      this.#roundedBox(outline);
-      this.#fill(color);
-      this.pen.beginPath();
+      this.pen.roundedBox(outline);
+      this.pen.fill(color);
+      this.pen.context.beginPath();
     }
   }
 
@@ -187,11 +168,11 @@ export class Picture {
    */
   #drawGoals({ poses }, selected) {
     this.recording.characters.forEach(({ goal, radius }, number) => {
-      if (!goal) return;
+      if (!goal || !this.#isOnStorey(goal)) return;
       const size = Math.max(0.6 * radius, LEAST_BODY_PIXELS / this.camera.scale);
-      this.#circle(goal, size);
-      if (!poses.has(number)) this.#fill(COLORS.goal, 0.5);
-      this.#stroke(COLORS.goal, number === selected ? 3 : 1, number === selected ? 1 : 0.5);
+      this.pen.circle(goal, size);
+      if (!poses.has(number)) this.pen.fill(COLORS.goal, 0.5);
+      this.pen.stroke(COLORS.goal, number === selected ? 3 : 1, number === selected ? 1 : 0.5);
     });
   }
 
@@ -208,6 +189,16 @@ export class Picture {
   }
 
   /**
+   * Adds to the path those parts of a trail that are on the storey.
+   * @param {Pose[]} trail
+   */
+  #traceTrail(trail) {
+    trail.forEach((pose, index) =>
+      this.pen.context[index && this.#isOnStorey(pose) ? "lineTo" : "moveTo"](pose.x, pose.y),
+    );
+  }
+
+  /**
    * The selected character shows its whole way, and the rest their last few seconds, which fade.
    * @param {Moment} moment
    * @param {number | null} selected
@@ -217,12 +208,12 @@ export class Picture {
     const frames = Math.min(recent, TRAIL_POINTS / moment.poses.size);
     const trails = [...moment.poses.keys()].map((number) => this.#trail(number, moment, frames));
     for (const share of [1, 0.66, 0.33]) {
-      for (const trail of trails) this.#line(trail.slice(0, Math.ceil(share * frames) + 1));
-      this.#stroke(ACTIVITIES[1].color, 1.5, 0.17);
+      for (const trail of trails) this.#traceTrail(trail.slice(0, Math.ceil(share * frames) + 1));
+      this.pen.stroke(ACTIVITIES[1].color, 1.5, 0.17);
     }
     if (selected === null) return;
-    this.#line(this.#trail(selected, moment, TRAIL_POINTS));
-    this.#stroke(COLORS.selection, 1.5, 0.55);
+    this.#traceTrail(this.#trail(selected, moment, TRAIL_POINTS));
+    this.pen.stroke(COLORS.selection, 1.5, 0.55);
   }
 
   /**
@@ -234,7 +225,7 @@ export class Picture {
     const [from, to] = [beside(anchor, start.x, start.y), beside(anchor, end.x, end.y)];
     if (radius > 0) {
       const [x, y] = [(to.x - from.x) / 2, (to.y - from.y) / 2];
-      this.#roundedBox({
+      this.pen.roundedBox({
         x: from.x + x,
         y: from.y + y,
         angle: Math.atan2(y, x),
@@ -242,11 +233,11 @@ export class Picture {
         halfY: 0,
         radius,
       });
-      this.#fill(color, opacity / 5);
+      this.pen.fill(color, opacity / 5);
     } else {
-      this.#line([from, to]);
+      this.pen.line([from, to]);
     }
-    this.#stroke(color, 1, opacity);
+    this.pen.stroke(color, 1, opacity);
   }
 
   /**
@@ -258,7 +249,7 @@ export class Picture {
     const { drawings } = this.recording;
     for (const [number, drawing] of drawings.frame(drawings.indexAt(time))) {
       const pose = poses.get(number);
-      if (!pose || (selected !== null && number !== selected)) continue;
+      if (!pose || !this.#isOnStorey(pose) || (selected !== null && number !== selected)) continue;
       for (const stroke of drawing.strokes.filter(({ kind }) => kind < STROKES.length)) {
         const { attached } = STROKES[stroke.kind];
         this.#drawStroke(stroke, attached ? { ...pose, angle: pose.angle - drawing.angle } : { ...drawing, angle: 0 });
@@ -270,28 +261,44 @@ export class Picture {
    * @param {Moment} moment
    * @param {number | null} selected
    */
-  #drawCharacters({ poses }, selected) {
+  #drawCharacters(moment, selected) {
+    const { characters } = this.recording;
+    const parked = this.parked.filter(([number]) => characters[number].arrival <= moment.time);
+    const poses = new Map([...parked, ...moment.poses]);
+    const chosen = lastPose(this.recording, moment, selected);
+    if (selected !== null && chosen && !poses.has(selected)) poses.set(selected, chosen);
+    for (const [number, pose] of poses) this.#drawAt([pose], () => this.#drawBody(number, pose, number === selected));
+    for (const [number, pose] of parked) {
+      const { rank, radius } = characters[number];
+      this.pen.write(String(rank), poses.get(number) ?? pose, COLORS.selection, radius * this.camera.scale + 13);
+    }
+  }
+
+  /**
+   * @param {number} number
+   * @param {Pose} pose
+   * @param {boolean} isSelected
+   */
+  #drawBody(number, pose, isSelected) {
     const pixel = 1 / this.camera.scale;
-    for (const [number, pose] of poses) {
-      const radius = Math.max(this.recording.characters[number].radius, LEAST_BODY_PIXELS * pixel);
-      this.#circle(pose, radius);
-      this.#fill(pose.touches ? COLORS.contact : (ACTIVITIES[pose.activity] ?? IDLE).color);
-      this.pen.beginPath();
-      if (radius > 2 * LEAST_BODY_PIXELS * pixel) {
-        const arrow = [
-          [0.75, 0],
-          [-0.45, 0.5],
-          [-0.15, 0],
-          [-0.45, -0.5],
-        ];
-        this.#line(arrow.map(([ahead, left]) => beside(pose, ahead * radius, left * radius)));
-        this.#fill(COLORS.ground, 0.8);
-        this.pen.beginPath();
-      }
-      if (number === selected) {
-        this.#circle(pose, radius + 4 * pixel);
-        this.#stroke(COLORS.selection, 2);
-      }
+    const radius = Math.max(this.recording.characters[number].radius, LEAST_BODY_PIXELS * pixel);
+    this.pen.circle(pose, radius);
+    this.pen.fill(pose.touches ? COLORS.contact : (ACTIVITIES[pose.activity] ?? IDLE).color);
+    this.pen.context.beginPath();
+    if (radius > 2 * LEAST_BODY_PIXELS * pixel) {
+      const arrow = [
+        [0.75, 0],
+        [-0.45, 0.5],
+        [-0.15, 0],
+        [-0.45, -0.5],
+      ];
+      this.pen.line(arrow.map(([ahead, left]) => beside(pose, ahead * radius, left * radius)));
+      this.pen.fill(COLORS.ground, 0.8);
+      this.pen.context.beginPath();
+    }
+    if (isSelected) {
+      this.pen.circle(pose, radius + 4 * pixel);
+      this.pen.stroke(COLORS.selection, 2);
     }
   }
 
@@ -301,15 +308,15 @@ export class Picture {
    */
   #drawContacts(now) {
     const pixel = 1 / this.camera.scale;
-    for (const contact of this.recording.contacts.filter(({ time }) => time <= now)) {
+    for (const contact of this.recording.contacts.filter((each) => each.time <= now && this.#isOnStorey(each))) {
       for (const angle of [Math.PI / 4, -Math.PI / 4]) {
-        this.#line([-5, 5].map((end) => beside({ ...contact, angle }, end * pixel, 0)));
+        this.pen.line([-5, 5].map((end) => beside({ ...contact, angle }, end * pixel, 0)));
       }
-      this.#stroke(COLORS.contact, 2);
+      this.pen.stroke(COLORS.contact, 2);
       const age = (now - contact.time) / CONTACT_SECONDS;
       if (age < 1) {
-        this.#circle(contact, this.recording.characters[contact.character].radius + (6 + 24 * age) * pixel);
-        this.#stroke(COLORS.contact, 2, 1 - age);
+        this.pen.circle(contact, this.recording.characters[contact.character].radius + (6 + 24 * age) * pixel);
+        this.pen.stroke(COLORS.contact, 2, 1 - age);
       }
     }
   }

@@ -1,16 +1,15 @@
 // Starts the viewer, and answers the mouse and the keys.
 import { Camera } from "./camera.js";
-import { extentOf, momentAt } from "./moment.js";
+import { extentOf, lastPose, momentAt } from "./moment.js";
 import { Panel, element } from "./panel.js";
 import { Picture } from "./picture.js";
+import { CLICK_PIXELS, ZOOM_STEP, listenToPointer } from "./pointer.js";
 import { Recording } from "./recording.js";
+import { Storeys } from "./storeys.js";
 import { Timeline } from "./timeline.js";
 
 /** @import { Point } from "./recording.js" */
 
-const ZOOM_STEP = 1.4;
-const WHEEL_PER_STEP = 120; // What one notch of most mouse wheels reports.
-const CLICK_PIXELS = 6; // A press that moves less is a click, and a click this near to a character selects it.
 const LANES_IN_VIEW = 20; // How much of a track shows at first, in lane widths.
 const LONGEST_TICK = 0.25; // Seconds. A tab that was hidden goes on from where it was.
 
@@ -20,6 +19,9 @@ class Player {
   follow = false;
   /** @type {number | null} */
   selected = null;
+  storey = 0;
+  #storeyOfSelected = -1;
+  #fitsTrack = false;
   #drawRequested = false;
   #lastTick = 0;
 
@@ -27,15 +29,23 @@ class Player {
   constructor(recording) {
     this.recording = recording;
     this.camera = new Camera(element("picture", HTMLCanvasElement));
-    this.picture = new Picture(recording, this.camera);
+    this.storeys = new Storeys(recording);
+    this.picture = new Picture(recording, this.storeys, this.camera);
     this.panel = new Panel(recording, (number) => this.#select(number === this.selected ? null : number));
     this.timeline = new Timeline(recording, (contact) => {
       this.#select(contact.character);
       this.camera.center = { x: contact.x, y: contact.y };
+      this.camera.moved = true;
     });
+    this.#listStoreys();
     this.#chooseFirstView();
     this.#listenToControls();
-    this.#listenToPointer(this.camera.canvas);
+    listenToPointer(
+      this.camera,
+      (point) => this.#select(this.#characterAt(point)),
+      () => (this.follow = false),
+    );
+    addEventListener("resize", () => this.camera.moved || this.#refit());
     for (const type of ["click", "input", "keydown", "pointermove", "wheel", "resize"]) {
       addEventListener(type, () => this.#requestDraw());
     }
@@ -45,28 +55,55 @@ class Player {
   /** A straight track is too long to see whole, so it is laid from left to right and the view goes with a runner. */
   #chooseFirstView() {
     const { track, characters } = this.recording;
-    this.camera.fit(extentOf(this.recording));
-    if (track?.line.length === 2 && characters.length > 0) {
+    this.#fitsTrack = track?.line.length === 2 && characters.length > 0;
+    if (track && this.#fitsTrack) {
       this.camera.angle = track.line[0].angle;
-      this.camera.scale = this.camera.canvas.clientWidth / (LANES_IN_VIEW * track.laneWidth);
       this.#toggleFollow();
     }
+    this.#refit();
+  }
+
+  #refit() {
+    const { track } = this.recording;
+    this.camera.fit(this.#fitsTrack ? [] : extentOf(this.recording));
+    if (track && this.#fitsTrack)
+      this.camera.scale = this.camera.canvas.clientWidth / (LANES_IN_VIEW * track.laneWidth);
+  }
+
+  /** The first to show is that of the first character. */
+  #listStoreys() {
+    const { floors } = this.storeys;
+    const menu = element("storey", HTMLSelectElement);
+    menu.hidden = floors.length < 2;
+    floors.forEach((floor, storey) => {
+      menu.add(new Option(`Storey ${storey + 1}: ${(floor - floors[0]).toFixed(1)} m`, String(storey)), 0);
+    });
+    menu.oninput = () => this.#showStorey(Number(menu.value));
+    const [first] = this.recording.poses.frame(0).poses.values();
+    this.#showStorey(first ? this.storeys.of(first) : 0);
+  }
+
+  /** @param {number} storey */
+  #showStorey(storey) {
+    this.storey = Math.min(Math.max(storey, 0), this.storeys.floors.length - 1);
+    element("storey", HTMLSelectElement).value = String(this.storey);
   }
 
   /** @param {number | null} number */
   #select(number) {
     this.selected = number;
+    this.#storeyOfSelected = -1;
     this.follow &&= number !== null;
   }
 
   #toggleFollow() {
     this.follow = !this.follow && this.recording.characters.length > 0;
-    if (this.follow) this.selected ??= 0;
+    if (this.follow) this.#select(this.selected ?? 0);
   }
 
   #fit() {
-    this.follow = false;
-    this.camera.fit(extentOf(this.recording));
+    this.follow = this.#fitsTrack = false;
+    this.#refit();
   }
 
   #listenToControls() {
@@ -81,6 +118,8 @@ class Player {
       { keys: [" "], act: () => this.timeline.toggle() },
       { keys: ["arrowleft"], act: () => this.timeline.stepBy(-1) },
       { keys: ["arrowright"], act: () => this.timeline.stepBy(1) },
+      { keys: ["pageup"], act: () => this.#showStorey(this.storey + 1) },
+      { keys: ["pagedown"], act: () => this.#showStorey(this.storey - 1) },
       { keys: ["c"], act: () => this.timeline.goToNextContact() },
       { keys: ["escape"], act: () => this.#select(null) },
     ];
@@ -90,46 +129,19 @@ class Player {
     addEventListener("keydown", (event) => {
       const control = controls.find(({ keys }) => keys.includes(event.key.toLowerCase()));
       if (!control || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (event.key === " " && event.target instanceof Element && event.target.matches("button, select")) return;
       event.preventDefault();
       control.act();
     });
-  }
-
-  /** @param {HTMLCanvasElement} canvas */
-  #listenToPointer(canvas) {
-    const pixelOf = (/** @type {MouseEvent} */ event) => ({ x: event.offsetX, y: event.offsetY });
-    /** @type {{pixel: Point, grabbed: Point | null} | null} */
-    let press = null;
-    canvas.onpointerdown = (event) => {
-      press = { pixel: pixelOf(event), grabbed: null };
-      canvas.setPointerCapture(event.pointerId);
-    };
-    canvas.onpointermove = (event) => {
-      const pixel = pixelOf(event);
-      if (!press || (!press.grabbed && Math.hypot(pixel.x - press.pixel.x, pixel.y - press.pixel.y) < CLICK_PIXELS))
-        return;
-      this.follow = false;
-      press.grabbed ??= this.camera.toScene(press.pixel);
-      this.camera.pin(press.grabbed, pixel);
-    };
-    canvas.onpointerup = () => {
-      if (press && !press.grabbed) this.#select(this.#characterAt(this.camera.toScene(press.pixel)));
-      press = null;
-    };
-    canvas.onpointercancel = () => (press = null);
-    canvas.onwheel = (event) => {
-      event.preventDefault();
-      this.camera.zoom(ZOOM_STEP ** (-event.deltaY / WHEEL_PER_STEP), pixelOf(event));
-    };
   }
 
   /** @param {Point} point */
   #characterAt(point) {
     let nearest = null;
     let least = CLICK_PIXELS / this.camera.scale;
-    for (const [number, { x, y }] of momentAt(this.recording, this.timeline.time).poses) {
-      const gap = Math.hypot(x - point.x, y - point.y) - this.recording.characters[number].radius;
-      if (gap < least) [nearest, least] = [number, gap];
+    for (const [number, pose] of momentAt(this.recording, this.timeline.time).poses) {
+      const gap = Math.hypot(pose.x - point.x, pose.y - point.y) - this.recording.characters[number].radius;
+      if (gap < least && this.storeys.of(pose) === this.storey) [nearest, least] = [number, gap];
     }
     return nearest;
   }
@@ -150,8 +162,12 @@ class Player {
     if (timeline.playing) this.#requestDraw();
 
     const moment = momentAt(this.recording, timeline.time);
-    const followed = this.follow && this.selected !== null && moment.poses.get(this.selected);
-    if (followed) camera.center = followed;
+    const pose = lastPose(this.recording, moment, this.selected);
+    if (pose && this.follow) camera.center = { x: pose.x, y: pose.y };
+    if (pose && this.storeys.of(pose) !== this.#storeyOfSelected) {
+      this.#storeyOfSelected = this.storeys.of(pose);
+      this.#showStorey(this.#storeyOfSelected);
+    }
     for (const id of /** @type {const} */ (["trails", "debug", "follow"])) element(id).ariaPressed = String(this[id]);
     this.picture.draw(moment, this);
     this.panel.show(moment, this, camera.scale);

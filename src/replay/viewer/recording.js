@@ -2,15 +2,16 @@
 
 /**
  * @typedef {{x: number, y: number}} Point
+ * @typedef {Point & {z: number}} Spot
  * @typedef {Point & {angle: number}} Place
  * @typedef {Place & {halfX: number, halfY: number, radius: number}} Outline A box with rounded corners.
- * @typedef {Place & {speed: number, activity: number, cause: number, touches: number,
+ * @typedef {Place & {z: number, speed: number, activity: number, cause: number, touches: number,
  *                    left: number, right: number, brake: number}} Pose
  * @typedef {{poses: Map<number, Pose>, changes: Map<number, Outline | null>}} Frame
  * @typedef {{kind: number, start: Point, end: Point, radius: number}} Stroke Its ends are offsets from a character.
  * @typedef {Place & {strokes: Stroke[]}} Drawing
- * @typedef {{name: string, radius: number, arrival: number, goal: Point | null}} Character
- * @typedef {Point & {time: number, character: number, cause: number}} Contact
+ * @typedef {{name: string, radius: number, height: number, arrival: number, rank: number, goal: Spot | null}} Character
+ * @typedef {Spot & {time: number, character: number, other: number, cause: number}} Contact
  * @typedef {{laneCount: number, laneWidth: number, finish: Place | null, line: Place[]}} Track
  * @typedef {[milliseconds: number, tape: string][]} StoredFrames
  *
@@ -19,9 +20,11 @@
  * @property {string} description
  * @property {string} track
  * @property {string} scenery
+ * @property {string} meshes
+ * @property {boolean} marksArrivals
  * @property {string} contacts
- * @property {[userData: string, radius: number, arrival: number][]} characters
- * @property {[userData: string, name: string, goal?: [number, number]][]} labels
+ * @property {[userData: string, radius: number, height: number, arrival: number][]} characters
+ * @property {[userData: string, name: string, goal?: [number, number, number]][]} labels
  * @property {StoredFrames} poses
  * @property {StoredFrames} drawings
  */
@@ -67,6 +70,11 @@ class Tape {
     return { x: this.number(units), y: this.number(units) };
   }
 
+  /** @returns {Spot} */
+  spot() {
+    return { ...this.point(), z: this.number(MILLI) };
+  }
+
   /** @returns {Place} */
   place(angleUnits = ANGLE_UNITS) {
     return { x: this.number(MILLI), y: this.number(MILLI), angle: this.number(angleUnits) };
@@ -97,6 +105,19 @@ function readOutlines(tape) {
 
 /**
  * @param {Tape} tape
+ * @returns {Map<number, Float64Array>} By collider, nine numbers a triangle.
+ */
+function readMeshes(tape) {
+  const readCorners = () => {
+    const corners = new Float64Array(9 * tape.number());
+    for (let i = 0; i < corners.length; i++) corners[i] = (i < 3 ? 0 : corners[i - 3]) + tape.number();
+    return corners.map((length) => length / MILLI);
+  };
+  return new Map(tape.rest(() => [tape.number(), readCorners()]));
+}
+
+/**
+ * @param {Tape} tape
  * @returns {Frame}
  */
 function readFrame(tape) {
@@ -107,6 +128,7 @@ function readFrame(tape) {
       x: tape.number(MILLI),
       y: tape.number(MILLI),
       angle: tape.number(HEADING_UNITS),
+      z: tape.number(MILLI),
       speed: tape.number(SPEED_UNITS),
       activity: tape.number(),
       cause: tape.number(),
@@ -195,17 +217,30 @@ export class Recording {
     this.description = stored.description;
     this.track = readTrack(new Tape(stored.track));
     this.scenery = readOutlines(new Tape(stored.scenery));
+    this.meshes = readMeshes(new Tape(stored.meshes));
+    this.marksArrivals = stored.marksArrivals;
 
     const labels = new Map(stored.labels.map(([userData, name, goal]) => [userData, { name, goal }]));
     /** @type {Character[]} */
-    this.characters = stored.characters.map(([userData, radius, arrival], number) => {
+    this.characters = stored.characters.map(([userData, radius, height, arrival], number) => {
       const label = labels.get(userData);
       return {
         name: label?.name || `${this.track ? "Runner" : "Agent"} ${number}`,
         radius: radius / MILLI,
+        height: height / MILLI,
+        rank: 0,
         arrival: arrival < 0 ? Infinity : arrival / MILLI,
-        goal: label?.goal ? { x: label.goal[0] / MILLI, y: label.goal[1] / MILLI } : null,
+        goal: label?.goal ? { x: label.goal[0] / MILLI, y: label.goal[1] / MILLI, z: label.goal[2] / MILLI } : null,
       };
+    });
+
+    /** The numbers of those who arrived, in order. Those who tie have the same rank. */
+    this.finishers = [...this.characters.keys()]
+      .filter((number) => this.characters[number].arrival < Infinity)
+      .sort((a, b) => this.characters[a].arrival - this.characters[b].arrival);
+    this.finishers.forEach((number, index) => {
+      const [character, before] = [this.characters[number], this.characters[this.finishers[index - 1]]];
+      character.rank = before?.arrival === character.arrival ? before.rank : index + 1;
     });
 
     const marks = new Tape(stored.contacts);
@@ -213,8 +248,9 @@ export class Recording {
     this.contacts = marks.rest(() => ({
       time: marks.number(MILLI),
       character: marks.number(),
+      other: marks.number(),
       cause: marks.number(),
-      ...marks.point(),
+      ...marks.spot(),
     }));
 
     this.poses = new Frames(stored.poses, readFrame);

@@ -4,7 +4,7 @@ import { append, element, write } from "./panel.js";
 
 /** @import { Contact, Recording } from "./recording.js" */
 
-const MAX_MARKS = 400; // Nearer together than this allows, marks would cover each other.
+const MARK_PIXELS = 10; // From one mark to the next, at least. Contacts that are nearer together share one.
 
 export class Timeline {
   playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -22,17 +22,35 @@ export class Timeline {
     [this.scrub.min, this.scrub.max] = [String(recording.start), String(recording.end)];
     this.scrub.oninput = () => this.pauseAt(this.scrub.valueAsNumber);
     element("play").onclick = () => this.toggle();
+    this.#placeMarks();
+    addEventListener("resize", () => this.#placeMarks());
+  }
 
-    let lastShare = -Infinity;
-    for (const contact of recording.contacts) {
-      const share = (contact.time - recording.start) / (recording.end - recording.start || 1);
-      if (share - lastShare < 1 / MAX_MARKS) continue;
-      lastShare = share;
-      const mark = append(element("marks"), "button");
-      const { name } = recording.characters[contact.character];
-      mark.title = `${contact.time.toFixed(2)} s: ${name} touches ${CAUSES[contact.cause]}`;
-      mark.style.left = `${100 * share}%`;
-      mark.onclick = () => this.#goTo(contact);
+  /** @param {Contact} contact */
+  #describe({ time, character, other, cause }) {
+    const { characters } = this.recording;
+    return `${time.toFixed(2)} s: ${characters[character].name} touches ${characters[other]?.name ?? CAUSES[cause]}`;
+  }
+
+  #placeMarks() {
+    const { contacts, start, end } = this.recording;
+    const marks = element("marks");
+    /** @type {{left: number, group: Contact[]}[]} */
+    const groups = [];
+    for (const contact of contacts) {
+      const left = (marks.clientWidth * (contact.time - start)) / (end - start || 1);
+      const last = groups.at(-1);
+      if (last && left - last.left < MARK_PIXELS) last.group.push(contact);
+      else groups.push({ left, group: [contact] });
+    }
+    marks.replaceChildren();
+    for (const { left, group } of groups) {
+      const mark = append(marks, "button");
+      mark.title = this.#describe(group[0]) + (group.length > 1 ? `. Click again for ${group.length - 1} more.` : "");
+      mark.style.left = `${left}px`;
+      mark.tabIndex = -1; // C goes through them.
+      let clicks = 0;
+      mark.onclick = () => this.#goTo(group[clicks++ % group.length]);
     }
   }
 
