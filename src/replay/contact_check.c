@@ -26,7 +26,6 @@ static cas_status make_room(replay_contact_check *check, int32_t count) {
     check->ids = calloc(capacity, check->crowd ? sizeof(cas_agent_id) : sizeof(cas_runner_id));
     check->cells = calloc(capacity, sizeof *check->cells);
     if (!check->bodies || !check->ids || !check->cells) {
-        replay_contact_check_free(check);
         return CAS_ERROR_MEMORY;
     }
     check->capacity = (int32_t)capacity;

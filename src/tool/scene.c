@@ -359,6 +359,18 @@ bool scene_parse(const char *file, const void *data, size_t size, tool_scene *sc
     return ok;
 }
 
+// Frees the scene if it fails.
+static bool load_mesh(tool_scene *scene, tool_problem *problem) {
+    tool_bytes bytes;
+    bool ok = input_read(scene->mesh_path, OBJ_MAX_MEGABYTES * MEGABYTE, &bytes, problem) &&
+              obj_parse(scene->mesh_path, bytes.data, bytes.size, &scene->mesh, problem);
+    free(bytes.data);
+    if (!ok) {
+        scene_free(scene);
+    }
+    return ok;
+}
+
 bool scene_load(const char *path, tool_scene *scene, tool_problem *problem) {
     *scene = (tool_scene){0};
     tool_bytes bytes;
@@ -367,15 +379,7 @@ bool scene_load(const char *path, tool_scene *scene, tool_problem *problem) {
     }
     bool ok = scene_parse(path, bytes.data, bytes.size, scene, problem);
     free(bytes.data);
-    if (ok && scene_has_mesh(scene)) {
-        ok = input_read(scene->mesh_path, OBJ_MAX_MEGABYTES * MEGABYTE, &bytes, problem) &&
-             obj_parse(scene->mesh_path, bytes.data, bytes.size, &scene->mesh, problem);
-        free(bytes.data);
-    }
-    if (!ok) {
-        scene_free(scene);
-    }
-    return ok;
+    return ok && (!scene_has_mesh(scene) || load_mesh(scene, problem));
 }
 
 void scene_free(tool_scene *scene) {

@@ -43,11 +43,10 @@ TEST(y_becomes_the_height_and_far_coordinates_keep_their_digits) {
 
 TEST(a_square_is_read_however_an_exporter_writes_it) {
     static const char *const texts[] = {
-        "# Blender\nmtllib gone.mtl\no Floor\n" SQUARE
-        "vt 0 0\nvn 0 1 0\ns 0\nusemtl Stone\nf 1/1/1 2/1/1 3/1/1 4/1/1\n",
+        "mtllib gone.mtl\no Floor\n" SQUARE "vt 0 0\nvn 0 1 0\ns 0\nusemtl Stone\nf 1/1/1 2/1/1 3/1/1 4/1/1\n",
         SQUARE "g left\nf 1//1 2//1 3//1\ng right side\nf 1/1 3/1 4/1\nl 1 2\np 1\n",
         "v 9 9 9\n" SQUARE "f -4 -3 -2 -1\nv 9 9 9\n",
-        "f 1 2 3 4\n" SQUARE,
+        ("f 1 2 3 4\n" SQUARE),
         "\xef\xbb\xbfv 0 0 0\r\nv 2 0 0\r\nv 2 0 -2\r\nv 0 0 -2\r\no Caf\xc3\xa9\r\nf 1 2 3 4\r\n",
         "o Caf\xe9\rv 0 0 0\rv 2 0 0\rv 2 0 -2\rv 0 0 -2\rf 1 2 3 4",
         "  v\t0 0 0 1\nv +2. 0 0 0.5 0.5 0.5\nv .2E+1 0 -2# far\nv 0 0 -2\n# C:\\\nf 1 2 \\\n 3 4 # all \n",
