@@ -46,7 +46,7 @@ export class HeightMap {
       for (let x = Math.max(Math.ceil(left), 0), end = Math.min(right, width); x < end; x++) {
         const z = leftZ + slope * (x - left);
         const shown = heights[y * width + x];
-        if (shown > cut ? z < shown : z > shown && z <= cut) heights[y * width + x] = z;
+        if (shown === Infinity || (shown > cut ? z < shown : z > shown && z <= cut)) heights[y * width + x] = z;
       }
     }
   }

@@ -44,7 +44,7 @@ function parkFinishers(recording) {
     const behind = poses
       .slice(index + 1)
       .filter((later) => later && Math.hypot(later.x - pose.x, later.y - pose.y) < space);
-    return [[numbers[index], { ...pose, ...beside(pose, space * behind.length, 0) }]];
+    return [[numbers[index], { ...pose, ...beside(pose, space * (behind.length + 1), 0) }]];
   });
 }
 
