@@ -36,6 +36,34 @@ typedef struct cas_mesh_def {
     uint32_t triangle_stride; /**< Bytes from one triangle's indices to the next's. Default: 0, for no gap. */
 } cas_mesh_def;
 
+/**
+ * How to make a terrain from a grid of heights, which is copied. The first sample is at the origin. Columns advance
+ * along x, and rows along the other level axis. The cell after column c and row r has the triangles
+ * 2 * (r * (columns - 1) + c) and the one after it, which share the diagonal from that sample.
+ */
+typedef struct cas_heightfield_def {
+    uint32_t size;        /**< Set by cas_heightfield_def_init(). */
+    int32_t axes;         /**< A ::cas_axes, which says which way is up. Default: ::CAS_AXES_Y_UP_RIGHT_HANDED. */
+    const cas_host *host; /**< Default: null. */
+    const float *heights; /**< Row after row. */
+    int32_t columns;      /**< Samples in a row: 2 or more. */
+    int32_t rows;         /**< 2 or more. */
+    float column_spacing; /**< Above 0. Default: 1. */
+    float row_spacing;    /**< Above 0. Default: 1. */
+} cas_heightfield_def;
+
+/** How to make an upright solid from an outline, as a 2D game has. It may be concave, but must not cross itself. */
+typedef struct cas_polygon_def {
+    uint32_t size;         /**< Set by cas_polygon_def_init(). */
+    int32_t axes;          /**< A ::cas_axes, which says which way is up. Default: ::CAS_AXES_Y_UP_RIGHT_HANDED. */
+    const cas_host *host;  /**< Default: null. */
+    const void *points;    /**< Each begins with two floats: x, and the other level axis. Either way round. */
+    int32_t point_count;   /**< From 3 to ::CAS_MAX_POLYGON_POINTS. Edge i gets the triangles 2i and 2i + 1. */
+    uint32_t point_stride; /**< Bytes from one point to the next. Default: 8. */
+    float bottom;          /**< The height of its base. Default: 0. */
+    float top;             /**< Above `bottom`. Default: 2. */
+} cas_polygon_def;
+
 /** Where a mesh stands. Its points are scaled, then rotated, then moved. */
 typedef struct cas_transform {
     cas_vec3 position; /**< Of the mesh's origin. */
@@ -55,8 +83,20 @@ typedef struct cas_triangle_hit {
 /** Fills in the defaults. */
 CAS_API cas_status cas_mesh_def_init(cas_mesh_def *def, size_t size);
 
+/** Fills in the defaults. */
+CAS_API cas_status cas_heightfield_def_init(cas_heightfield_def *def, size_t size);
+
+/** Fills in the defaults. */
+CAS_API cas_status cas_polygon_def_init(cas_polygon_def *def, size_t size);
+
 /** Makes a mesh of triangles. The error names a vertex that is not finite, or a triangle with an index out of range. */
 CAS_API cas_status cas_mesh_create(const cas_mesh_def *def, cas_mesh **mesh, cas_error *error);
+
+/** Makes a mesh from a heightfield. The error names a height that is not finite. */
+CAS_API cas_status cas_mesh_create_heightfield(const cas_heightfield_def *def, cas_mesh **mesh, cas_error *error);
+
+/** Makes a mesh from a polygon. The error names a point that is not finite, or an edge that crosses another. */
+CAS_API cas_status cas_mesh_create_polygon(const cas_polygon_def *def, cas_mesh **mesh, cas_error *error);
 
 /** Frees a mesh, after every collider that uses it is gone. Null is allowed. */
 CAS_API void cas_mesh_destroy(cas_mesh *mesh);

@@ -3,5 +3,6 @@ cas_add_sources(broadphase.c bvh.c bvh_build.c bvh_home.c changes.c collider.c c
 cas_add_kernels(bvh_pairs_kernel.c bvh_ray_kernel.c fan_cast_kernel.c grid_cells_kernel.c grid_pairs_kernel.c
                 ray_kernel.c search_kernel.c)
 
-cas_add_sources(mesh.c mesh_build.c mesh_catalog.c mesh_collider.c mesh_footprint.c mesh_query.c surface_visit.c)
+cas_add_sources(mesh.c mesh_build.c mesh_catalog.c mesh_collider.c mesh_footprint.c mesh_heightfield.c mesh_polygon.c
+                mesh_query.c surface_visit.c)
 cas_add_kernels(mesh_kernel.c)

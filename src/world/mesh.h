@@ -8,6 +8,7 @@
 
 #include "base/dispatch.h"
 #include "base/host.h"
+#include "base/rectangle.h"
 #include "geometry/triangle.h"
 #include "world/entry.h"
 
@@ -34,6 +35,9 @@ typedef struct mesh_leaf {
 } mesh_leaf;
 
 // One block holds this and its arrays.
+//
+// A solid's triangles face outwards. Two for each side come first, then those of the top, and then those of the bottom
+// in the same order, each with its last two corners swapped.
 struct cas_mesh {
     cas_host host;
     size_t size;
@@ -41,6 +45,8 @@ struct cas_mesh {
     const mesh_leaf *leaves;
     const int32_t *places; // Of each triangle: a leaf's index times MESH_WIDTH, plus an element.
     int32_t triangle_count;
+    int32_t side_count; // Of a solid, and zero for a surface.
+    int32_t up;         // The axis along which a solid is extruded.
     bounds extent;
     uint64_t checksum; // Of the triangles, and not of the BVH, which another release may build in another way.
 };
@@ -53,6 +59,37 @@ typedef struct placed_mesh {
     float farthest; // At least the size of any coordinate, during the transform and after it.
     bounds extent;
 } placed_mesh;
+
+static inline cas_status check_axes(int32_t axes, cas_error *error) {
+    bool is_known = axes >= CAS_AXES_Y_UP_RIGHT_HANDED && axes <= CAS_AXES_Z_UP_LEFT_HANDED;
+    return blame(error, is_known ? CAS_OK : CAS_ERROR_RANGE, "axes");
+}
+
+static inline int32_t up_axis(int32_t axes) {
+    return axes <= CAS_AXES_Y_UP_LEFT_HANDED ? 1 : 2;
+}
+
+// From x and the other level axis, whatever the handedness.
+static inline cas_vec3 level_point(int32_t axes, vec2 level, float height) {
+    return up_axis(axes) == 1 ? (cas_vec3){level.x, height, level.y} : (cas_vec3){level.x, level.y, height};
+}
+
+static inline bool is_solid(const placed_mesh *placed) {
+    return placed->mesh->side_count > 0;
+}
+
+// A triangle's normal, of any length. On a solid it points outwards, even in a mirror image.
+static inline dvec3 outward_normal(const placed_mesh *placed, const cas_vec3 *corners) {
+    cas_vec3 scale = placed->transform.scale;
+    return d3_scale(face_of(corners).normal, scale.x * scale.y * scale.z < 0.0f ? -1.0 : 1.0);
+}
+
+// From a solid's bottom to its top.
+static inline dvec3 extrusion_of(const placed_mesh *placed) {
+    const cas_mesh *mesh = placed->mesh;
+    double height = (double)mesh->extent.high[mesh->up] - (double)mesh->extent.low[mesh->up];
+    return d3_scale(placed->frame.axes[mesh->up], height * d3_from(placed->transform.scale).at[mesh->up]);
+}
 
 static inline cas_vec3 place_point(const placed_mesh *placed, cas_vec3 point) {
     if (placed->is_moved) {
@@ -128,8 +165,11 @@ typedef struct found_triangle {
 typedef void cas_search_mesh_point_fn(const placed_mesh *placed, cas_vec3 point, found_triangle *found);
 CAS_DECLARE_KERNEL(cas_search_mesh_point);
 
-// Besides the cas_cast_flags: any hit will do.
-enum { CAST_ANY = 2 };
+// Besides the cas_cast_flags.
+enum {
+    CAST_ANY = 2,     // Any hit will do.
+    CAST_ENTERING = 4 // Only triangles that face the ray count.
+};
 
 // The distance is that of cas_distance_to_triangle().
 typedef void cas_search_mesh_ray_fn(const placed_mesh *placed, const cas_ray *ray, uint32_t flags,

@@ -11,7 +11,7 @@
 #define BARE_SHARE (1.0 / 16.0)  // A rectangle that is no deeper is left out.
 
 enum {
-    MAX_SLICE_POINTS = 6, // Each edge keeps at most two points in the band.
+    MAX_SLICE_POINTS = 18, // Each of the nine edges of a solid's piece keeps at most two points in the band.
     MAX_HALVINGS = 16
 };
 
@@ -37,6 +37,7 @@ typedef struct edge_frame {
 
 typedef struct mesh_cutter {
     const footprint_search *search;
+    const placed_mesh *placed;
     footprint model; // What all of the collider's footprints share.
     double band_height;
     footprint cuts[SEARCH_BATCH];
@@ -216,15 +217,52 @@ static bool cut_triangles(void *context, const triangle_batch *batch) {
     return false;
 }
 
+// A solid is made of pieces, each between a triangle of its top and the same of its bottom.
+static bool cut_pieces(void *context, const triangle_batch *batch) {
+    mesh_cutter *cutter = context;
+    int32_t sides = cutter->placed->mesh->side_count;
+    for (int32_t i = 0; i < batch->count; i++) {
+        if (!is_within(batch->triangles[i], 2 * sides, 3 * sides - 2)) {
+            continue;
+        }
+        const cas_vec3 *top = batch->corners[i];
+        cas_vec3 bottom[3];
+        place_triangle(cutter->placed, batch->triangles[i] + sides - 2, bottom);
+        if (is_in_band(cutter, bounds_join(triangle_bounds(top), triangle_bounds(bottom)))) {
+            slice cut;
+            cut.count = 0;
+            for (int32_t corner = 0; corner < 3; corner++) {
+                add_edge(cutter, top[corner], top[next_corner(corner)], &cut);
+                add_edge(cutter, bottom[corner], bottom[next_corner(corner)], &cut);
+                add_edge(cutter, top[corner], bottom[(3 - corner) % 3], &cut);
+            }
+            cover_slice(cutter, &cut);
+        }
+    }
+    return false;
+}
+
+// A box that touches the top of every piece of a solid that another box touches.
+static bounds box_up_to_top(const placed_mesh *placed, bounds box) {
+    box = bounds_common(box, placed->extent);
+    cas_vec3 rise = d3_round(extrusion_of(placed));
+    box = bounds_join(box, bounds_between(v3_add(bounds_low(&box), rise), v3_add(bounds_high(&box), rise)));
+    return bounds_widen(box, CULLING_SLACK * placed->farthest);
+}
+
 void cas_visit_mesh_footprints(const footprint_search *search, int32_t index) {
     const cas_world *world = search->world;
     mesh_cutter cutter;
     cutter.search = search;
+    cutter.placed = mesh_at(&world->set, index);
     cutter.model = (footprint){.velocity = axes_ground(world->axes, world->set.colliders[index].velocity),
                                .collider = id_at(&world->set, index)};
     cutter.band_height = (double)search->query->top - (double)search->query->bottom;
     cutter.count = 0;
     bounds box = query_bounds(search->query, world->axes);
-    visit_triangles(mesh_at(&world->set, index), &box, cut_triangles, &cutter);
+    if (is_solid(cutter.placed)) {
+        box = box_up_to_top(cutter.placed, box);
+    }
+    visit_triangles(cutter.placed, &box, is_solid(cutter.placed) ? cut_pieces : cut_triangles, &cutter);
     hand_over(&cutter);
 }

@@ -267,6 +267,9 @@ NEVER_INLINE void cast_at_triangles(const placed_mesh *placed, const cas_ray *ra
         int32_t element = lowest_element(elements);
         cas_vec3 corners[3];
         place_corners(placed, leaf, element, corners);
+        if ((flags & CAST_ENTERING) && d3_dot(outward_normal(placed, corners), d3_from(ray->direction)) >= 0.0) {
+            continue;
+        }
         float distance = cas_distance_to_triangle(corners, ray);
         bool starts_in = ray->radius > 0.0f ? distance < 0.0f : distance == 0.0f;
         if (!(starts_in && (flags & CAS_CAST_SKIP_INSIDE))) {

@@ -1,6 +1,9 @@
 // Placing a mesh, and the queries on one that is placed.
 #include "world/mesh.h"
 
+// Of a placed mesh's coordinates: well beyond what rounding moves a triangle by, and what a ray may miss an edge by.
+#define SURFACE_ROUNDING (4.0f * FLT_EPSILON)
+
 static cas_status check_scale(cas_vec3 scale) {
     CAS_TRY(check_range(fabsf(scale.x), 1.0f / CAS_MAX_SCALE, CAS_MAX_SCALE));
     CAS_TRY(check_range(fabsf(scale.y), 1.0f / CAS_MAX_SCALE, CAS_MAX_SCALE));
@@ -35,13 +38,10 @@ static found_triangle none_within(float reach) {
     return (found_triangle){.triangle = CAS_NO_TRIANGLE, .distance = minf(reach, FARTHEST_SHAPE)};
 }
 
-int32_t cas_cast_at_mesh(const placed_mesh *placed, const cas_ray *ray, uint32_t flags, cas_hit *hit) {
+static found_triangle search_ray(const placed_mesh *placed, const cas_ray *ray, uint32_t flags) {
     found_triangle found = none_within(ray->max_distance);
     CAS_PICK_KERNEL(cas_search_mesh_ray, placed->mesh->host.simd)(placed, ray, flags, &found);
-    if (found.triangle != CAS_NO_TRIANGLE) {
-        *hit = cas_hit_on_triangle(found.corners, ray, found.distance);
-    }
-    return found.triangle;
+    return found;
 }
 
 found_triangle cas_nearest_triangle(const placed_mesh *placed, cas_vec3 point, float reach) {
@@ -50,13 +50,71 @@ found_triangle cas_nearest_triangle(const placed_mesh *placed, cas_vec3 point, f
     return found;
 }
 
+static dvec3 offset_from(const found_triangle *found, cas_vec3 point) {
+    triangle_face face = face_of(found->corners);
+    return cas_offset_from_face(&face, d3_from(point));
+}
+
+// Whether a point is strictly inside a solid. Within rounding of the surface, the nearest triangle decides, so that no
+// ray starts behind a face and yet outside. Elsewhere a point is inside if it is above the bottom and under the top.
+static bool is_inside(const placed_mesh *placed, cas_vec3 point) {
+    bounds spot = bounds_between(point, point);
+    if (!is_solid(placed) || !bounds_touch(&placed->extent, &spot)) {
+        return false;
+    }
+    found_triangle nearest = cas_nearest_triangle(placed, point, SURFACE_ROUNDING * placed->farthest);
+    if (nearest.triangle != CAS_NO_TRIANGLE) {
+        return d3_dot(offset_from(&nearest, point), outward_normal(placed, nearest.corners)) < 0.0;
+    }
+    const cas_mesh *mesh = placed->mesh;
+    double height =
+        point_in_solid(&placed->frame, d3_from(point)).at[mesh->up] / d3_from(placed->transform.scale).at[mesh->up];
+    if (height <= (double)mesh->extent.low[mesh->up] || height >= (double)mesh->extent.high[mesh->up]) {
+        return false;
+    }
+    cas_ray upward = {point, v3_flush(d3_round(d3_unit(extrusion_of(placed)))), FLT_MAX, 0.0f};
+    return search_ray(placed, &upward, CAST_ANY).triangle != CAS_NO_TRIANGLE;
+}
+
+// The shortest way out of a solid.
+static int32_t leave_solid(const placed_mesh *placed, cas_vec3 point, cas_hit *hit) {
+    found_triangle nearest = cas_nearest_triangle(placed, point, FLT_MAX);
+    dvec3 way_out = d3_sub((dvec3){{0.0}}, offset_from(&nearest, point));
+    *hit = (cas_hit){CAS_HIT_INSIDE, 0.0f, d3_round(d3_step(d3_from(point), way_out, 1.0)),
+                     v3_flush(d3_round(d3_unit(way_out)))};
+    return nearest.triangle;
+}
+
+int32_t cas_cast_at_mesh(const placed_mesh *placed, const cas_ray *ray, uint32_t flags, cas_hit *hit) {
+    bool skips = flags & CAS_CAST_SKIP_INSIDE;
+    if (is_solid(placed)) {
+        if (is_inside(placed, ray->origin)) {
+            return skips ? CAS_NO_TRIANGLE : leave_solid(placed, ray->origin, hit);
+        }
+        flags = ray->radius > 0.0f ? 0 : CAST_ENTERING; // A solid is skipped as a whole, or not at all.
+    }
+    found_triangle found = search_ray(placed, ray, flags);
+    if (found.triangle == CAS_NO_TRIANGLE || (skips && found.distance < 0.0f)) {
+        return CAS_NO_TRIANGLE;
+    }
+    *hit = cas_hit_on_triangle(found.corners, ray, found.distance);
+    if (is_solid(placed) && d3_dot(d3_from(hit->normal), outward_normal(placed, found.corners)) < 0.0 &&
+        found.distance == -ray->radius) {
+        hit->normal = v3_scale(hit->normal, -1.0f); // The sphere's centre is on the face, which has a right side.
+    }
+    return found.triangle;
+}
+
 float cas_distance_to_mesh(const placed_mesh *placed, cas_vec3 point, float reach, cas_vec3 *nearest) {
+    if (is_inside(placed, point)) {
+        *nearest = point;
+        return 0.0f;
+    }
     found_triangle found = cas_nearest_triangle(placed, point, reach);
     if (found.triangle == CAS_NO_TRIANGLE) {
         return INFINITY;
     }
-    triangle_face face = face_of(found.corners);
-    *nearest = d3_round(d3_sub(d3_from(point), cas_offset_from_face(&face, d3_from(point))));
+    *nearest = d3_round(d3_sub(d3_from(point), offset_from(&found, point)));
     return found.distance;
 }
 
@@ -75,8 +133,10 @@ static bool any_touches_shape(void *context, const triangle_batch *batch) {
     return false;
 }
 
+// A shape that touches no triangle is wholly inside or outside, and its `a` is one of its points.
 bool cas_mesh_touches_shape(const placed_mesh *placed, const cas_shape *shape, const bounds *box) {
-    return visit_triangles(placed, box, any_touches_shape, &(shape_search){shape, cas_solid_of(shape)});
+    return visit_triangles(placed, box, any_touches_shape, &(shape_search){shape, cas_solid_of(shape)}) ||
+           is_inside(placed, shape->a);
 }
 
 // Each triangle of one mesh in turn is looked for in the other.
@@ -100,15 +160,21 @@ static bool any_touches_mesh(void *context, const triangle_batch *batch) {
     for (int32_t i = 0; i < batch->count; i++) {
         bounds box = triangle_bounds(batch->corners[i]);
         search->corners = batch->corners[i];
-        if (visit_triangles(search->other, &box, any_touches_triangle, search)) {
+        if (visit_triangles(search->other, &box, any_touches_triangle, search) ||
+            is_inside(search->other, search->corners[0])) {
             return true;
         }
     }
     return false;
 }
 
+// A surface may be in pieces, any of which can be inside a solid. Of two solids, either can be inside the other.
 bool cas_meshes_touch(const placed_mesh *first, const placed_mesh *second) {
-    bool takes_first = first->mesh->triangle_count <= second->mesh->triangle_count;
+    bool takes_first = is_solid(first) == is_solid(second) ? first->mesh->triangle_count <= second->mesh->triangle_count
+                                                           : is_solid(second);
+    const placed_mesh *taken = takes_first ? first : second;
     mesh_search search = {takes_first ? second : first, NULL};
-    return visit_triangles(takes_first ? first : second, &search.other->extent, any_touches_mesh, &search);
+    cas_vec3 corners[3];
+    place_triangle(search.other, 0, corners);
+    return is_inside(taken, corners[0]) || visit_triangles(taken, &search.other->extent, any_touches_mesh, &search);
 }

@@ -1,7 +1,5 @@
 #include "world/volume.h"
 
-#include "base/axes.h"
-
 // A box with a level edge looks like a rectangle from above. Any other has its corners cut off, and its footprint
 // sticks out there. The bounds leave room for that, because a search must find every footprint that it touches.
 dvec3 cas_box_reach(const solid *body, int32_t up) {
@@ -21,7 +19,7 @@ dvec3 cas_box_reach(const solid *body, int32_t up) {
 
 box_entry cas_entry_of_box(const cas_shape *box, int32_t index, int32_t axes) {
     solid body = cas_solid_of(box);
-    dvec3 reach = cas_box_reach(&body, (int32_t)axes_height(axes, (cas_vec3){0.0f, 1.0f, 2.0f}));
+    dvec3 reach = cas_box_reach(&body, up_axis(axes));
     bounds core =
         bounds_between(d3_round(d3_step(body.center, reach, -1.0)), d3_round(d3_step(body.center, reach, 1.0)));
     return (box_entry){core, 0.0f, make_ref(index, CAS_SHAPE_BOX)};

@@ -12,9 +12,7 @@ cas_status cas_world_def_init(cas_world_def *def, size_t size) {
 static cas_status read_def(cas_world_def *own, const cas_world_def *def, cas_error *error) {
     *own = default_def;
     CAS_TRY(cas_def_read(own, def, FIRST_DEF_SIZE, error));
-    if (own->axes < CAS_AXES_Y_UP_RIGHT_HANDED || own->axes > CAS_AXES_Z_UP_LEFT_HANDED) {
-        return blame(error, CAS_ERROR_RANGE, "axes");
-    }
+    CAS_TRY(check_axes(own->axes, error));
     if (own->flags & ~(uint32_t)CAS_WORLD_CAST_ON_ANY_THREAD) {
         return blame(error, CAS_ERROR_RANGE, "flags");
     }

@@ -36,6 +36,35 @@ static inline cas_mesh *random_mesh(const cas_host *host, uint64_t *random, int3
     return mesh;
 }
 
+static inline cas_polygon_def polygon_def(int32_t axes, const vec2 *points, int32_t count) {
+    cas_polygon_def def;
+    assert_ok(cas_polygon_def_init(&def, sizeof def));
+    def.axes = axes;
+    def.points = points;
+    def.point_count = count;
+    return def;
+}
+
+static inline cas_mesh *make_polygon(int32_t axes, const vec2 *points, int32_t count) {
+    cas_polygon_def def = polygon_def(axes, points, count);
+    cas_mesh *mesh;
+    assert_ok(cas_mesh_create_polygon(&def, &mesh, NULL));
+    return mesh;
+}
+
+// Negative inside, which is where a line to the left crosses an odd number of edges.
+static inline float distance_to_outline(const vec2 *points, int32_t count, vec2 point) {
+    float least = FLT_MAX;
+    bool inside = false;
+    for (int32_t i = 0; i < count; i++) {
+        vec2 a = points[i];
+        vec2 b = points[(i + 1) % count];
+        least = minf(least, distance_to_segment(vec(a.x, a.y, 0), vec(b.x, b.y, 0), vec(point.x, point.y, 0)));
+        inside ^= (a.y > point.y) != (b.y > point.y) && a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y) < point.x;
+    }
+    return inside ? -least : least;
+}
+
 // Some only move, some also turn, and some also stretch and mirror.
 static inline cas_transform random_transform(uint64_t *random, float spread) {
     cas_transform transform = cas_transform_at(random_point(random, -spread, spread));
