@@ -41,7 +41,7 @@ if(CAS_PROGRAMS OR CAS_TESTS)
 endif()
 
 if(CAS_PROGRAMS)
-    # Only the command's OBJ reader is C++, but every folder that links it must know the language.
+    # Only two files of the command are C++, but every folder that links them must know the language.
     include(CheckLanguage)
     check_language(CXX)
     if(CMAKE_CXX_COMPILER)

@@ -29,8 +29,8 @@ build_library() {
 
 # build_preset NAME [TARGET...]
 build_preset() {
-    require_packages clang libclang-rt-dev libomp-dev cmake ninja-build pkg-config libcmocka-dev libjansson-dev \
-        libtinyobjloader-dev
+    require_packages clang libclang-rt-dev libomp-dev cmake ninja-build pkg-config libcmocka-dev \
+        "${command_packages[@]}"
     quietly cmake --preset "$1" -G Ninja
     quietly cmake --build --preset "$1" --parallel "$jobs" --target "${2:-all}" "${@:3}"
 }

@@ -2,7 +2,7 @@
 # Sourced by the scripts that set themselves up:
 #
 #     source "$root/tests/packages.sh"
-#     require_packages gcc make cmake libjansson-dev
+#     require_packages gcc make cmake "${command_packages[@]}"
 #
 # Packages go by their Debian names. Missing ones are installed with apt. On other systems, or without the right to
 # install, require_packages prints the command to run and fails.
@@ -21,6 +21,9 @@ git              program:git         git                   git               git
 pkg-config       program:pkg-config  pkgconf-pkg-config    pkgconf           pkgconf
 libcmocka-dev    module:cmocka       libcmocka-devel       cmocka            cmocka
 libjansson-dev   module:jansson      jansson-devel         jansson           jansson
+libcsv-dev       header:csv.h        libcsv-devel          libcsv            libcsv
+libunistring-dev header:uniconv.h    libunistring-devel    libunistring      libunistring
+rapidjson-dev    module:RapidJSON    rapidjson-devel       rapidjson         rapidjson
 libsdl2-dev      module:sdl2         SDL2-devel            sdl2              sdl2
 libsdl2-ttf-dev  module:SDL2_ttf     SDL2_ttf-devel        sdl2_ttf          sdl2_ttf
 libbullet-dev    module:bullet       bullet-devel          bullet            bullet
@@ -32,6 +35,13 @@ xdotool          program:xdotool     xdotool               xdotool           xdo
 nodejs           program:node        nodejs                nodejs            node
 npm              program:npm         npm                   npm               node
 '
+
+# What the cas command and the scene reader need. Without tinyobjloader they only lack meshes, so it is asked for only
+# where apt can supply it.
+command_packages=(g++ libjansson-dev libcsv-dev libunistring-dev rapidjson-dev)
+if command -v apt-get >/dev/null; then
+    command_packages+=(libtinyobjloader-dev)
+fi
 
 # Prints one column, from 1, of a package's row, or nothing if it has no row.
 package_column() {

@@ -8,7 +8,7 @@ find_file(CAS_FONT NAMES DejaVuSans.ttf Verdana.ttf Arial.ttf arial.ttf
           PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF
           DOC "A TrueType font for the SDL2 programs")
 if(NOT PLAY_SDL_FOUND OR NOT CAS_FONT OR NOT TARGET cas_scene)
-    message(STATUS "libcas: leaving out sack_race and sandbox, which need SDL2, SDL2_ttf, Jansson and a font (CAS_FONT)")
+    message(STATUS "libcas: leaving out sack_race and sandbox, which need SDL2, SDL2_ttf, the scene reader and CAS_FONT")
     return()
 endif()
 

@@ -25,7 +25,7 @@ static bool holds(const column_list *list, int32_t column) {
 
 static bool find_named(const tool_sheet *sheet, const char *names, column_list *list, tool_problem *problem) {
     csv_field fields[MAX_COLUMNS];
-    int32_t count = csv_read_row(&(csv_reader){names, ',', 1}, fields, MAX_COLUMNS);
+    int32_t count = csv_read_row(&(csv_reader){names, ',', 1, NULL}, fields, MAX_COLUMNS);
     for (list->count = 0; list->count < count && list->count < MAX_COLUMNS;) {
         csv_field name = fields[list->count];
         int32_t column = 0;

@@ -3,69 +3,93 @@
 #include "tool/text.h"
 
 #include <errno.h>
+#include <getopt.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LABEL_SIZE = 64 }; // Bytes for an option's name and the name of its value.
+enum {
+    LABEL_SIZE = 64, // Bytes for an option's name and the name of its value.
+    OPERAND = 1,     // What getopt_long() returns for a word that is no option.
+    FIRST_LONG = 256 // And, plus its index, for a long option.
+};
 
-// Finds the option that a word names, up to any "=".
-static bool find_option(const tool_command *command, const char *word, int32_t *option, tool_problem *problem) {
+// A command's options, as getopt_long() takes them.
+typedef struct getopt_tables {
+    char letters[2 * MAX_OPTIONS + sizeof "-:h"];
+    struct option words[MAX_OPTIONS + 2];
+    int codes[MAX_OPTIONS]; // What it returns for each.
+} getopt_tables;
+
+static getopt_tables make_tables(const tool_command *command) {
+    getopt_tables tables = {"-:h", {{"help", no_argument, NULL, 'h'}}, {0}};
+    struct option *word = tables.words + 1;
+    for (int32_t i = 0; i < command->option_count; i++) {
+        const tool_option *option = &command->options[i];
+        tables.codes[i] = option->name[1] == '-' ? FIRST_LONG + i : option->name[1];
+        if (tables.codes[i] >= FIRST_LONG) {
+            *word++ = (struct option){option->name + 2, option->value ? required_argument : no_argument, NULL,
+                                      tables.codes[i]};
+        } else {
+            sprintf(strchr(tables.letters, '\0'), "%c%s", option->name[1], option->value ? ":" : "");
+        }
+    }
+    return tables;
+}
+
+static bool refuse_unknown(const tool_command *command, const char *word, tool_problem *problem) {
     const char *names[MAX_OPTIONS] = {0};
     for (int32_t i = 0; i < command->option_count; i++) {
         names[i] = command->options[i].name;
     }
     char name[LABEL_SIZE];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
-    *option = text_find(name, names, command->option_count);
-    if (*option >= 0) {
-        return true;
-    }
     int32_t closest = text_closest(name, names, command->option_count);
     return closest >= 0 ? REFUSE(problem, "unknown option %s; did you mean %s?", name, names[closest])
                         : REFUSE(problem, "unknown option %s; see `cas %s --help`", name, command->name);
 }
 
-// Reads the option at `*at`, and moves `*at` on to its value if that is a word of its own.
-static bool read_option(tool_arguments *arguments, char **words, int32_t count, int32_t *at, tool_problem *problem) {
-    int32_t index;
-    if (!find_option(arguments->command, words[*at], &index, problem)) {
-        return false;
+// Takes what getopt_long() made of `word`. Names count only in full, so that a new option cannot change an old script.
+static bool take_option(tool_arguments *arguments, const getopt_tables *tables, int code, const char *word,
+                        tool_problem *problem) {
+    const tool_command *command = arguments->command;
+    int32_t index = 0;
+    while (index < command->option_count && tables->codes[index] != (code == '?' || code == ':' ? optopt : code)) {
+        index++;
     }
-    const tool_option *option = &arguments->command->options[index];
-    const char *equals = strchr(words[*at], '=');
-    const char *value = equals ? equals + 1 : "";
-    if (arguments->values[index]) {
-        return REFUSE(problem, "%s is given twice", option->name);
+    const char *equals = strchr(word, '=');
+    if (index == command->option_count || strcspn(word, "=") != strlen(command->options[index].name)) {
+        return refuse_unknown(command, word, problem);
     }
-    if (!option->value && equals) {
-        return REFUSE(problem, "%s takes no value", option->name);
+    const tool_option *option = &command->options[index];
+    if (arguments->values[index] || code == '?') {
+        return REFUSE(problem, "%s %s", option->name, code == '?' ? "takes no value" : "is given twice");
     }
-    if (option->value && !equals && *at + 1 < count && strncmp(words[*at + 1], "--", 2) != 0) {
-        value = words[++*at];
-    }
-    if (option->value && *value == '\0') {
-        return REFUSE(problem, "%s needs a value: %s %s", option->name, option->name, option->value);
-    }
-    arguments->values[index] = value;
-    return true;
+    bool took_word = option->value && code != ':' && strncmp(optarg, "--", 2) != 0;
+    arguments->values[index] = took_word ? optarg : "";
+    arguments->values[index] = equals ? equals + 1 : arguments->values[index];
+    return !option->value || *arguments->values[index] != '\0' ||
+           REFUSE(problem, "%s needs a value: %s %s", option->name, option->name, option->value);
 }
 
 bool options_parse(const tool_command *command, char **words, int32_t count, tool_arguments *arguments,
                    tool_problem *problem) {
     *arguments = (tool_arguments){.command = command, .operands = words};
-    bool options_ended = false;
-    for (int32_t at = 0; at < count; at++) {
-        if (options_ended || words[at][0] != '-' || words[at][1] == '\0') {
-            words[arguments->operand_count++] = words[at];
-        } else if (strcmp(words[at], "--") == 0) {
-            options_ended = true;
-        } else if (strcmp(words[at], "--help") == 0 || strcmp(words[at], "-h") == 0) {
+    getopt_tables tables = make_tables(command);
+    for (int at = optind, code; (code = getopt_long(count, words, tables.letters, tables.words, NULL)) != -1;
+         at = optind) {
+        if (code == 'h') {
             arguments->wants_help = true;
             return true;
-        } else if (!read_option(arguments, words, count, &at, problem)) {
+        }
+        if (code == OPERAND) {
+            words[arguments->operand_count++] = optarg;
+        } else if (!take_option(arguments, &tables, code, words[at], problem)) {
             return false;
         }
+    }
+    while (optind < count) {
+        words[arguments->operand_count++] = words[optind++];
     }
     if (arguments->operand_count < command->min_operands) {
         return REFUSE(problem, "name a %s; see `cas %s --help`", command->operand, command->name);

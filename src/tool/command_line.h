@@ -37,8 +37,9 @@ struct tool_arguments {
     bool wants_help;
 };
 
-// Reads the words after the command's name: "--name value", "--name=value" and operands in any order, and only operands
-// after "--". It moves the operands to the front of `words`.
+// Reads a command's words, of which the first is its name: "--name value", "--name=value" and operands in any order,
+// and only operands after "--". It moves the operands to the front of `words`. Call it once: getopt_long() keeps its
+// place.
 bool options_parse(const tool_command *command, char **words, int32_t count, tool_arguments *arguments,
                    tool_problem *problem);
 

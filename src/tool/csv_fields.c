@@ -1,10 +1,12 @@
 #include "tool/csv_fields.h"
 
+#include <csv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define NO_BREAK_SPACE "\xc2\xa0"
+#define COMMENT_MARK "# "
 #define MINUS_SIGN "\xe2\x88\x92"
 
 enum {
@@ -41,41 +43,57 @@ static csv_field trimmed(const char *start, const char *end) {
     return (csv_field){start, (int32_t)(last - start)};
 }
 
-static bool ends_field(char letter, char separator) {
-    return letter == separator || letter == '\n' || letter == '\0' || (separator == ' ' && letter == '\t');
+// libcsv asks a byte at a time, so this has both of a no-break space.
+static int is_padding(unsigned char byte) {
+    return byte == ' ' || byte == '\t' || memchr(NO_BREAK_SPACE, byte, strlen(NO_BREAK_SPACE));
 }
 
-// The quote that closes the one at `open`, or null if they do not enclose a whole field. Inside, quotes are doubled.
-static const char *closing_quote(const char *open, char separator) {
-    const char *close = strchr(open + 1, '"');
-    while (close && close[1] == '"') {
-        close = strchr(close + 2, '"');
+static int is_tab_or_line_end(unsigned char byte) {
+    return byte == '\t' || byte == '\n';
+}
+
+static void note_field(void *text, size_t size, void *ended) {
+    (void)text;
+    (void)size;
+    *(bool *)ended = true;
+}
+
+// The separator, line end or zero after the field at `start`, or null if its quotes are not as RFC 4180 has them.
+static const char *find_end(const char *start, char separator, unsigned char quote) {
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_quote(&parser, quote);
+    csv_set_space_func(&parser, is_padding);
+    csv_set_term_func(&parser, separator == ' ' ? is_tab_or_line_end : NULL);
+    bool ended = false;
+    (void)csv_parse(&parser, &separator, 1, NULL, NULL, NULL); // So that an empty last field counts too.
+    const char *at = start;
+    while (*at != '\0' && csv_parse(&parser, at, 1, note_field, NULL, &ended) == 1 && !ended) {
+        at++;
     }
-    bool whole =
-        close && (ends_field(close[1], separator) || ends_field(*skip_spaces(close + 1, separator), separator));
-    return whole ? close : NULL;
+    ended = ended || (*at == '\0' && csv_fini(&parser, NULL, NULL, NULL) == 0);
+    csv_free(&parser);
+    return ended ? at : NULL;
 }
 
-// Leaves the reader at the separator or line end after the field.
+// Leaves the reader at the end of the field. Stray quotes, as in a note typed by hand, are part of the text.
 static csv_field read_field(csv_reader *reader) {
     const char *start = skip_spaces(reader->at, reader->separator);
-    const char *close = *start == '"' ? closing_quote(start, reader->separator) : NULL;
-    const char *end = close ? close : start;
-    for (const char *at = start; at < end; at++) {
+    const char *end = *start == '"' ? find_end(start, reader->separator, '"') : NULL;
+    bool is_quoted = end != NULL;
+    end = is_quoted ? end : find_end(start, reader->separator, '\0');
+    reader->at = end ? end : strchr(start, '\0');
+    for (const char *at = start; at < reader->at; at++) {
         reader->line += *at == '\n';
     }
-    while (!ends_field(*end, reader->separator)) {
-        end++;
-    }
-    reader->at = end;
-    if (end == start) {
-        return (csv_field){start, 0};
-    }
-    return close ? trimmed(start + 1, close) : trimmed(start, end);
+    csv_field field = reader->at > start ? trimmed(start, reader->at) : (csv_field){start, 0};
+    return is_quoted ? trimmed(start + 1, start + field.length - 1) : field;
 }
 
 int32_t csv_read_row(csv_reader *reader, csv_field *fields, int32_t capacity) {
-    if (starts_with(reader->at, "# ")) {
+    if (starts_with(reader->at, COMMENT_MARK)) {
+        reader->comment = reader->at + strlen(COMMENT_MARK);
         reader->at += strcspn(reader->at, "\n");
     }
     int32_t count = 0;
@@ -165,7 +183,7 @@ static int next_letter(csv_field *name) {
     while (name->length > 0) {
         int letter = (unsigned char)*name->start++;
         name->length--;
-        if (!strchr(" \n-_", letter)) {
+        if (!strchr(" \n-_#", letter)) {
             return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
         }
     }

@@ -12,9 +12,10 @@ typedef struct csv_field {
 } csv_field;
 
 typedef struct csv_reader {
-    const char *at; // In text from text_decode().
-    char separator; // A space stands for any run of spaces and tabs.
-    int32_t line;   // Where `at` is, from 1.
+    const char *at;      // In text from text_decode().
+    char separator;      // A space stands for any run of spaces and tabs.
+    int32_t line;        // Where `at` is, from 1.
+    const char *comment; // What follows the "# " of the last comment so far, or null.
 } csv_reader;
 
 // Reads one row, which is a line unless a quoted field runs on. It stores the first `capacity` fields and returns the
@@ -30,7 +31,7 @@ typedef struct csv_number {
 // Reads a decimal number with either mark, whatever the locale. One too large for a float is infinite.
 bool csv_field_to_number(csv_field field, csv_number *number);
 
-// Whether two names are the same but for letter case, spaces, hyphens and underscores.
+// Whether two names are the same but for letter case, spaces, hyphens, underscores and hash signs.
 bool csv_field_names_match(csv_field first, csv_field second);
 
 // Whether a name holds a word, by the same rule.

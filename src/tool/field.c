@@ -1,5 +1,6 @@
 #include "tool/field.h"
 
+#include "tool/encoding.h"
 #include "tool/text.h"
 
 #include <errno.h>

@@ -72,8 +72,7 @@ static bool run_words(char **words, int32_t count, tool_problem *problem) {
     }
     const tool_command *command;
     tool_arguments arguments;
-    if (!find_command(words[0], &command, problem) ||
-        !options_parse(command, words + 1, count - 1, &arguments, problem)) {
+    if (!find_command(words[0], &command, problem) || !options_parse(command, words, count, &arguments, problem)) {
         return false;
     }
     if (arguments.wants_help) {

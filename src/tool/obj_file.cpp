@@ -10,9 +10,9 @@
 #include <string_view>
 
 extern "C" {
+#include "tool/encoding.h"
 #include "tool/face_triangles.h"
 #include "tool/obj_file.h"
-#include "tool/text.h"
 }
 
 namespace {

@@ -5,6 +5,5 @@ bool obj_parse(const char *file, const void *data, size_t size, obj_mesh *mesh, 
     (void)data;
     (void)size;
     *mesh = (obj_mesh){0};
-    return FAIL(problem, "%s: this build cannot read meshes; install tinyobjloader and a C++ compiler, and build again",
-                file);
+    return FAIL(problem, "%s: this build cannot read meshes; install tinyobjloader, and build again", file);
 }

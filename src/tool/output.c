@@ -1,5 +1,7 @@
 #include "tool/output.h"
 
+#include "tool/paths.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +12,6 @@
 #include <process.h>
 #include <windows.h>
 #define fsync _commit
-#define realpath(path, unused) _fullpath(NULL, path, 0)
 #define rename(from, to) (MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) ? 0 : (errno = EACCES, -1))
 #define W_OK 2
 #else
@@ -49,34 +50,9 @@ bool output_is_stdout(const char *path) {
                     (stat(path, &facts) == 0 && fstat(fileno(stdout), &standard) == 0 && same_file(&facts, &standard)));
 }
 
-// Finds the folder of a file that need not exist. Returns the file's own name, or null.
-static const char *find_folder(const char *path, struct stat *folder) {
-    const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    char folder_path[FILENAME_MAX];
-    snprintf(folder_path, sizeof folder_path, "%.*s.", (int)(name - path), path);
-    return stat(folder_path, folder) == 0 ? name : NULL;
-}
-
-static bool same_name_in_same_folder(const char *path, const char *other) {
-    struct stat folder;
-    struct stat other_folder;
-    const char *name = find_folder(path, &folder);
-    const char *other_name = find_folder(other, &other_folder);
-    return name && other_name && strcmp(name, other_name) == 0 && same_file(&folder, &other_folder);
-}
-
 bool output_check_distinct(const char *path, const char *other, tool_problem *problem) {
-    if (!path || !other || is_direct(path)) {
-        return true;
-    }
-    struct stat facts;
-    struct stat other_facts;
-    if (strcmp(path, other) == 0 || same_name_in_same_folder(path, other) ||
-        (stat(path, &facts) == 0 && stat(other, &other_facts) == 0 && same_file(&facts, &other_facts))) {
-        return REFUSE(problem, "%s: writing it would overwrite %s; choose another name", path, other);
-    }
-    return true;
+    return !path || !other || is_direct(path) || !path_is_same(path, other) ||
+           REFUSE(problem, "%s: writing it would overwrite %s; choose another name", path, other);
 }
 
 // Leaves `stream` null, and the cause in errno, on failure.
@@ -86,7 +62,7 @@ static void open_temporary(tool_output *output) {
     if (*output->path == '\0' || (exists && access(output->path, W_OK) != 0)) {
         return;
     }
-    output->target = exists ? realpath(output->path, NULL) : strdup(output->path);
+    output->target = path_resolve(output->path);
     size_t size = output->target ? strlen(output->target) + SUFFIX_SIZE : 0;
     char *name = output->target ? malloc(size) : NULL;
     for (int attempt = 0; name && !output->stream && attempt < NAME_ATTEMPTS; attempt++) {

@@ -2,12 +2,13 @@
 // the table is, and by that the rows above it are sorted into titles, the header, and data with a slip in it.
 #include "tool/sheet.h"
 
-#include "tool/text.h"
+#include "tool/encoding.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define SEPARATORS "\t;|, "
 #define MAX_VALUE 1e5f // As for cas_table.
 
 enum {
@@ -85,7 +86,7 @@ static int32_t first_filled(const sheet_row *row) {
 // The widest row of nothing but numbers would let one stray field blame every other row, so it takes the first.
 static sheet_layout survey(const char *text, char separator, sheet_row *row) {
     sheet_layout layout = {.separator = separator};
-    csv_reader reader = {text, separator, 1};
+    csv_reader reader = {text, separator, 1, NULL};
     int32_t most = 0;
     for (int32_t i = 0; i < SAMPLE_ROWS && next_row(&reader, row); i++) {
         int32_t first = first_filled(row);
@@ -106,7 +107,7 @@ static bool refuse_width(const sheet_parser *parser) {
 
 static bool choose_layout(sheet_parser *parser) {
     const tool_sheet *sheet = parser->sheet;
-    for (const char *separator = "\t;|, "; *separator; separator++) {
+    for (const char *separator = SEPARATORS; *separator; separator++) {
         sheet_layout layout = survey(sheet->text.data, *separator, &parser->row);
         if (layout.numbers > 0 &&
             (layout.certain != parser->layout.certain ? layout.certain : layout.numbers > parser->layout.numbers)) {
@@ -120,7 +121,7 @@ static bool choose_layout(sheet_parser *parser) {
     if (parser->layout.end > MAX_COLUMNS) {
         return refuse_width(parser);
     }
-    parser->reader = (csv_reader){sheet->text.data, parser->layout.separator, 1};
+    parser->reader = (csv_reader){sheet->text.data, parser->layout.separator, 1, NULL};
     return true;
 }
 
@@ -187,6 +188,25 @@ static bool read_header(sheet_parser *parser) {
            REFUSE(parser->problem, "%s: line %d: every column is headed as notes", sheet->name, header->line);
 }
 
+// numpy.savetxt writes its header as a comment, with whatever separator the user typed. The last comment above the
+// table is taken for one if it has a name for each column.
+static bool read_commented_header(sheet_parser *parser) {
+    tool_sheet *sheet = parser->sheet;
+    sheet_row *names = &parser->header;
+    bool fits = false;
+    for (const char *separator = SEPARATORS; *separator && parser->reader.comment && !fits; separator++) {
+        csv_reader reader = {parser->reader.comment, *separator, 1, NULL};
+        names->count = csv_read_row(&reader, names->fields, ROW_ROOM);
+        fits = names->count == sheet->column_count && first_filled(names) == 0 && count_numbers(names) == 0;
+    }
+    names->count = 0;
+    sheet->headings = fits ? calloc(MAX_COLUMNS, sizeof *sheet->headings) : NULL;
+    if (sheet->headings) {
+        memcpy(sheet->headings, names->fields, (size_t)sheet->column_count * sizeof *sheet->headings);
+    }
+    return !fits || sheet->headings || FAIL_MEMORY(parser->problem);
+}
+
 static bool choose_columns(sheet_parser *parser) {
     if (parser->header.count > 0) {
         return read_header(parser);
@@ -194,7 +214,7 @@ static bool choose_columns(sheet_parser *parser) {
     for (int32_t column = parser->layout.first; column < parser->layout.end; column++) {
         parser->columns[parser->sheet->column_count++] = column;
     }
-    return true;
+    return read_commented_header(parser);
 }
 
 static bool refuse_field(const sheet_parser *parser, int32_t column, csv_field field, const char *cause) {

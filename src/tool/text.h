@@ -1,12 +1,8 @@
-// Text as people save and type it.
+// Words as people type them.
 #ifndef CAS_TOOL_TEXT_H
 #define CAS_TOOL_TEXT_H
 
-#include "tool/input.h"
-
-// Turns a file's bytes into UTF-8 with "\n" line ends, no byte order mark and no zero byte. It reads UTF-8, UTF-16 in
-// either byte order with or without a mark, and takes anything else as Latin-1. `name` is for messages.
-bool text_decode(const char *name, const void *data, size_t size, tool_bytes *text, tool_problem *problem);
+#include <stdint.h>
 
 // The index of the word that `typed` is most likely a slip for, or -1 if none is near.
 int32_t text_closest(const char *typed, const char *const *words, int32_t count);

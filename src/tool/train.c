@@ -41,7 +41,7 @@ static const tool_option options[TRAIN_OPTION_COUNT] = {
 // Reads numbers with commas between them. Returns how many, or 0 unless there are at most `most`, all within bounds.
 static int32_t read_list(const char *text, float low, float high, int32_t most, float values[LONGEST_LIST]) {
     csv_field fields[LONGEST_LIST];
-    csv_reader reader = {text, ',', 1};
+    csv_reader reader = {text, ',', 1, NULL};
     int32_t count = csv_read_row(&reader, fields, LONGEST_LIST);
     if (count > most || *reader.at != '\0') {
         return 0;

@@ -11,7 +11,7 @@
 
 #define FAN_DEGREES 45.0 // Rays without given angles spread evenly to this on each side.
 
-enum { CONFLICTS_SHOWN = 10 };
+enum { CONFLICTS_SHOWN = 5 }; // More than this is noise, as in recorded driving, and not a slip.
 
 typedef struct table_job {
     const train_plan *plan;
@@ -128,13 +128,18 @@ static bool warn_of_conflicts(const table_job *job, tool_problem *problem) {
     if (!succeeded(status, NULL, sheet->name, problem)) {
         return false;
     }
-    for (int32_t i = 0; i < count && i < CONFLICTS_SHOWN; i++) {
+    if (count > CONFLICTS_SHOWN) {
+        fprintf(stderr,
+                "cas: %s: %d of %d rows repeat earlier inputs with other outputs, as lines %d and %d do; the brain "
+                "learns their mean\n",
+                sheet->name, count, sheet->row_count, sheet->lines[conflicts[0].first_row],
+                sheet->lines[conflicts[0].second_row]);
+        return true;
+    }
+    for (int32_t i = 0; i < count; i++) {
         fprintf(stderr, "cas: %s: lines %d and %d contradict each other: the same inputs, and outputs %g apart\n",
                 sheet->name, sheet->lines[conflicts[i].first_row], sheet->lines[conflicts[i].second_row],
                 (double)conflicts[i].difference);
-    }
-    if (count > CONFLICTS_SHOWN) {
-        fprintf(stderr, "cas: %s: %d more lines contradict earlier ones\n", sheet->name, count - CONFLICTS_SHOWN);
     }
     return true;
 }

@@ -111,10 +111,12 @@ class Classic(CommandTest):
 
 
 class Tables(CommandTest):
-    def test_the_manuals_table_gives_a_brain_with_rays(self) -> None:
+    def test_the_manuals_table_gives_a_brain_that_crosses_the_cluttered_yard(self) -> None:
         self.write("rules.csv", manual_blocks("csv")[0])
         self.assertLessEqual(worst_error(self.cas(*manual_command("rules.csv"))), 0.03)
-        self.assertIn("3, at 40, 0, -40 degrees", self.cas("info", "rules.brain"))
+        self.assertIn("3, at 30, 0, -30 degrees", self.cas("info", "rules.brain"))
+        report = self.cas("run", str(ROOT / "examples/scenes/clutter.json"), "--brain", "rules.brain", "--threads", "1")
+        self.assertRegex(report, "4 of 4 agents arrived .* and 0 touched")
 
     def test_options_reach_the_brain(self) -> None:
         options = "--hidden 5,6 --activation relu --last-activation sigmoid --turn-gain 2 --brake-gain 0.5"
@@ -137,6 +139,12 @@ class Tables(CommandTest):
         report = self.train("--table", table, "--outputs", "y")
         self.assertIn("lines 5 and 8 contradict each other", report)
         self.assertAlmostEqual(float(re.findall(r"worst error (\S+) \(line [58]\)", report)[0]), 0.3, delta=0.01)
+
+    def test_the_noise_in_recorded_driving_gets_one_line(self) -> None:
+        rows = "".join(f"{row % 40},{row % 40 / 40 + row % 7 / 20}\n" for row in range(12000))
+        report = self.train("--table", self.write("a.csv", rows), "--layers", "1,4,1", "--epochs", "1")
+        (line,) = (line for line in report.splitlines() if "a.csv" in line)
+        self.assertRegex(line, r"\d+ of 12000 rows repeat earlier inputs")
 
     def test_a_failure_leaves_the_old_brain(self) -> None:
         self.assert_refused(["--table", self.write("a.csv", "a,b\n1,2\n3,x\n")], "a.csv: line 3, column 2 (b)")

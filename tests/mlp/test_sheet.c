@@ -44,6 +44,9 @@ static void assert_every_form_is_read(void) {
         "Rules for 2 tanks,,,\n,,,\n,a,b,out\n,0.5,-1,0.25\n,1,20,0.125\n",
         "# 1,2,3\na,b,out\n.5,\xe2\x88\x92\x31,+2.5E-1\n# Halfway\n1.,2e1,125e-3\n",
         "a,b,out,Notes\n0.5,-1,0.25,\"slow, caf\xe9\"\n1,20,0.125\n",
+        "a,b,out,Notes\n\"0,5\",-1,\"0,25\",\"slow\" now\n1,20,\"0,125\",a 5\" pipe\n",
+        "# a,b,out\n5.0e-01,-1.0e+00,2.5e-01\n1.0e+00,2.0e+01,1.25e-01\n",
+        "# Run 7\n# a, b, out\n0.5 -1 0.25\n1 20 0.125\n",
     };
     for (int32_t i = 0; i < COUNT_OF(forms); i++) {
         if (!parse(forms[i])) {
@@ -77,6 +80,15 @@ TEST(utf16_is_read_in_both_byte_orders) {
         assert_true(sheet_parse("t.csv", bytes, sizeof bytes, &sheet, &problem));
         assert_usual_values();
     }
+}
+
+TEST(a_zero_byte_or_a_damaged_character_is_named_by_its_line) {
+    sheet_free(&sheet);
+    assert_false(sheet_parse("t.csv", "1,2\r\n3\0,4", 9, &sheet, &problem));
+    assert_string_equal(problem.message, "t.csv: line 2: this is not text in UTF-8 or UTF-16");
+    const uint8_t half_a_pair[] = {'1', 0, ',', 0, '2', 0, '\n', 0, '3', 0, ',', 0, 0, 0xdc, '4', 0};
+    assert_false(sheet_parse("t.csv", half_a_pair, sizeof half_a_pair, &sheet, &problem));
+    assert_non_null(strstr(problem.message, "t.csv: line 2"));
 }
 
 TEST(rows_remember_their_lines) {
@@ -173,6 +185,9 @@ TEST(outputs_are_found_by_name_or_else_by_place) {
     assert_split(ROW, usual, "12>345");
     assert_split(ROW, (column_request){.output_count = 1}, "1234>5");
     assert_split("BRAKE,a,Turn Right,b,turn-left" ROW, usual, "24>531");
+    assert_split("# a,b,brake,turn_left,turn_right" ROW, usual, "12>453");
+    assert_split("#brake,a,b,turn_left,turn_right" ROW, usual, "23>451");
+    assert_split("# brake, then turn_left" ROW, usual, "12>345");
     assert_split("a,b,Brake,Right,Left" ROW, usual, "12>543");
     assert_split("left,right,ccw,cw,brake" ROW, usual, "12>345");
     assert_split("a,b,c,d,e" ROW, (column_request){.inputs = "E, b", .outputs = "c,a"}, "52>31");
@@ -192,6 +207,7 @@ int main(void) {
         cmocka_unit_test(tables_as_people_save_them_give_the_same_values),
         cmocka_unit_test(a_locale_with_decimal_commas_changes_nothing),
         cmocka_unit_test(utf16_is_read_in_both_byte_orders),
+        cmocka_unit_test(a_zero_byte_or_a_damaged_character_is_named_by_its_line),
         cmocka_unit_test(rows_remember_their_lines),
         cmocka_unit_test(what_is_wrong_or_ambiguous_is_named),
         cmocka_unit_test(another_number_settles_what_a_comma_means),

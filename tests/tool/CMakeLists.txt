@@ -7,6 +7,11 @@ target_link_libraries(tool_scene PRIVATE cas_scene)
 target_link_libraries(tool_scene_runner PRIVATE cas_scene)
 cas_use_german_locale(tool_scene)
 
+add_executable(tool_same_paths same_paths.c)
+set_target_properties(tool_same_paths PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+target_link_libraries(tool_same_paths PRIVATE cas_tool cas_warnings)
+add_test(NAME tool_same_paths COMMAND tool_same_paths)
+
 get_target_property(reads_meshes cas_scene CAS_READS_MESHES)
 if(reads_meshes)
     cas_add_tests(tool obj_file)

@@ -169,6 +169,10 @@ class Options(RunTest):
         done = self.cas("run", "scene.json", "--skill", "0.5")
         self.assertEqual((done.returncode, done.stderr), (0, "cas: note: --skill has no effect on agents\n"))
 
+    def test_options_and_the_scene_go_in_any_order_and_two_hyphens_end_the_options(self) -> None:
+        (self.folder / "scene.json").rename(self.folder / "-a.json")
+        self.assertIn("step,id", self.cas("run", "--seed=1", "--trace", "-", "--", "-a.json").stdout)
+
     def test_bad_usage_is_named(self) -> None:
         self.assert_fails(2, "name a scene file", "run")
         self.assert_fails(2, 'did you mean "run"?', "rnu")
@@ -178,6 +182,10 @@ class Options(RunTest):
             "one scene file too many": "other.json",
             "did you mean --replay?": "--reply a.html",
             "--trace needs a value": "--trace",
+            "--replay needs a value": "--replay --classic",
+            "--classic takes no value": "--classic=yes",
+            "unknown option --tra;": "--tra a.csv",
+            "unknown option -x": "-x",
             "--seed is given twice": "--seed 1 --seed 2",
             "--seed must be a whole number": "--seed -1",
             "--skill must be a number from 0 to 1": "--skill nan",
@@ -237,6 +245,18 @@ class Files(RunTest):
         self.assert_fails_and_changes_nothing(2, "would overwrite scene.json", "--trace ./scene.json")
         self.assert_fails_and_changes_nothing(2, "would overwrite old.csv", "--trace old.csv --replay ./old.csv")
         self.assert_fails_and_changes_nothing(2, "would overwrite new.csv", "--trace new.csv --replay ./new.csv")
+
+    def test_a_link_is_written_through_even_if_its_target_has_yet_to_be_made(self) -> None:
+        (self.folder / "runs").mkdir()
+        links = {"latest.csv": "runs/next.csv", "runs/next.csv": "../7.csv", "loop": "loop", "lost": "no/a.csv"}
+        for name, target in links.items():
+            (self.folder / name).symlink_to(target)
+        self.assert_fails(2, "would overwrite", "run", "scene.json", "--trace", "latest.csv", "--replay", "7.csv")
+        for name in ("loop", "lost"):
+            self.assert_fails(1, f"{name}: cannot write it", "run", "scene.json", "--trace", name)
+        self.report("--trace", "latest.csv")
+        self.assertTrue((self.folder / "7.csv").read_text().startswith("step,id"))
+        self.assertEqual({name: os.readlink(self.folder / name) for name in links}, links)
 
     def test_an_interrupted_run_leaves_old_files_whole(self) -> None:
         self.write(ENDLESS)
