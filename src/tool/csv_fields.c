@@ -45,7 +45,7 @@ static csv_field trimmed(const char *start, const char *end) {
 
 // libcsv asks a byte at a time, so this has both of a no-break space.
 static int is_padding(unsigned char byte) {
-    return byte == ' ' || byte == '\t' || memchr(NO_BREAK_SPACE, byte, strlen(NO_BREAK_SPACE));
+    return byte == ' ' || byte == '\t' || strchr(NO_BREAK_SPACE, byte) != NULL;
 }
 
 static int is_tab_or_line_end(unsigned char byte) {

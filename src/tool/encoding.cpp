@@ -52,13 +52,14 @@ bool text_decode(const char *name, const void *data, size_t size, tool_bytes *te
     size_t length = 0;
     uint8_t *decoded =
         u8_conv_from_encoding(encoding_of(bytes, size), iconveh_question_mark, bytes, size, nullptr, nullptr, &length);
-    *text = {decoded != nullptr ? static_cast<char *>(realloc(decoded, length + 1)) : nullptr, 0};
+    *text = {decoded != nullptr ? static_cast<char *>(malloc(length + 1)) : nullptr, 0};
     if (text->data == nullptr) {
         problem_set(problem, STATUS_FAILED, "%s: cannot decode it: %s", name, strerror(errno));
         free(decoded);
         return false;
     }
-    text->size = tidy({text->data, length}, text->data);
+    text->size = tidy({reinterpret_cast<const char *>(decoded), length}, text->data);
+    free(decoded);
     char *zero = text->data + strlen(text->data);
     if (zero == text->data + text->size) {
         return true;
