@@ -14,11 +14,13 @@
 #ifndef CAS_CAS_H
 #define CAS_CAS_H
 
+#include "area.h"
 #include "base.h"
 #include "brain.h"
 #include "character.h"
 #include "geometry.h"
 #include "lane.h"
+#include "link.h"
 #include "mesh.h"
 #include "nav.h"
 #include "roam.h"

@@ -55,7 +55,8 @@ typedef enum cas_stroke_kind {
     CAS_STROKE_TILE = 6,           /**< A side of a navigator's tile. */
     CAS_STROKE_LATTICE = 7, /**< A short walk that a tile knows to be free. Together they show the walkable ground. */
     CAS_STROKE_PORTAL = 8,  /**< A place where paths cross from tile to tile, with the body's radius. */
-    CAS_STROKE_GRAPH = 9    /**< Joins two portals between which their tile has a way, which need not be straight. */
+    CAS_STROKE_GRAPH = 9,   /**< Joins two portals between which their tile has a way, which need not be straight. */
+    CAS_STROKE_LINK = 10    /**< An off-mesh link, in a path or in the graph. */
 } cas_stroke_kind;
 
 /** A piece of a debug drawing: a line on the ground, thickened by a radius. */

@@ -8,8 +8,10 @@
 #ifndef CAS_ROAM_H
 #define CAS_ROAM_H
 
+#include "area.h"
 #include "brain.h"
 #include "character.h"
+#include "link.h"
 #include "world.h"
 
 #ifdef __cplusplus
@@ -78,6 +80,8 @@ typedef struct cas_agent_def {
     uint32_t groups;        /**< The groups that it belongs to, as bits. Default: 1. */
     uint32_t avoid_mask;    /**< The groups that it avoids. Default: all. */
     uint32_t reserved;      /**< Must be 0. */
+    uint32_t link_mask;     /**< The layers of the links that it uses. Default: all. */
+    uint32_t area_mask;     /**< The layers of the areas that count for it. Default: all. */
 } cas_agent_def;
 
 /** Ready-made sizes and limits. */
@@ -132,6 +136,14 @@ typedef struct cas_path {
     cas_vec3 end;         /**< Its last corner. */
 } cas_path;
 
+/** What an agent has to do with a link. */
+typedef enum cas_link_phase {
+    CAS_LINK_PHASE_NONE = 0,    /**< No link lies on its path. */
+    CAS_LINK_PHASE_AHEAD = 1,   /**< It is on its way to the link. */
+    CAS_LINK_PHASE_QUEUING = 2, /**< It waits for its turn, or for room at the far end. */
+    CAS_LINK_PHASE_CROSSING = 3 /**< It is on the link. A new goal takes effect at the far end. */
+} cas_link_phase;
+
 /** An agent after a step. For one that the game moves, `forward`, `velocity`, `turn_rate` and `brake` are the command.
  */
 typedef struct cas_agent_state {
@@ -149,14 +161,19 @@ typedef struct cas_agent_state {
     int32_t waypoint;      /**< The point of its route that it is bound for, or 0. */
     int32_t path_status;   /**< The ::cas_path_status of its way to that point, or to its goal. */
     float distance_left;   /**< Along that way. Without a path it is the straight distance, or 0 with no place to go. */
+    cas_link_id link;      /**< The link that it is on, or else the next one on its path, or null. */
+    int32_t link_phase;    /**< A ::cas_link_phase. */
+    cas_vec3 link_exit;    /**< Where it will leave that link, or zero. */
 } cas_agent_state;
 
 /** What can happen to an agent. */
 typedef enum cas_agent_event_kind {
-    CAS_AGENT_EVENT_ACTIVITY = 0, /**< Its activity changed, for instance to blocked or overlapping. */
-    CAS_AGENT_EVENT_WAYPOINT = 1, /**< It passed a point of its route. */
-    CAS_AGENT_EVENT_ARRIVED = 2,  /**< It reached its goal. */
-    CAS_AGENT_EVENT_UNSAFE = 3    /**< A spawn, shove or new collider left it without room to stop. */
+    CAS_AGENT_EVENT_ACTIVITY = 0,   /**< Its activity changed, for instance to blocked or overlapping. */
+    CAS_AGENT_EVENT_WAYPOINT = 1,   /**< It passed a point of its route. */
+    CAS_AGENT_EVENT_ARRIVED = 2,    /**< It reached its goal. */
+    CAS_AGENT_EVENT_UNSAFE = 3,     /**< A spawn, shove or new collider left it without room to stop. */
+    CAS_AGENT_EVENT_LINK_BEGUN = 4, /**< Its turn came, and it is on a link. Start the animation now. */
+    CAS_AGENT_EVENT_LINK_ENDED = 5  /**< It left a link. */
 } cas_agent_event_kind;
 
 /** Something that happened in the last step. */
@@ -167,6 +184,7 @@ typedef struct cas_agent_event {
     int32_t activity;   /**< Its ::cas_activity now. */
     int32_t cause;      /**< The ::cas_cause of that. */
     int32_t waypoint;   /**< The point of its route that it is bound for now. */
+    cas_link_id link;   /**< The link that it began or ended, or null. */
 } cas_agent_event;
 
 /** Fills in the defaults. */
@@ -256,6 +274,14 @@ CAS_API cas_status cas_agent_set_facing(cas_crowd *crowd, cas_agent_id id, cas_v
 
 /** Puts an agent somewhere else at once, at rest. It goes on to its goal, or holds the new place if it had arrived. */
 CAS_API cas_status cas_agent_teleport(cas_crowd *crowd, cas_agent_id id, cas_pose pose);
+
+/**
+ * Says that the game has taken an agent across a link, and puts it at the far end. An agent waits for this on a link
+ * with
+ * ::CAS_LINK_HOST_MOVES, and on any link if it has ::CAS_AGENT_HOST_MOVES. One who is on no link gives
+ * ::CAS_ERROR_MISMATCH.
+ */
+CAS_API cas_status cas_agent_finish_link(cas_crowd *crowd, cas_agent_id id);
 
 /** Lists the strokes that show an agent's sensors, stopping space, aim and path. It may call the world's `cast`. */
 CAS_API cas_status cas_agent_draw(const cas_crowd *crowd, cas_agent_id id, cas_stroke *strokes, int32_t capacity,

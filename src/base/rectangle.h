@@ -17,6 +17,10 @@ static inline ground_rectangle square_round(vec2 center, float half) {
     return (ground_rectangle){{center.x - half, center.y - half}, {center.x + half, center.y + half}};
 }
 
+static inline ground_rectangle rectangle_between(vec2 a, vec2 b) {
+    return (ground_rectangle){{minf(a.x, b.x), minf(a.y, b.y)}, {maxf(a.x, b.x), maxf(a.y, b.y)}};
+}
+
 static inline ground_rectangle rectangle_grown(ground_rectangle a, float rim) {
     return (ground_rectangle){{a.low.x - rim, a.low.y - rim}, {a.high.x + rim, a.high.y + rim}};
 }

@@ -1,9 +1,10 @@
 # Sensing the level, which the pilot shares.
-cas_add_sources(body_options.c ground.c host_casts.c moving_obstacles.c view.c view_sweep.c)
+cas_add_sources(area_costs.c body_options.c ground.c host_casts.c moving_obstacles.c view.c view_sweep.c)
 cas_add_kernels(disc_sweep_kernel.c)
 
 # Tiles.
-cas_add_sources(body_class.c survey.c survey_spot.c tile_build.c tile_cache.c tile_flood.c tile_portals.c)
+cas_add_sources(body_class.c survey.c survey_spot.c tile_build.c tile_cache.c tile_flood.c tile_joints.c
+                tile_markup.c tile_portals.c)
 
 # Paths.
 cas_add_sources(corner_pool.c graph_search.c islands.c nav_map.c nearest_node.c plan_ends.c plan_search.c planner.c

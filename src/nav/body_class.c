@@ -32,7 +32,9 @@ body_class cas_body_class(const cas_agent_def *def, float feet) {
                         .max_drop = grounded ? def->max_drop : 0.0f,
                         .feet = flush_tiny(grain * grains),
                         .mask = def->collider_mask,
-                        .grounded = grounded};
+                        .grounded = grounded,
+                        .link_mask = def->link_mask,
+                        .area_mask = def->area_mask};
 }
 
 body_class cas_body_class_rounded(const cas_agent_def *def, float feet) {
@@ -56,7 +58,9 @@ cas_agent_def cas_body_class_def(const body_class *body, uint64_t user_data) {
                            .step_height = body->step_height,
                            .max_slope = body->max_slope,
                            .max_drop = body->max_drop,
-                           .collider_mask = body->mask};
+                           .collider_mask = body->mask,
+                           .link_mask = body->link_mask,
+                           .area_mask = body->area_mask};
 }
 
 bool cas_body_class_is_sound(const body_class *body) {

@@ -18,6 +18,8 @@ typedef struct body_class {
     float feet; // On the flat, their height. On the ground, the middle of the heights at which it is looked for.
     uint32_t mask;
     uint32_t grounded; // 1 if it follows the ground.
+    uint32_t link_mask;
+    uint32_t area_mask;
 } body_class;
 
 // The class of a body whose feet are at this height.
@@ -46,6 +48,12 @@ static inline band ground_range(const body_class *body) {
 // The distance between the points of the lattice. It is the swept disc's width, so no obstacle fits between them.
 static inline float lattice_pitch(const body_class *body) {
     return 2.0f * ((1.0f + SKIN) * body->radius + body->margin);
+}
+
+// Whether a change to the world may alter the tiles of a class.
+static inline bool concerns_class(const world_change *change, const body_class *body) {
+    return (change->layers & body->mask) || (change->link_layers & body->link_mask) ||
+           (change->area_layers & body->area_mask);
 }
 
 // Height counts only for a body that follows the ground.

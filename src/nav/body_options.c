@@ -42,8 +42,13 @@ static void apply_vehicle(cas_agent_def *def, const preset *kind, float scale) {
 }
 
 static cas_agent_def default_def(void) {
-    cas_agent_def def = {
-        .size = sizeof def, .max_slope = 0.6f, .collider_mask = CAS_ALL_BITS, .groups = 1, .avoid_mask = CAS_ALL_BITS};
+    cas_agent_def def = {.size = sizeof def,
+                         .max_slope = 0.6f,
+                         .collider_mask = CAS_ALL_BITS,
+                         .groups = 1,
+                         .avoid_mask = CAS_ALL_BITS,
+                         .link_mask = CAS_ALL_BITS,
+                         .area_mask = CAS_ALL_BITS};
     apply_vehicle(&def, &presets[CAS_VEHICLE_WALKER], 1.0f);
     return def;
 }

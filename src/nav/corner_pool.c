@@ -47,13 +47,16 @@ void cas_corners_collect(corner_pool *pool) {
         if (corners[index].moved) {
             corners[index].moved = ++pool->kept;
             update(pool, &corners[index].next);
+            update(pool, &corners[index].entry);
         }
     }
     pool->holders(pool->context, pool, update);
     for (int32_t index = 0; index < pool->count; index++) {
         path_corner kept = corners[index];
-        if (kept.moved) {
-            corners[kept.moved - 1] = (path_corner){kept.here, kept.remaining, kept.next, 0};
+        int32_t moved = kept.moved;
+        if (moved) {
+            kept.moved = 0;
+            corners[moved - 1] = kept;
         }
     }
     pool->count = pool->kept;
@@ -65,8 +68,9 @@ cas_path cas_corners_describe(const corner_pool *pool, int32_t axes, place start
     place last = start;
     place point = start;
     bool ended = false;
+    bool by_link[2] = {false, false}; // From the last point, and from this one.
     for (int32_t corner = first;; corner = ended ? corner : pool->corners[corner].next) {
-        path.length += v2_distance(last.at, point.at);
+        path.length += link_length(last, point, grounded && by_link[0]);
         path.end = axes_point(axes, point.at, grounded ? point.height : start.height);
         if (path.corner_count++ < capacity) {
             points[path.corner_count - 1] = path.end;
@@ -77,5 +81,7 @@ cas_path cas_corners_describe(const corner_pool *pool, int32_t axes, place start
         last = point;
         point = corner_or_end(pool, corner, end);
         ended = corner == NO_CORNER;
+        by_link[0] = by_link[1];
+        by_link[1] = is_entry(pool, corner);
     }
 }

@@ -12,9 +12,11 @@ enum { NO_CORNER = -1 };
 
 typedef struct path_corner {
     spot here;
-    float remaining; // From here to the end of the path.
-    int32_t next;    // NO_CORNER if the end of the path comes next.
-    int32_t moved;   // During a collection, whether it is held, and then where it goes. Otherwise zero.
+    float remaining;  // From here to the end of the path.
+    int32_t next;     // NO_CORNER if the end of the path comes next.
+    int32_t moved;    // During a collection, whether it is held, and then where it goes. Otherwise zero.
+    int32_t entry;    // The first corner from this one on at which the path takes an off-mesh link, or NO_CORNER.
+    cas_link_id link; // That leads from here to the next corner, or null.
 } path_corner;
 
 typedef struct corner_pool corner_pool;
@@ -46,6 +48,20 @@ void cas_corners_collect(corner_pool *pool);
 // The corner of a path, or after the last of them its end.
 static inline place corner_or_end(const corner_pool *pool, int32_t corner, place end) {
     return corner == NO_CORNER ? end : pool->corners[corner].here.where;
+}
+
+static inline int32_t next_entry(const corner_pool *pool, int32_t corner) {
+    return corner == NO_CORNER ? NO_CORNER : pool->corners[corner].entry;
+}
+
+// Whether a path takes a link at this corner.
+static inline bool is_entry(const corner_pool *pool, int32_t corner) {
+    return corner != NO_CORNER && pool->corners[corner].entry == corner;
+}
+
+// The length of a link counts its height, for a body that follows the ground.
+static inline float link_length(place from, place to, bool grounded) {
+    return distance_for(&(body_class){.grounded = grounded}, from, to);
 }
 
 // Describes the path from `start` by way of `first` and the corners after it, and writes up to `capacity` points.

@@ -1,12 +1,20 @@
 #include "nav/graph_search.h"
 
 #define MOST_ESTIMATE 1e9f
+#define MOST_COST 2000000000u
 
 enum { FIRST_TABLE_SIZE = 256, EXPANSION_EFFORT = 14, OFFER_EFFORT = 2 };
 
-// The fields of a key, from its lowest bit.
-enum { ALONG_BITS = 5, LAYER_BITS = 4, NUMBER_BITS = 20, NUMBER_BIAS = 1 << (NUMBER_BITS - 1) };
-enum { LAYER_SHIFT = ALONG_BITS, AXIS_SHIFT = LAYER_SHIFT + LAYER_BITS, X_SHIFT, Y_SHIFT = X_SHIFT + NUMBER_BITS };
+// The fields of a key, from its lowest bit. The end of a link has its number in place of the first three.
+enum { ALONG_BITS = 5, LAYER_BITS = 4, END_BITS = 17, NUMBER_BITS = 20, NUMBER_BIAS = 1 << (NUMBER_BITS - 1) };
+enum {
+    LAYER_SHIFT = ALONG_BITS,
+    AXIS_SHIFT = LAYER_SHIFT + LAYER_BITS,
+    X_SHIFT = END_BITS + 1,
+    Y_SHIFT = X_SHIFT + NUMBER_BITS
+};
+
+_Static_assert(2 * CAS_MAX_LINKS == 1 << END_BITS, "a key has room for the number of any end");
 
 static uint32_t table_size_for(int32_t count) {
     uint32_t size = FIRST_TABLE_SIZE;
@@ -40,8 +48,10 @@ static inline uint64_t key_of(tile_node portal_at) {
     int32_t along = axis == 0 ? column_y(portal_at.node) : column_x(portal_at.node);
     int32_t x = portal_at.tile.x + (portal_at.side == SIDE_EAST) + NUMBER_BIAS;
     int32_t y = portal_at.tile.y + (portal_at.side == SIDE_NORTH) + NUMBER_BIAS;
-    return (uint64_t)(along | portal_at.node / TILE_COLUMNS << LAYER_SHIFT | axis << AXIS_SHIFT) |
-           (uint64_t)(uint32_t)x << X_SHIFT | (uint64_t)(uint32_t)y << Y_SHIFT;
+    int32_t within = portal_at.side == SIDE_LINK
+                         ? portal_at.end | 1 << END_BITS
+                         : along | portal_at.node / TILE_COLUMNS << LAYER_SHIFT | axis << AXIS_SHIFT;
+    return (uint64_t)within | (uint64_t)(uint32_t)x << X_SHIFT | (uint64_t)(uint32_t)y << Y_SHIFT;
 }
 
 static inline int32_t field_of(uint64_t key, int32_t shift, int32_t bits) {
@@ -49,11 +59,20 @@ static inline int32_t field_of(uint64_t key, int32_t shift, int32_t bits) {
 }
 
 tile_node cas_graph_portal(const graph_node *node, bool crossed) {
-    int32_t side = crossed ? node->side : node->side ^ 2;
+    int32_t side = crossed || node->side == SIDE_LINK ? node->side : node->side ^ 2;
     tile_coords at = {field_of(node->key, X_SHIFT, NUMBER_BITS) - NUMBER_BIAS - (side == SIDE_EAST),
                       field_of(node->key, Y_SHIFT, NUMBER_BITS) - NUMBER_BIAS - (side == SIDE_NORTH)};
+    if (side == SIDE_LINK) {
+        return (tile_node){at, node->column, side, field_of(node->key, 0, END_BITS)};
+    }
     int32_t column = side_column(side, mini(field_of(node->key, 0, ALONG_BITS), TILE_CELLS));
-    return (tile_node){at, field_of(node->key, LAYER_SHIFT, LAYER_BITS) * TILE_COLUMNS + column, side};
+    return (tile_node){at, field_of(node->key, LAYER_SHIFT, LAYER_BITS) * TILE_COLUMNS + column, side, 0};
+}
+
+bool cas_graph_came_by_link(const graph_search *search, int32_t node) {
+    const graph_node *end = &search->nodes[node];
+    return end->side == SIDE_LINK && end->parent != NO_NODE && search->nodes[end->parent].side == SIDE_LINK &&
+           field_of(end->key ^ search->nodes[end->parent].key, 0, END_BITS) == 1;
 }
 
 // The entry that holds a key, or the empty one where it belongs.
@@ -155,11 +174,28 @@ void cas_graph_offer(graph_search *search, tile_node portal_at, uint32_t cost, i
         *entry = node + 1;
         position = search->open_count++;
     }
-    search->nodes[node] = (graph_node){key, cost, parent, position, portal_at.side, NO_NODE, NOT_PULLED};
+    search->nodes[node] = (graph_node){
+        key,     cost,      parent, position, (int16_t)portal_at.side, (int16_t)(portal_at.node % TILE_COLUMNS),
+        NO_NODE, NOT_PULLED};
     sift_up(search, position, heap_item(search, node, portal_at));
     if (2u * (uint32_t)search->now.count > search->table_size) {
         fill_table(search, search->now.count);
     }
+}
+
+// The far tile may not be built yet. If the body proves to have no footing there, that end leads nowhere.
+static void offer_far_end(graph_search *search, int32_t current, tile *holder, int32_t own, flood_way way) {
+    const link_end *end = link_end_at(holder, own);
+    if (!(way == FROM_SOURCES ? end->leads_out : end->leads_in)) {
+        return;
+    }
+    const tile_key far = {holder->key.body, tile_at(&holder->key.body, end->far.at)};
+    vec2 cells = v2_scale(v2_sub(end->far.at, column_point(&far, 0, 0)), 1.0f / lattice_pitch(&far.body));
+    int32_t column = (int32_t)clampf(cells.y + 0.5f, 0.0f, TILE_CELLS) * TILE_SIDE +
+                     (int32_t)clampf(cells.x + 0.5f, 0.0f, TILE_CELLS);
+    uint32_t cost = search->nodes[current].cost + end->cost;
+    cas_graph_offer(search, (tile_node){far.at, column, SIDE_LINK, portal_at_index(holder, own).end ^ 1},
+                    cost < MOST_COST ? cost : MOST_COST, current);
 }
 
 int32_t cas_graph_expand(graph_search *search, tile *beyond, flood *ways, flood_way way) {
@@ -169,7 +205,13 @@ int32_t cas_graph_expand(graph_search *search, tile *beyond, flood *ways, flood_
     lattice grid = lattice_of(beyond);
     int32_t count = beyond->portal_count;
     int32_t effort = EXPANSION_EFFORT + OFFER_EFFORT * count;
-    int32_t own = cas_portal_index(beyond, entry.node, entry.side);
+    int32_t own = cas_portal_index(beyond, entry);
+    if (entry.side == SIDE_LINK && (own < 0 || !cas_graph_came_by_link(search, current))) {
+        if (own >= 0) { // The search walked here, so it has already been offered the rest of this tile.
+            offer_far_end(search, current, beyond, own, way);
+        }
+        return EXPANSION_EFFORT;
+    }
     if (own < 0) { // The two tiles were built before and after a change, and differ over their portals.
         if (!has_node(&grid, entry.node)) {
             return effort;
@@ -182,11 +224,10 @@ int32_t cas_graph_expand(graph_search *search, tile *beyond, flood *ways, flood_
     const int16_t *costs = portal_costs_of(beyond);
     for (int32_t other = 0; other < count; other++) {
         int32_t node = portals[other].node;
-        int32_t cost = own < 0 ? cas_straightened_cost(ways->costs[node][0], entry.node, node)
+        int32_t cost = own < 0 ? cas_straightened_cost(ways->costs[node][0], entry.node, node, beyond->weighted)
                                : costs[way == FROM_SOURCES ? own * count + other : other * count + own];
         if (cost < UNREACHED && other != own) {
-            cas_graph_offer(search, (tile_node){entry.tile, node, portals[other].side}, so_far + (uint32_t)cost,
-                            current);
+            cas_graph_offer(search, portal_at_index(beyond, other), so_far + (uint32_t)cost, current);
         }
     }
     return effort;

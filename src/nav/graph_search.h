@@ -7,23 +7,17 @@
 
 enum { NO_NODE = -1, CLOSED = -1, NOT_PULLED = -2 };
 
-// A portal that the search has come to.
+// A portal that the search has come to. Each end of a link is a node of its own.
 typedef struct graph_node {
     uint64_t key; // Its side of a tile, its place along that and its layer. It is the same from both tiles.
     uint32_t cost;
     int32_t parent;
     int32_t queued; // Its place in the heap, or CLOSED.
-    int32_t side;   // Of the tile that the search crossed to get here.
+    int16_t side;   // Of the tile that the search crossed to get here.
+    int16_t column; // For the end of a link, whose key holds only its tile and its number.
     int32_t child;  // While a path is pulled, the node before this one on it.
     int32_t corner; // The first corner of a path that is in sight from here, or NOT_PULLED.
 } graph_node;
-
-// A portal as one of its two tiles sees it.
-typedef struct tile_node {
-    tile_coords tile;
-    int32_t node;
-    int32_t side;
-} tile_node;
 
 typedef struct graph_state {
     int32_t count;
@@ -59,11 +53,16 @@ int32_t cas_graph_find(const graph_search *search, tile_node portal_at);
 // Opens a portal, or lowers its cost if it is open.
 void cas_graph_offer(graph_search *search, tile_node portal_at, uint32_t cost, int32_t parent);
 
-// Closes the most promising node, and offers the portals of the tile that it leads into. Returns the effort.
+// Closes the most promising node, and offers the portals of the tile that it leads into, or the far end of its link.
+// Returns the effort.
 int32_t cas_graph_expand(graph_search *search, tile *beyond, flood *ways, flood_way way);
 
-// A node's portal in the tile that the search crossed to get there, or else in the other one.
+// A node's portal in the tile that the search crossed to get there, or else in the other one. The end of a link has
+// only one tile.
 tile_node cas_graph_portal(const graph_node *node, bool crossed);
+
+// Whether a node and its parent are the two ends of a link.
+bool cas_graph_came_by_link(const graph_search *search, int32_t node);
 
 // Where a portal's column is, in pitches.
 static inline vec2 portal_point(tile_node portal_at) {

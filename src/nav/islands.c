@@ -27,14 +27,15 @@ int32_t cas_island_begin(nav_map *map, flood_way way) {
     return number;
 }
 
-void cas_island_add(nav_map *map, int32_t number, tile *holder, int32_t node, int32_t side) {
+void cas_island_add(nav_map *map, int32_t number, tile *holder, tile_node portal_at) {
     island_table *islands = &map->now.islands;
-    int32_t index = cas_portal_index(holder, node, side);
+    int32_t index = cas_portal_index(holder, portal_at);
     if (index >= 0) {
         set_bit(&portals_of(holder)[index].islands, number, true);
     }
     set_bit(&holder->islands, number, true);
-    islands->transient |= (uint32_t)(holder->transients != 0 || holder->outdated || index < 0) << number;
+    bool differs = index < 0 && portal_at.side != SIDE_LINK; // From the tile on its other side.
+    islands->transient |= (uint32_t)(holder->transients != 0 || holder->outdated || differs) << number;
     islands->items[number].bounds = rectangle_union(islands->items[number].bounds, tile_reach(&holder->key));
 }
 
@@ -42,7 +43,7 @@ bool cas_island_end(nav_map *map, int32_t number, const body_class *body, uint32
     island_table *islands = &map->now.islands;
     world_change change;
     while (cas_world_next_change(map->world, &revision, &change)) {
-        if ((change.layers & body->mask) && rectangles_meet(change.region, islands->items[number].bounds)) {
+        if (concerns_class(&change, body) && rectangles_meet(change.region, islands->items[number].bounds)) {
             set_bit(&islands->transient, number, true); // The search may have seen tiles that have gone since.
         }
     }

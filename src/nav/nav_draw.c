@@ -35,6 +35,10 @@ static void draw_graph(drawing *out, tile *one, const lattice *grid) {
     for (int32_t from = 0; from < count; from++) {
         place here = node_spot(grid, portals[from].node).where;
         add_stroke(out, CAS_STROKE_PORTAL, here, here, one->key.body.radius);
+        const link_end *end = portals[from].side == SIDE_LINK ? link_end_at(one, from) : NULL;
+        if (end && end->which == 0) {
+            add_stroke(out, CAS_STROKE_LINK, end->here.where, end->far, 0.0f);
+        }
         for (int32_t to = 0; to < from; to++) {
             if (costs[from * count + to] < UNREACHED || costs[to * count + from] < UNREACHED) {
                 add_stroke(out, CAS_STROKE_GRAPH, here, node_spot(grid, portals[to].node).where, 0.0f);

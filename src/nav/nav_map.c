@@ -6,7 +6,7 @@
 enum { FETCH_EFFORT = 4, HASH_EFFORT = 100 };
 
 static bool touches(const world_change *change, const tile_key *key) {
-    return (change->layers & key->body.mask) && rectangles_meet(change->region, tile_reach(key));
+    return concerns_class(change, &key->body) && rectangles_meet(change->region, tile_reach(key));
 }
 
 void cas_map_follow_world(nav_map *map) {
@@ -86,6 +86,35 @@ static uint32_t stamp_of(const nav_map *map, const survey *level) {
     return source ? (uint32_t)random_stream(source->viewer, (uint64_t)map->now.epoch << 32 | map->now.doubts) | 1u : 0u;
 }
 
+// Gives the finished lattice its weights and portals, and copies it all into the cache.
+static tile *finish_tile(nav_map *map, survey *level) {
+    map_scratch *scratch = map->scratch;
+    tile *head = &scratch->builder.head;
+    lattice grid = lattice_in(&scratch->builder);
+    head->weighted = cas_weigh_nodes(&grid, level, scratch->weights);
+    grid.weights = head->weighted ? scratch->weights : NULL;
+    portal portals[MAX_PORTALS];
+    int32_t count = cas_find_portals(&grid, portals);
+    head->link_count =
+        (uint8_t)cas_join_links(&grid, level, portals + count, scratch->ends, mini(MAX_PORTALS - count, MAX_LINK_ENDS));
+    head->portal_count = (uint8_t)(count + head->link_count);
+    cas_survey_has_budget(level);
+
+    tile *made = cas_cache_add(&map->cache, head);
+    lattice kept = lattice_of(made);
+    memcpy(portals_of(made), portals, made->portal_count * sizeof *portals);
+    memcpy(link_ends_of(made), scratch->ends, made->link_count * sizeof *scratch->ends);
+    memcpy(kept.nodes, grid.nodes, (size_t)grid.count * sizeof *grid.nodes);
+    if (kept.heights) {
+        memcpy(kept.heights, scratch->builder.heights, (size_t)grid.count * sizeof *kept.heights);
+    }
+    if (kept.weights) {
+        memcpy(kept.weights, scratch->weights, (size_t)grid.count * sizeof *kept.weights);
+    }
+    spend(level, cas_cost_portals(made, &scratch->ways));
+    return made;
+}
+
 // Goes on with the tile that is being built, which may be another search's. Returns it if it is finished.
 static tile *build(nav_map *map, survey *asker) {
     tile_builder *builder = &map->scratch->builder;
@@ -95,23 +124,11 @@ static tile *build(nav_map *map, survey *asker) {
     if (!cas_builder_run(builder, &level)) {
         return NULL;
     }
-    lattice grid = lattice_in(builder);
-    portal portals[MAX_PORTALS];
-    builder->head.portal_count = (uint8_t)cas_find_portals(&grid, portals);
     builder->head.checked = stamp_of(map, asker);
     builder->head.last_used = map->cache.counts.clock;
     builder->busy = 0;
-
-    tile *made = cas_cache_add(&map->cache, &builder->head);
-    lattice kept = lattice_of(made);
-    memcpy(portals_of(made), portals, made->portal_count * sizeof *portals);
-    memcpy(kept.nodes, grid.nodes, (size_t)grid.count * sizeof *grid.nodes);
-    if (kept.heights) {
-        memcpy(kept.heights, builder->heights, (size_t)grid.count * sizeof *kept.heights);
-    }
-    spend(asker, cas_cost_portals(made, &map->scratch->ways));
     map->cache.counts.built++;
-    return made;
+    return finish_tile(map, &level);
 }
 
 static bool is_current(const nav_map *map, survey *level, tile *found) {

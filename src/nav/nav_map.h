@@ -38,6 +38,8 @@ typedef struct map_state {
 typedef struct map_scratch {
     flood ways;
     tile_builder builder;
+    uint16_t weights[MAX_TILE_NODES]; // These two are for the tile that has just been built.
+    link_end ends[MAX_LINK_ENDS];
 } map_scratch;
 
 typedef struct nav_map {
@@ -74,7 +76,7 @@ tile *cas_map_fetch(nav_map *map, survey *level, tile_coords at);
 // Returns the number of a new island, which has no portals yet.
 int32_t cas_island_begin(nav_map *map, flood_way way);
 
-void cas_island_add(nav_map *map, int32_t number, tile *holder, int32_t node, int32_t side);
+void cas_island_add(nav_map *map, int32_t number, tile *holder, tile_node portal_at);
 
 // Returns false if one of its tiles has gone meanwhile. `revision` is the world's, from when the search began.
 bool cas_island_end(nav_map *map, int32_t number, const body_class *body, uint32_t revision);

@@ -4,16 +4,18 @@
 //     the map's state, the tiles, the tile that is being built, the corners, and then each planner with its searches
 #include "nav/navigator.h"
 
+#include "world/markup.h"
+
 #define FARTHEST (8.0f * CAS_MAX_LENGTH) // Of any place that planning forms.
 #define MOST_LENGTH 1e18f
 
 // Each size is the sum of the fields. If one changes, see that there is still no padding, and raise the crowd's format.
-_Static_assert(sizeof(map_state) == 696 && sizeof(cache_counts) == 24 && sizeof(path_corner) == 28,
+_Static_assert(sizeof(map_state) == 696 && sizeof(cache_counts) == 24 && sizeof(path_corner) == 40,
                "snapshots hold the map");
-_Static_assert(sizeof(body_class) == 40 && sizeof(tile) == 80 && sizeof(portal) == 8 && sizeof(lattice_node) == 4 &&
-                   TILE_COLUMNS == 289 && BUILD_PIECES == 108,
+_Static_assert(sizeof(body_class) == 48 && sizeof(tile) == 88 && sizeof(link_end) == 44 && sizeof(portal) == 8 &&
+                   sizeof(lattice_node) == 4 && TILE_COLUMNS == 289 && BUILD_PIECES == 108,
                "snapshots hold tiles");
-_Static_assert(sizeof(plan_state) == 312 && sizeof(tree_state) == 68 && sizeof(graph_state) == 20 &&
+_Static_assert(sizeof(plan_state) == 328 && sizeof(tree_state) == 76 && sizeof(graph_state) == 20 &&
                    sizeof(graph_node) == 32,
                "snapshots hold searches");
 
@@ -68,7 +70,8 @@ static bool coords_are_sound(tile_coords at) {
 
 static bool head_is_sound(const tile *head) {
     return cas_body_class_is_sound(&head->key.body) && coords_are_sound(head->key.at) &&
-           is_within(head->layers, 1, head->key.body.grounded ? MAX_LAYERS + 1 : 2) && !head->removed;
+           is_within(head->layers, 1, head->key.body.grounded ? MAX_LAYERS + 1 : 2) && !head->removed &&
+           head->link_count <= head->portal_count;
 }
 
 static bool lattice_is_sound(const lattice *grid) {
@@ -79,6 +82,11 @@ static bool lattice_is_sound(const lattice *grid) {
             if (grid->nodes[layer + side_column(i / TILE_SIDE, i % TILE_SIDE)].links & outwards[i / TILE_SIDE]) {
                 return false;
             }
+        }
+    }
+    for (int32_t node = 0; grid->weights && node < grid->count; node++) {
+        if (!is_between(grid->weights[node], LEAST_AREA_COST * UNIT_WEIGHT, MOST_AREA_COST * UNIT_WEIGHT)) {
+            return false;
         }
     }
     return !grid->heights || are_sane(grid->heights, (size_t)grid->count * sizeof(float), FARTHEST);
@@ -93,6 +101,19 @@ static bool costs_are_sound(const int16_t *costs, int32_t count) {
     return true;
 }
 
+static bool portal_is_sound(tile *holder, int32_t index) {
+    const portal *one = &portals_of(holder)[index];
+    if (one->node >= holder->layers * TILE_COLUMNS) {
+        return false;
+    }
+    if (index < holder->portal_count - holder->link_count) {
+        return one->side < SIDE_COUNT;
+    }
+    const link_end *end = link_end_at(holder, index);
+    return one->side == SIDE_LINK && end->link.index < CAS_MAX_LINKS && end->which <= 1 && IS_NEAR(end->here) &&
+           IS_NEAR(end->far) && (float)end->cost <= MOST_LINK_COST;
+}
+
 static bool read_tile(tile_cache *cache, byte_reader *reader) {
     tile head;
     cas_read_bytes(reader, &head, sizeof head);
@@ -103,8 +124,8 @@ static bool read_tile(tile_cache *cache, byte_reader *reader) {
     tile *one = cas_cache_add(cache, &head);
     cas_read_bytes(reader, one + 1, tile_size(one) - sizeof head);
     lattice grid = lattice_of(one);
-    for (const portal *each = portals_of(one); each < portals_of(one) + one->portal_count; each++) {
-        if (each->node >= grid.count || each->side >= SIDE_COUNT) {
+    for (int32_t index = 0; index < one->portal_count; index++) {
+        if (!portal_is_sound(one, index)) {
             return false;
         }
     }
@@ -140,7 +161,8 @@ static bool read_corners(corner_pool *pool, byte_reader *reader) {
     for (int32_t index = 0; index < count; index++) {
         const path_corner *one = &pool->corners[index];
         if (!IS_NEAR(one->here) || !is_between(one->remaining, 0.0f, MOST_LENGTH) ||
-            !is_within(one->next, NO_CORNER, index) || one->moved != 0) {
+            !is_within(one->next, NO_CORNER, index) || one->moved != 0 ||
+            (one->entry != index && one->entry != next_entry(pool, one->next))) {
             return false;
         }
     }
@@ -156,8 +178,8 @@ static bool read_graph(graph_search *search, int32_t corner_count, byte_reader *
     cas_read_bytes(reader, search->nodes, (size_t)now.count * sizeof *search->nodes);
     for (const graph_node *node = search->nodes; node < search->nodes + now.count; node++) {
         if (!is_within(node->parent, NO_NODE, now.count) || !is_within(node->child, NO_NODE, now.count) ||
-            !is_within(node->queued, CLOSED, 1) || !is_within(node->side, 0, SIDE_COUNT) ||
-            !is_within(node->corner, NOT_PULLED, corner_count)) {
+            !is_within(node->queued, CLOSED, 1) || !is_within(node->side, 0, SIDE_LINK + 1) ||
+            !is_within(node->column, 0, TILE_COLUMNS) || !is_within(node->corner, NOT_PULLED, corner_count)) {
             return false;
         }
     }

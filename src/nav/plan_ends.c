@@ -1,4 +1,5 @@
-// Where a path begins and ends, and how those places join the lattice.
+// Where a path begins and ends.
+#include "nav/area_costs.h"
 #include "nav/planner.h"
 
 #define GROUND_SIGHT 32.0f // In pitches. On the ground a longer straight line costs more than a search does.
@@ -8,48 +9,6 @@
 #define RELUCTANCE 0.15f // A body walks out of its way only to get nearer by this share of that.
 
 enum { SCAN_EFFORT = 150 };
-
-static void join_column(survey *level, const lattice *grid, place where, flood_way way, int32_t column,
-                        joint_list *joints) {
-    int32_t node = node_at_height(grid, column, where.height);
-    if (!has_node(grid, node)) {
-        return;
-    }
-    place there = node_spot(grid, node).where;
-    bend unused;
-    if (way == FROM_SOURCES ? cas_survey_connects(level, where, there, 0.0f, &unused)
-                            : cas_survey_connects(level, there, where, 0.0f, &unused)) {
-        float pitches = minf(v2_distance(where.at, there.at) / level->pitch, TILE_CELLS);
-        joints->costs[joints->count] = (int16_t)(STRAIGHT_COST * pitches);
-        joints->nodes[joints->count++] = node;
-    }
-}
-
-// Tries the corners of the place's cell, and if none will do, the ring round those.
-joint_list cas_join_lattice(survey *level, const lattice *grid, place where, flood_way way) {
-    vec2 cells = v2_scale(v2_sub(where.at, column_point(grid->key, 0, 0)), 1.0f / level->pitch);
-    int32_t left = (int32_t)clampf(cells.x, 0.0f, TILE_CELLS - 1);
-    int32_t bottom = (int32_t)clampf(cells.y, 0.0f, TILE_CELLS - 1);
-    joint_list joints = {.count = 0};
-    for (int32_t ring = 0; ring < 2 && joints.count == 0; ring++) {
-        for (int32_t y = maxi(bottom - ring, 0); y <= mini(bottom + 1 + ring, TILE_CELLS); y++) {
-            for (int32_t x = maxi(left - ring, 0); x <= mini(left + 1 + ring, TILE_CELLS); x++) {
-                if (ring == 0 || x < left || x > left + 1 || y < bottom || y > bottom + 1) {
-                    join_column(level, grid, where, way, y * TILE_SIDE + x, &joints);
-                }
-            }
-        }
-    }
-    return joints;
-}
-
-void cas_flood_joints(flood *ways, survey *level, const lattice *grid, const joint_list *joints, flood_way way) {
-    cas_flood_clear(ways, grid);
-    for (int32_t i = 0; i < joints->count; i++) {
-        ways->costs[joints->nodes[i]][0] = joints->costs[i];
-    }
-    spend(level, cas_flood_spread(ways, grid, way));
-}
 
 plan_phase cas_plan_stay(planner *plans) {
     plans->now.end = plans->now.start;
@@ -82,7 +41,9 @@ plan_phase cas_plan_straight(planner *plans, survey *level) {
     plan_state *now = &plans->now;
     place start = now->start.where;
     bool near = !level->body.grounded || v2_distance(start.at, now->end.where.at) <= GROUND_SIGHT * level->pitch;
-    if (now->end.room >= 0.0f && near && cas_survey_reaches(level, start, now->end.where, 0.0f)) {
+    const area_view areas = areas_of(level);
+    if (now->end.room >= 0.0f && near && cas_survey_reaches(level, start, now->end.where, 0.0f) &&
+        cas_line_is_cheapest(&areas, start, now->end.where)) {
         return PLAN_DONE;
     }
     if (is_on_lattice(&level->body, start.at) && is_on_lattice(&level->body, now->end.where.at)) {
@@ -108,6 +69,7 @@ plan_phase cas_plan_start(planner *plans, nav_map *map, survey *level) {
     }
     now->start_node = joints.count > 0 ? joints.nodes[0] : 0;
     now->start_count = grid.count;
+    now->start_weighted = own->weighted;
     now->rule = cas_islands_rule(map, own, plans->start_costs);
     if (now->rule.sealed) {
         now->result.watch = rectangle_union(now->result.watch, tile_reach(&own->key));

@@ -1,4 +1,5 @@
 // The search from the end of a path back to its start, and the scout that comes to meet it.
+#include "nav/area_costs.h"
 #include "nav/planner.h"
 
 // The weights of the distance left. A little over 1 makes a search far smaller, and a path hardly longer. The scout
@@ -20,7 +21,9 @@ static vec2 in_pitches(const survey *level, vec2 point) {
 // From the start to a node of its tile.
 static int32_t start_cost(const planner *plans, int32_t node) {
     const plan_state *now = &plans->now;
-    return node < now->start_count ? cas_straightened_cost(plans->start_costs[node], now->start_node, node) : UNREACHED;
+    return node < now->start_count
+               ? cas_straightened_cost(plans->start_costs[node], now->start_node, node, now->start_weighted)
+               : UNREACHED;
 }
 
 // Takes a way that goes from the start to a node of its tile, and costs so much from there.
@@ -55,7 +58,10 @@ static plan_phase begin_search(planner *plans, survey *level) {
     plan_state *now = &plans->now;
     spend(level, plans->tree.open_count);
     bool far = v2_distance(now->start.where.at, now->end.where.at) > GREEDY_FROM * level->pitch;
-    cas_graph_aim(&plans->tree, in_pitches(level, now->start.where.at), far ? GREED : 1.0f);
+    // No link costs less than the distance that it covers, but a road does.
+    const area_view areas = areas_of(level);
+    float rate = cas_least_rate(&areas, now->start.where.at, now->end.where.at);
+    cas_graph_aim(&plans->tree, in_pitches(level, now->start.where.at), rate * (far ? GREED : 1.0f));
     cas_graph_clear(&plans->scout);
     now->search.scout_best = NO_NODE;
     if (plans->root.revision - now->result.revision > INT32_MAX) {
@@ -102,10 +108,11 @@ plan_phase cas_plan_end(planner *plans, nav_map *map, survey *level) {
         return begin_search(plans, level);
     }
     clear_tree(plans, map, level);
-    for (const portal *one = portals_of(own); one < portals_of(own) + own->portal_count; one++) {
-        int32_t cost = cas_straightened_cost(ways->costs[one->node][0], one->node, joints.nodes[0]);
+    for (int32_t index = 0; index < own->portal_count; index++) {
+        tile_node here = portal_at_index(own, index);
+        int32_t cost = cas_straightened_cost(ways->costs[here.node][0], here.node, joints.nodes[0], own->weighted);
         if (cost < UNREACHED) {
-            cas_graph_offer(&plans->tree, (tile_node){own->key.at, one->node, one->side}, (uint32_t)cost, NO_NODE);
+            cas_graph_offer(&plans->tree, here, (uint32_t)cost, NO_NODE);
         }
     }
     return begin_search(plans, level);
@@ -118,12 +125,12 @@ static bool look_round_start(planner *plans, nav_map *map, survey *level) {
         return false;
     }
     cas_graph_aim(&plans->scout, in_pitches(level, plans->now.end.where.at), SCOUT_GREED);
-    for (const portal *one = portals_of(own); one < portals_of(own) + own->portal_count; one++) {
-        tile_node here = {own->key.at, one->node, one->side};
-        int32_t cost = start_cost(plans, one->node);
+    for (int32_t index = 0; index < own->portal_count; index++) {
+        tile_node here = portal_at_index(own, index);
+        int32_t cost = start_cost(plans, here.node);
         int32_t node = cas_graph_find(&plans->tree, here);
-        if (node != NO_NODE) {
-            consider_way(plans, one->node, plans->tree.nodes[node].cost, node);
+        if (node != NO_NODE && (here.side != SIDE_LINK || cas_graph_came_by_link(&plans->tree, node))) {
+            consider_way(plans, here.node, plans->tree.nodes[node].cost, node);
         }
         if (cost < UNREACHED) {
             cas_graph_offer(&plans->scout, here, (uint32_t)cost, NO_NODE);
@@ -158,10 +165,15 @@ static void advance_scout(planner *plans, nav_map *map, survey *level) {
     graph_search *scout = &plans->scout;
     int32_t node = best_open_node(scout);
     bool met = cas_graph_find(&plans->tree, cas_graph_portal(&scout->nodes[node], true)) != NO_NODE;
+    if (scout->nodes[node].side == SIDE_LINK) {
+        search->scouting = met ? SCOUT_JOINED : search->scouting;
+        search->expansions += expand(scout, map, level, FROM_SOURCES);
+        return;
+    }
     if (met || search->scout_best == NO_NODE || distance_left(scout, node) < distance_left(scout, search->scout_best)) {
         search->scout_best = node;
     }
-    search->scouting = met ? SCOUT_MET : SCOUT_SEARCHING;
+    search->scouting = met ? SCOUT_MET : search->scouting;
     search->expansions += met || expand(scout, map, level, FROM_SOURCES);
 }
 
@@ -169,8 +181,18 @@ static void advance_tree(planner *plans, nav_map *map, survey *level) {
     graph_search *tree = &plans->tree;
     int32_t node = best_open_node(tree);
     tile_node beyond = cas_graph_portal(&tree->nodes[node], false);
-    if (same_coords(beyond.tile, tile_at(&level->body, plans->now.start.where.at))) {
+    bool at_start = same_coords(beyond.tile, tile_at(&level->body, plans->now.start.where.at));
+    if (at_start && beyond.side != SIDE_LINK) {
         consider_way(plans, beyond.node, tree->nodes[node].cost, node);
+    } else if (at_start && cas_graph_came_by_link(tree, node)) { // Only the tile knows at which node that end is.
+        tile *own = cas_map_fetch(map, level, beyond.tile);
+        if (!own) {
+            return;
+        }
+        int32_t index = cas_portal_index(own, beyond);
+        if (index >= 0) {
+            consider_way(plans, portals_of(own)[index].node, tree->nodes[node].cost, node);
+        }
     }
     plans->now.search.expansions += expand(tree, map, level, TO_SOURCES);
 }
@@ -187,7 +209,10 @@ plan_phase cas_plan_search(planner *plans, nav_map *map, survey *level) {
     if (search->best_cost != UINT32_MAX && (stuck || search->best_cost <= best_estimate(tree))) {
         return cas_pull_begin(plans, level);
     }
-    bool scouts = search->scouting == SCOUT_SEARCHING && search->best_cost == UINT32_MAX && !scout->now.full;
+    if (search->scouting == SCOUT_JOINED && scout->open_count == 0) {
+        search->scouting = SCOUT_MET;
+    }
+    bool scouts = search->scouting != SCOUT_MET && search->best_cost == UINT32_MAX && !scout->now.full;
     if (tree->open_count == 0 && !tree->now.full) {
         return begin_label(plans, map, level, TO_SOURCES);
     }
@@ -217,7 +242,7 @@ plan_phase cas_plan_label(planner *plans, nav_map *map, survey *level) {
     tile *holder = cas_map_fetch(map, level, one.tile);
     if (holder) {
         spend(level, LABEL_EFFORT);
-        cas_island_add(map, search->island, holder, one.node, one.side);
+        cas_island_add(map, search->island, holder, one);
         search->labelled++;
     }
     return PLAN_LABEL;

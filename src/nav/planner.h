@@ -62,7 +62,13 @@ typedef struct tree_state {
     uint32_t usable;   // 1 if other requests may use it.
 } tree_state;
 
-typedef enum scout_phase { SCOUT_WAITING, SCOUT_SEARCHING, SCOUT_MET } scout_phase;
+typedef enum scout_phase {
+    SCOUT_WAITING,
+    SCOUT_SEARCHING,
+    SCOUT_JOINED, // It has met the tree at a link. It goes on to a side of a tile, since a part of a path can end
+                  // there.
+    SCOUT_MET
+} scout_phase;
 
 typedef struct search_state {
     uint32_t best_cost; // Of the whole way, or UINT32_MAX while there is none.
@@ -93,8 +99,10 @@ typedef struct plan_state {
     int32_t substitutes; // Ends that have been tried in place of the goal.
     int32_t retries;
     int32_t tiles_built;
-    int32_t start_node;  // The nearest to the start.
-    int32_t start_count; // Of the nodes of its tile.
+    int32_t spare;
+    int32_t start_node;      // The nearest to the start.
+    int32_t start_count;     // Of the nodes of its tile.
+    uint32_t start_weighted; // 1 if those have weights.
     reach_rule rule;
     search_state search;
     nearest_scan scan;
@@ -109,15 +117,6 @@ typedef struct planner {
     int16_t *start_costs; // From the start to each node of its tile.
     bool quick;           // It gives up on a long search, where any other makes do with a part of the way.
 } planner;
-
-// The nodes round a place that the body can walk between it and.
-enum { MAX_JOINTS = 12 };
-
-typedef struct joint_list {
-    int32_t nodes[MAX_JOINTS];
-    int16_t costs[MAX_JOINTS];
-    int32_t count;
-} joint_list;
 
 // planner.c
 
@@ -146,12 +145,6 @@ void cas_planner_visit_corners(void *context, corner_pool *pool, corner_fn *visi
 // change nothing.
 
 // plan_ends.c
-
-// `way` is FROM_SOURCES for a start, and TO_SOURCES for an end.
-joint_list cas_join_lattice(survey *level, const lattice *grid, place where, flood_way way);
-
-// Makes the joints the only sources of a flood, and spreads it.
-void cas_flood_joints(flood *ways, survey *level, const lattice *grid, const joint_list *joints, flood_way way);
 
 plan_phase cas_plan_ends(planner *plans, survey *level);
 plan_phase cas_plan_straight(planner *plans, survey *level);

@@ -3,12 +3,16 @@
 // It goes from the end of the way to its start, a tile at a time, and keeps the latest corner in sight. Only where that
 // is lost does it look at the tile's lattice, to find the last node from which the corner is still seen. Every leg is
 // swept, so a path does not rest on the tiles being up to date.
+//
+// Both ends of an off-mesh link are corners. Among areas, a leg must also cost no more than the way that it replaces.
+#include "nav/area_costs.h"
 #include "nav/planner.h"
 
 #define LEG_ROOM 0.92f           // The share of its comfort that a body keeps along a leg,
 #define END_ROOM 0.95f           // or this share of what it has at either end.
 #define LONGEST_LEG 200.0f       // In pitches. Each tile sweeps the whole leg again,
 #define LONGEST_GROUND_LEG 40.0f // which costs far more on the ground.
+#define AREA_RIM 0.9f            // In radii: how far a leg keeps from a dear area that the way goes round.
 
 enum { MAX_RETRIES = 8, STEP_EFFORT = 4 };
 
@@ -16,7 +20,9 @@ typedef enum pull_outcome { PULLED, PULL_STALE, PULL_NO_ROOM } pull_outcome;
 
 // A way through one tile, from where the path enters it to where it leaves.
 typedef struct tile_way {
+    tile *holder;
     const lattice *grid;
+    bool among_areas;
     spot entry;
     spot exit;
     int16_t nodes[MAX_TILE_NODES]; // Between those two.
@@ -55,24 +61,60 @@ static float sight_of_anchor(const puller *job, spot from) {
     return sight_from(job->level, from, corner_spot(job, job->plans->now.pull.anchor));
 }
 
+// The same from a spot on a way, of which a later one is known to see the anchor.
+static float sight_on_way(const puller *job, const tile_way *way, int32_t index, int32_t seeing) {
+    if (way->among_areas) {
+        const area_view areas = areas_of(job->level);
+        place anchor = corner_spot(job, job->plans->now.pull.anchor).where;
+        way_cost cost = cas_line_cost(&areas, spot_on(way, seeing).where, anchor);
+        for (int32_t i = index; i < seeing; i++) {
+            cost = add_costs(cost, cas_line_cost(&areas, spot_on(way, i).where, spot_on(way, i + 1).where));
+        }
+        if (!cas_line_may_replace(&areas, spot_on(way, index).where, anchor, cost, AREA_RIM)) {
+            return 0.0f;
+        }
+    }
+    return sight_of_anchor(job, spot_on(way, index));
+}
+
 // The anchor, or the corner after it if that is in sight too.
 static int32_t corner_seen_from(const puller *job, spot from) {
     int32_t anchor = job->plans->now.pull.anchor;
-    int32_t after = anchor != NO_CORNER ? job->pool->corners[anchor].next : NO_CORNER;
-    return anchor != NO_CORNER && sight_from(job->level, from, corner_spot(job, after)) == FLT_MAX ? after : anchor;
+    if (anchor == NO_CORNER || is_entry(job->pool, anchor)) {
+        return anchor;
+    }
+    int32_t after = job->pool->corners[anchor].next;
+    const area_view areas = areas_of(job->level);
+    return sight_from(job->level, from, corner_spot(job, after)) == FLT_MAX &&
+                   cas_may_cut_corner(&areas, from.where, corner_spot(job, anchor).where, corner_spot(job, after).where,
+                                      AREA_RIM)
+               ? after
+               : anchor;
 }
 
-static bool add_corner(const puller *job, spot here) {
+// Makes a new anchor, which leads to `next` on foot, or by a link if that is not null.
+static bool push_corner(const puller *job, spot here, int32_t next, const cas_link_id *link) {
     corner_pool *pool = job->pool;
     if (pool->count >= pool->limit) {
         return false;
     }
-    int32_t next = corner_seen_from(job, here);
     float beyond = next != NO_CORNER ? pool->corners[next].remaining : 0.0f;
-    float leg = v2_distance(here.where.at, corner_spot(job, next).where.at);
-    pool->corners[pool->count] = (path_corner){here, beyond + leg, next, 0};
+    float leg = link_length(here.where, corner_spot(job, next).where, link && job->level->body.grounded);
+    pool->corners[pool->count] = (path_corner){.here = here,
+                                               .remaining = beyond + leg,
+                                               .next = next,
+                                               .entry = link ? pool->count : next_entry(pool, next),
+                                               .link = link ? *link : (cas_link_id){0, 0}};
     job->plans->now.pull.anchor = pool->count++;
     return true;
+}
+
+static bool add_corner(const puller *job, spot here) {
+    return push_corner(job, here, corner_seen_from(job, here), NULL);
+}
+
+static pull_outcome lose_way(const puller *job) {
+    return job->plans->now.retries < MAX_RETRIES ? PULL_STALE : PULLED;
 }
 
 // For a spot next to the anchor that does not see it. The link between them is narrow, or bends.
@@ -81,7 +123,7 @@ static pull_outcome follow_link(const puller *job, spot from) {
     place anchor = corner_spot(job, job->plans->now.pull.anchor).where;
     if (!cas_survey_connects(job->level, from.where, anchor, SQUEEZE * job->level->body.comfort, &way) &&
         !cas_survey_connects(job->level, from.where, anchor, 0.0f, &way)) {
-        return job->plans->now.retries < MAX_RETRIES ? PULL_STALE : PULLED;
+        return lose_way(job);
     }
     while (way.count > 0) {
         if (!add_corner(job, way.points[--way.count])) {
@@ -118,7 +160,7 @@ static pull_outcome pull_way(const puller *job, const tile_way *way, float entry
         float sight = entry_sight;
         while (seeing - hidden > 1) {
             int32_t middle = (seeing + hidden) / 2;
-            float there = sight_of_anchor(job, spot_on(way, middle));
+            float there = sight_on_way(job, way, middle, seeing);
             *(there == FLT_MAX ? &seeing : &hidden) = middle;
             sight = there == FLT_MAX ? sight : there;
         }
@@ -133,41 +175,57 @@ static pull_outcome pull_way(const puller *job, const tile_way *way, float entry
         } else {
             slid_from = seeing;
         }
-        entry_sight = sight_of_anchor(job, way->entry);
+        entry_sight = sight_on_way(job, way, -1, seeing);
     }
     return PULLED;
 }
 
 // The lattice node of a portal in the tile that is being pulled, which is on one side of it or the other.
-static int32_t node_in(const graph_node *portal_node, tile_coords at) {
+static int32_t node_in(const graph_node *portal_node, tile *holder) {
     tile_node crossed = cas_graph_portal(portal_node, true);
-    return same_coords(crossed.tile, at) ? crossed.node : cas_graph_portal(portal_node, false).node;
+    if (crossed.side == SIDE_LINK) {
+        return portals_of(holder)[cas_portal_index(holder, crossed)].node;
+    }
+    return same_coords(crossed.tile, holder->key.at) ? crossed.node : cas_graph_portal(portal_node, false).node;
+}
+
+// After a flood: the cheapest of the joints, or -1.
+static int32_t cheapest_joint(const flood *ways, const joint_list *joints) {
+    int32_t node = -1;
+    int32_t cheapest = INT32_MAX;
+    for (int32_t i = 0; i < joints->count; i++) {
+        int32_t onward = ways->costs[joints->nodes[i]][0];
+        if (onward < UNREACHED && joints->costs[i] + onward < cheapest) {
+            node = joints->nodes[i];
+            cheapest = joints->costs[i] + onward;
+        }
+    }
+    return node;
 }
 
 // Lists the nodes of the cheapest way. Returns false if the tile no longer has one.
 static bool trace_way(const puller *job, flood *ways, tile_way *way) {
     const planner *plans = job->plans;
     const pull_state *pull = &plans->now.pull;
-    const lattice *grid = way->grid;
+    lattice plain = *way->grid;
+    const lattice *grid = &plain;
     joint_list entries = {.count = 1};
     joint_list exits = {.count = 1};
     if (pull->node == NO_NODE) {
         entries = cas_join_lattice(job->level, grid, way->entry.where, FROM_SOURCES);
     } else {
-        entries.nodes[0] = node_in(&plans->tree.nodes[pull->node], grid->key->at);
+        entries.nodes[0] = node_in(&plans->tree.nodes[pull->node], way->holder);
     }
     if (pull->exit == NO_NODE) {
         exits = cas_join_lattice(job->level, grid, way->exit.where, TO_SOURCES);
     } else {
-        exits.nodes[0] = node_in(&plans->tree.nodes[pull->exit], grid->key->at);
+        exits.nodes[0] = node_in(&plans->tree.nodes[pull->exit], way->holder);
     }
     cas_flood_joints(ways, job->level, grid, &exits, TO_SOURCES);
-    int32_t node = -1;
-    int32_t cheapest = UNREACHED;
-    for (int32_t i = 0; i < entries.count; i++) {
-        int32_t cost = entries.costs[i] + ways->costs[entries.nodes[i]][0];
-        node = cost < cheapest ? entries.nodes[i] : node;
-        cheapest = mini(cost, cheapest);
+    int32_t node = cheapest_joint(ways, &entries);
+    if (node >= 0 && ways->costs[node][0] == SATURATED) { // Such costs do not show the way.
+        plain.weights = NULL;
+        cas_flood_joints(ways, job->level, grid, &exits, TO_SOURCES);
     }
     for (way->count = 0; node >= 0; node = cas_flood_descend(ways, grid, node, exits.nodes[0])) {
         way->nodes[way->count++] = (int16_t)node;
@@ -177,34 +235,63 @@ static bool trace_way(const puller *job, flood *ways, tile_way *way) {
 }
 
 // Gives the spot of a portal, or for NO_NODE leaves it. Returns false if the tile no longer has a node there.
-static bool find_portal(const puller *job, const lattice *grid, int32_t portal_node, spot *found) {
+static bool find_portal(const puller *job, tile *holder, int32_t portal_node, spot *found) {
     if (portal_node == NO_NODE) {
         return true;
     }
-    int32_t node = node_in(&job->plans->tree.nodes[portal_node], grid->key->at);
-    if (has_node(grid, node)) {
-        *found = node_spot(grid, node);
+    const graph_node *in_tree = &job->plans->tree.nodes[portal_node];
+    if (in_tree->side == SIDE_LINK) {
+        int32_t index = cas_portal_index(holder, cas_graph_portal(in_tree, true));
+        *found = index >= 0 ? link_end_at(holder, index)->here : *found;
+        return index >= 0;
     }
-    return has_node(grid, node);
+    lattice grid = lattice_of(holder);
+    int32_t node = node_in(in_tree, holder);
+    if (has_node(&grid, node)) {
+        *found = node_spot(&grid, node);
+    }
+    return has_node(&grid, node);
 }
 
 static pull_outcome pull_tile(const puller *job, tile *crossed, flood *ways) {
     const planner *plans = job->plans;
     lattice grid = lattice_of(crossed);
     tile_way way;
+    way.holder = crossed;
     way.grid = &grid;
     way.entry = plans->now.start;
     way.exit = plans->root.root;
-    pull_outcome lost = plans->now.retries < MAX_RETRIES ? PULL_STALE : PULLED;
-    if (!find_portal(job, &grid, plans->now.pull.node, &way.entry) ||
-        !find_portal(job, &grid, plans->now.pull.exit, &way.exit)) {
-        return lost;
+    if (!find_portal(job, crossed, plans->now.pull.node, &way.entry) ||
+        !find_portal(job, crossed, plans->now.pull.exit, &way.exit)) {
+        return lose_way(job);
     }
-    float sight = sight_of_anchor(job, way.entry);
+    const area_view areas = areas_of(job->level);
+    ground_rectangle anchor = square_round(corner_spot(job, plans->now.pull.anchor).where.at, 0.0f);
+    way.among_areas = cas_areas_near(&areas, rectangle_union(tile_square(&crossed->key), anchor));
+    float sight = way.among_areas ? 0.0f : sight_of_anchor(job, way.entry);
     if (sight == FLT_MAX) {
         return PULLED;
     }
-    return trace_way(job, ways, &way) ? pull_way(job, &way, sight) : lost;
+    if (!trace_way(job, ways, &way)) {
+        return lose_way(job);
+    }
+    return pull_way(job, &way, way.among_areas ? sight_on_way(job, &way, -1, way.count) : sight);
+}
+
+// The path takes a link at this end, or else has come off one and walks on.
+static pull_outcome pull_link_end(const puller *job, tile *holder, flood *ways) {
+    const planner *plans = job->plans;
+    int32_t node = plans->now.pull.node;
+    int32_t index = cas_portal_index(holder, cas_graph_portal(&plans->tree.nodes[node], true));
+    if (index < 0) {
+        return lose_way(job);
+    }
+    const link_end *end = link_end_at(holder, index);
+    if (cas_graph_came_by_link(&plans->tree, node)) {
+        return push_corner(job, end->here, plans->now.pull.anchor, &end->link) ? PULLED : PULL_NO_ROOM;
+    }
+    pull_outcome outcome = pull_tile(job, holder, ways);
+    return outcome != PULLED || add_corner(job, end->here) ? outcome : PULL_NO_ROOM;
 }
 
 plan_phase cas_pull_begin(planner *plans, survey *level) {
@@ -239,10 +326,9 @@ static plan_phase retry(planner *plans, nav_map *map, const survey *level, tile 
 static plan_phase cut_short(const puller *job, nav_map *map, tile *crossed) {
     planner *plans = job->plans;
     plan_state *now = &plans->now;
-    lattice grid = lattice_of(crossed);
     map->now.paths_cut += !now->partial;
     now->partial = 1;
-    bool is_root = now->pull.exit == NO_NODE || !find_portal(job, &grid, now->pull.exit, &now->end) ||
+    bool is_root = now->pull.exit == NO_NODE || !find_portal(job, crossed, now->pull.exit, &now->end) ||
                    v2_equal(now->end.where.at, plans->root.root.where.at);
     if (is_root) {
         return cas_plan_stay(plans);
@@ -268,28 +354,34 @@ static bool sees_own_end(const puller *job, int32_t corner) {
     for (; corner != NO_CORNER; corner = job->pool->corners[corner].next) {
         last = job->pool->corners[corner].here.where;
     }
-    return cas_survey_reaches(job->level, last, now->end.where, 0.0f);
+    const area_view areas = areas_of(job->level);
+    return cas_survey_reaches(job->level, last, now->end.where, 0.0f) &&
+           cas_may_cut_corner(&areas, last, job->plans->root.root.where, now->end.where, 0.0f);
 }
 
 plan_phase cas_plan_pull(planner *plans, nav_map *map, survey *level) {
     plan_state *now = &plans->now;
     const puller job = {plans, &map->corners, level};
-    graph_node *node = now->pull.node != NO_NODE ? &plans->tree.nodes[now->pull.node] : NULL;
-    tile *crossed = cas_map_fetch(
-        map, level, node ? cas_graph_portal(node, true).tile : tile_at(&level->body, now->start.where.at));
+    graph_node *nodes = plans->tree.nodes;
+    int32_t node = now->pull.node;
+    tile *crossed = cas_map_fetch(map, level,
+                                  node != NO_NODE ? cas_graph_portal(&nodes[node], true).tile
+                                                  : tile_at(&level->body, now->start.where.at));
     if (!crossed) {
         return PLAN_PULL;
     }
-    pull_outcome outcome = pull_tile(&job, crossed, &map->scratch->ways);
+    pull_outcome outcome = node != NO_NODE && nodes[node].side == SIDE_LINK
+                               ? pull_link_end(&job, crossed, &map->scratch->ways)
+                               : pull_tile(&job, crossed, &map->scratch->ways);
     if (outcome == PULL_STALE) {
         return retry(plans, map, level, crossed);
     }
     if (outcome == PULL_NO_ROOM) {
         return cut_short(&job, map, crossed);
     }
-    if (node) {
-        node->corner = now->pull.anchor;
-        now->pull = (pull_state){node->child, now->pull.node, now->pull.anchor};
+    if (node != NO_NODE) {
+        nodes[node].corner = now->pull.anchor;
+        now->pull = (pull_state){nodes[node].child, node, now->pull.anchor};
         return PLAN_PULL;
     }
     int32_t first = corner_seen_from(&job, now->start);

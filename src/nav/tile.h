@@ -5,7 +5,8 @@
 // room, and has a link to each of the eight nodes round it that the body can walk to. Links may be one-way.
 //
 // Above that is the graph of HPA* (Botea, Mueller and Schaeffer, 2004). Each run of linked nodes along a side has a few
-// portals, and the tile knows the cost between any two of them. A search sees nothing else.
+// portals, and the tile knows the cost between any two of them. The ends of off-mesh links are portals too. A search
+// sees nothing else.
 #ifndef CAS_NAV_TILE_H
 #define CAS_NAV_TILE_H
 
@@ -18,6 +19,7 @@ enum {
     MAX_LAYERS = 16,
     MAX_TILE_NODES = MAX_LAYERS * TILE_COLUMNS,
     MAX_PORTALS = 255,
+    MAX_LINK_ENDS = 128,      // Among those.
     MAX_TILE_NUMBER = 1 << 18 // Farther from the origin, floats are as coarse as the lattice.
 };
 
@@ -32,8 +34,16 @@ enum { SQUEEZED_ROOM = FULL_ROOM / 5 };
 // `side ^ 2` is the opposite one.
 typedef enum tile_side { SIDE_EAST, SIDE_NORTH, SIDE_WEST, SIDE_SOUTH, SIDE_COUNT } tile_side;
 
+enum { SIDE_LINK = SIDE_COUNT }; // In place of a side, for the end of an off-mesh link.
+
 // Costs are whole numbers, so that they add up alike in any order.
 enum { STRAIGHT_COST = 12, DIAGONAL_COST = 17, UNREACHED = 30000 };
+
+// A node's weight is the cost of the areas there, in parts of this. A way across a tile that they make dearer than
+// SATURATED costs just that.
+enum { UNIT_WEIGHT = 16, SATURATED = UNREACHED - 1 };
+
+#define MOST_LINK_COST 1e7f
 
 typedef struct tile_coords {
     int32_t x;
@@ -59,7 +69,19 @@ typedef struct portal {
     uint32_t islands; // A bit for each that it belongs to.
 } portal;
 
-// In the cache it is followed by its portals, nodes, heights if the body follows the ground, and costs.
+// What a tile knows of an off-mesh link that has an end in it.
+typedef struct link_end {
+    cas_link_id link;
+    spot here; // Where the body stands.
+    place far; // The other end, as the game gave it.
+    uint32_t cost;
+    uint16_t which; // 0 for the link's start, and 1 for its end.
+    uint8_t leads_out;
+    uint8_t leads_in;
+} link_end;
+
+// In the cache it is followed by its portals, link ends, nodes, heights if the body follows the ground, weights if it
+// has any, and costs.
 typedef struct tile {
     tile_key key;
     uint64_t last_used;
@@ -70,8 +92,10 @@ typedef struct tile {
     uint8_t layers;
     uint8_t portal_count;
     uint8_t removed;
-    uint8_t outdated; // Something changed there while it was being built, so it is good for that epoch only.
-    uint8_t spare[4];
+    uint8_t outdated;   // Something changed there while it was being built, so it is good for that epoch only.
+    uint8_t link_count; // The last of its portals are so many link ends.
+    uint8_t weighted;
+    uint8_t spare[2];
 } tile;
 
 // The nodes of a tile that is in the cache or being built.
@@ -80,6 +104,7 @@ typedef struct lattice {
     lattice_node *nodes;
     float *heights; // Null on the flat.
     int32_t count;
+    uint16_t *weights; // Null where there are no areas.
 } lattice;
 
 // The cheapest ways between every node and a few sets of sources at once.
@@ -99,8 +124,10 @@ static inline bool same_coords(tile_coords first, tile_coords second) {
 }
 
 static inline size_t tile_size(const tile *head) {
-    size_t node_size = sizeof(lattice_node) + (head->key.body.grounded ? sizeof(float) : 0);
-    size_t size = sizeof(tile) + head->portal_count * (sizeof(portal) + head->portal_count * sizeof(int16_t)) +
+    size_t node_size =
+        sizeof(lattice_node) + (head->key.body.grounded ? sizeof(float) : 0) + (head->weighted ? sizeof(uint16_t) : 0);
+    size_t size = sizeof(tile) + head->link_count * sizeof(link_end) +
+                  head->portal_count * (sizeof(portal) + head->portal_count * sizeof(int16_t)) +
                   (size_t)head->layers * TILE_COLUMNS * node_size;
     return (size + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
 }
@@ -109,16 +136,45 @@ static inline portal *portals_of(tile *head) {
     return (void *)(head + 1);
 }
 
+static inline link_end *link_ends_of(tile *head) {
+    return (void *)(portals_of(head) + head->portal_count);
+}
+
+// For a portal of SIDE_LINK.
+static inline link_end *link_end_at(tile *head, int32_t portal_index) {
+    return link_ends_of(head) + (portal_index - (head->portal_count - head->link_count));
+}
+
+static inline void *after_heights(const lattice *grid) {
+    return grid->heights ? (void *)(grid->heights + grid->count) : (void *)(grid->nodes + grid->count);
+}
+
 static inline lattice lattice_of(tile *head) {
-    lattice_node *nodes = (void *)(portals_of(head) + head->portal_count);
+    lattice_node *nodes = (void *)(link_ends_of(head) + head->link_count);
     int32_t count = head->layers * TILE_COLUMNS;
-    return (lattice){&head->key, nodes, head->key.body.grounded ? (void *)(nodes + count) : NULL, count};
+    lattice grid = {&head->key, nodes, head->key.body.grounded ? (void *)(nodes + count) : NULL, count, NULL};
+    grid.weights = head->weighted ? after_heights(&grid) : NULL;
+    return grid;
+}
+
+// A portal as one tile sees it.
+typedef struct tile_node {
+    tile_coords tile;
+    int32_t node; // For the end of a link, a search knows only a column nearby.
+    int32_t side;
+    int32_t end; // With SIDE_LINK, the number that the world gives that end.
+} tile_node;
+
+static inline tile_node portal_at_index(tile *head, int32_t index) {
+    const portal *one = &portals_of(head)[index];
+    const link_end *end = one->side == SIDE_LINK ? link_end_at(head, index) : NULL;
+    return (tile_node){head->key.at, one->node, one->side, end ? (int32_t)(2 * end->link.index + end->which) : 0};
 }
 
 // From portal i to portal j is at i times the count, plus j.
 static inline int16_t *portal_costs_of(tile *head) {
     lattice grid = lattice_of(head);
-    return grid.heights ? (void *)(grid.heights + grid.count) : (void *)(grid.nodes + grid.count);
+    return grid.weights ? (void *)(grid.weights + grid.count) : after_heights(&grid);
 }
 
 static inline int32_t column_x(int32_t node) {
@@ -239,7 +295,7 @@ int32_t cas_flood_spread(flood *ways, const lattice *grid, flood_way way);
 int32_t cas_flood_descend(const flood *ways, const lattice *grid, int32_t node, int32_t towards);
 
 // A flood's cost between two nodes, without what it lost by keeping to eight directions.
-int32_t cas_straightened_cost(int32_t cost, int32_t from, int32_t to);
+int32_t cas_straightened_cost(int32_t cost, int32_t from, int32_t to, bool weighted);
 
 // tile_portals.c
 
@@ -250,7 +306,32 @@ int32_t cas_find_portals(const lattice *grid, portal portals[MAX_PORTALS]);
 int32_t cas_cost_portals(tile *head, flood *ways);
 
 // The index of a portal, or -1.
-int32_t cas_portal_index(tile *head, int32_t node, int32_t side);
+int32_t cas_portal_index(tile *head, tile_node portal_at);
+
+// tile_joints.c
+
+// The nodes round a place that the body can walk between it and.
+enum { MAX_JOINTS = 12 };
+
+typedef struct joint_list {
+    int32_t nodes[MAX_JOINTS];
+    int16_t costs[MAX_JOINTS];
+    int32_t count;
+} joint_list;
+
+// `way` is FROM_SOURCES for a start, and TO_SOURCES for an end.
+joint_list cas_join_lattice(survey *level, const lattice *grid, place where, flood_way way);
+
+// Makes the joints the only sources of a flood, and spreads it.
+void cas_flood_joints(flood *ways, survey *level, const lattice *grid, const joint_list *joints, flood_way way);
+
+// tile_markup.c
+
+// Gives each node its weight. Returns false if the tile needs none.
+bool cas_weigh_nodes(const lattice *grid, survey *level, uint16_t *weights);
+
+// Gives a portal and an end for each end of a link in the tile that the body can use. Returns how many.
+int32_t cas_join_links(const lattice *grid, survey *level, portal *portals, link_end *ends, int32_t capacity);
 
 // tile_build.c
 
@@ -274,7 +355,7 @@ bool cas_builder_run(tile_builder *builder, survey *level);
 
 static inline lattice lattice_in(tile_builder *builder) {
     return (lattice){&builder->head.key, builder->nodes, builder->head.key.body.grounded ? builder->heights : NULL,
-                     builder->head.layers * TILE_COLUMNS};
+                     builder->head.layers * TILE_COLUMNS, NULL};
 }
 
 #endif

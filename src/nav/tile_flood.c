@@ -12,7 +12,9 @@ enum { PASS_EFFORT = 100 }; // Over one layer.
 static inline int16_t link_cost(const lattice *grid, int32_t node, int32_t direction) {
     int32_t tightness = ((FULL_ROOM - grid->nodes[node].room) * TIGHT_COST + FULL_ROOM / 2) >> 8;
     tightness += SQUEEZE_COST * (grid->nodes[node].room <= SQUEEZED_ROOM);
-    return (int16_t)((direction % 2 == 0 ? STRAIGHT_COST : DIAGONAL_COST) + tightness);
+    int32_t length = direction % 2 == 0 ? STRAIGHT_COST : DIAGONAL_COST;
+    return (int16_t)((grid->weights ? (length * grid->weights[node] + UNIT_WEIGHT / 2) / UNIT_WEIGHT : length) +
+                     tightness);
 }
 
 void cas_flood_clear(flood *ways, const lattice *grid) {
@@ -48,6 +50,9 @@ ALWAYS_INLINE void take_cost(int16_t *restrict best, const flood *ways, const la
     KEEP_LOOP
     for (int32_t set = 0; set < FLOOD_WIDTH; set++) {
         int16_t through = (int16_t)(other[set] + cost);
+        if (grid->weights) {
+            through = (int16_t)mini(through, maxi(other[set], SATURATED));
+        }
         best[set] = (int16_t)(through < best[set] ? through : best[set]);
     }
 }
@@ -85,10 +90,13 @@ ALWAYS_INLINE int32_t settle(flood *ways, lattice grid, const uint8_t *inflows) 
 int32_t cas_flood_spread(flood *ways, const lattice *grid, flood_way way) {
     uint8_t inflows[MAX_TILE_NODES] = {0};
     find_inflows(grid, way, inflows);
-    if (grid->count == TILE_COLUMNS) { // With that known, the next node is at a fixed offset.
-        return PASS_EFFORT * settle(ways, (lattice){grid->key, grid->nodes, NULL, TILE_COLUMNS}, inflows);
+    if (grid->weights) {
+        return grid->count * settle(ways, *grid, inflows);
     }
-    return grid->count * settle(ways, *grid, inflows);
+    if (grid->count == TILE_COLUMNS) { // With that known, the next node is at a fixed offset.
+        return PASS_EFFORT * settle(ways, (lattice){grid->key, grid->nodes, NULL, TILE_COLUMNS, NULL}, inflows);
+    }
+    return grid->count * settle(ways, (lattice){grid->key, grid->nodes, grid->heights, grid->count, NULL}, inflows);
 }
 
 int32_t cas_flood_descend(const flood *ways, const lattice *grid, int32_t node, int32_t towards) {
@@ -107,12 +115,13 @@ int32_t cas_flood_descend(const flood *ways, const lattice *grid, int32_t node, 
     return best;
 }
 
-int32_t cas_straightened_cost(int32_t cost, int32_t from, int32_t to) {
+int32_t cas_straightened_cost(int32_t cost, int32_t from, int32_t to, bool weighted) {
     if (cost >= UNREACHED) {
         return UNREACHED;
     }
     int32_t x = maxi(column_x(from) - column_x(to), column_x(to) - column_x(from));
     int32_t y = maxi(column_y(from) - column_y(to), column_y(to) - column_y(from));
     int32_t by_links = STRAIGHT_COST * maxi(x, y) + (DIAGONAL_COST - STRAIGHT_COST) * mini(x, y);
-    return maxi(cost - by_links + (int32_t)(STRAIGHT_COST * sqrtf((float)(x * x + y * y)) + 0.5f), 0);
+    int32_t straight = (int32_t)(STRAIGHT_COST * sqrtf((float)(x * x + y * y)) + 0.5f);
+    return weighted && by_links > 0 ? mini(cost * straight / by_links, cost) : maxi(cost - by_links + straight, 0);
 }

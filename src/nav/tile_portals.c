@@ -8,11 +8,17 @@ typedef struct portal_list {
     int32_t count;
 } portal_list;
 
+// A run ends where the weight changes, so that a road or a gap between fires has a portal of its own.
+static bool run_goes_on(const lattice *grid, int32_t node, int32_t direction) {
+    return has_two_way_link(grid, node, direction) &&
+           (!grid->weights || grid->weights[node] == grid->weights[next_node(grid, node, direction)]);
+}
+
 // Spreads portals evenly over the run that begins at a node.
 static void add_run(const lattice *grid, int32_t side, int32_t direction, int32_t first, portal_list *list) {
     int32_t run[TILE_SIDE] = {first};
     int32_t length = 1;
-    for (; has_two_way_link(grid, run[length - 1], direction); length++) {
+    for (; run_goes_on(grid, run[length - 1], direction); length++) {
         run[length] = next_node(grid, run[length - 1], direction);
     }
     int32_t count = (length + PORTAL_SPACING - 1) / PORTAL_SPACING;
@@ -28,7 +34,7 @@ int32_t cas_find_portals(const lattice *grid, portal portals[MAX_PORTALS]) {
             int32_t direction = side % 2 == 0 ? 2 : 0;
             for (int32_t along = 0; along <= TILE_CELLS; along++) {
                 int32_t node = layer + side_column(side, along);
-                if (has_node(grid, node) && !has_two_way_link(grid, node, direction ^ 4)) {
+                if (has_node(grid, node) && !run_goes_on(grid, node, direction ^ 4)) {
                     add_run(grid, side, direction, node, &list);
                 }
             }
@@ -53,18 +59,20 @@ int32_t cas_cost_portals(tile *head, flood *ways) {
         for (int32_t from = 0; from < count; from++) {
             for (int32_t to = first; to < end; to++) {
                 int32_t node = portals[from].node;
-                costs[from * count + to] =
-                    (int16_t)cas_straightened_cost(ways->costs[node][to - first], node, portals[to].node);
+                costs[from * count + to] = (int16_t)cas_straightened_cost(ways->costs[node][to - first], node,
+                                                                          portals[to].node, head->weighted);
             }
         }
     }
     return effort;
 }
 
-int32_t cas_portal_index(tile *head, int32_t node, int32_t side) {
+int32_t cas_portal_index(tile *head, tile_node portal_at) {
     const portal *portals = portals_of(head);
     for (int32_t index = 0; index < head->portal_count; index++) {
-        if (portals[index].node == node && portals[index].side == side) {
+        if (portals[index].side == portal_at.side &&
+            (portal_at.side == SIDE_LINK ? portal_at_index(head, index).end == portal_at.end
+                                         : portals[index].node == portal_at.node)) {
             return index;
         }
     }

@@ -6,14 +6,14 @@ cas_add_kernels(vehicle/drive_kernel.c)
 cas_add_sources(neighbors/neighbor_grid.c neighbors/neighbor_list.c)
 cas_add_kernels(neighbors/neighbor_kernel.c)
 
-cas_add_sources(goal/goal.c goal/goal_path.c goal/goal_progress.c goal/guide.c goal/spreading.c goal/target.c
-                goal/transients.c)
+cas_add_sources(goal/among_areas.c goal/crossing.c goal/goal.c goal/goal_path.c goal/goal_progress.c goal/guide.c
+                goal/link_queue.c goal/path_changes.c goal/spreading.c goal/target.c goal/transients.c)
 
 cas_add_sources(steer/observation.c steer/sensors.c steer/steer.c)
 cas_add_kernels(steer/gap_kernel.c steer/traffic_kernel.c)
 
-cas_add_sources(recover/escape.c recover/explore.c recover/give_way.c recover/recover.c recover/step_aside.c
-                recover/three_point_turn.c)
+cas_add_sources(recover/clear_landing.c recover/escape.c recover/explore.c recover/give_way.c recover/recover.c
+                recover/step_aside.c recover/three_point_turn.c)
 
 cas_add_sources(guard/dodge.c guard/safe_move.c)
 cas_add_kernels(guard/claim_kernel.c guard/dodge_kernel.c)
@@ -21,4 +21,4 @@ cas_add_kernels(guard/claim_kernel.c guard/dodge_kernel.c)
 cas_add_sources(crowd/agent.c crowd/agent_goals.c crowd/agent_options.c crowd/agent_soundness.c crowd/agent_status.c
                 crowd/crowd.c crowd/crowd_bodies.c crowd/crowd_draw.c crowd/crowd_paths.c crowd/crowd_report.c
                 crowd/crowd_snapshot.c crowd/crowd_step.c crowd/decision.c crowd/first_crowd_format.c
-                crowd/path_service.c)
+                crowd/link_crossing.c crowd/link_turns.c crowd/path_service.c)

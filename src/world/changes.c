@@ -15,13 +15,23 @@ void cas_note_change(cas_world *world, bounds region, uint32_t layers, bool open
     change_log *log = &world->changes;
     ground_rectangle ground = {axes_ground(world->axes, bounds_low(&region)),
                                axes_ground(world->axes, bounds_high(&region))};
-    log->changes[log->revision++ % REMEMBERED_CHANGES] = (world_change){ground, layers, opens, log->history};
+    log->changes[log->revision++ % REMEMBERED_CHANGES] = (world_change){ground, layers, opens, log->history, 0, 0};
     const float numbers[] = {ground.low.x, ground.low.y, ground.high.x, ground.high.y, (float)opens};
     add_to_history(log, numbers, sizeof numbers / sizeof *numbers);
     log->history ^= layers;
     for (int32_t layer = 0; layers != 0; layer++, layers >>= 1) {
         log->layer_revisions[layer] = layers & 1u ? log->revision : log->layer_revisions[layer];
     }
+}
+
+void cas_note_markup_change(cas_world *world, world_change change, const float *numbers, size_t count) {
+    change_log *log = &world->changes;
+    change.history = log->history;
+    log->changes[log->revision++ % REMEMBERED_CHANGES] = change;
+    log->markup_revision = log->revision;
+    add_to_history(log, (const float[]){change.region.low.x, change.region.low.y, (float)change.opens}, 3);
+    add_to_history(log, numbers, count);
+    log->history ^= change.link_layers ^ change.area_layers;
 }
 
 void cas_note_change_at(cas_world *world, int32_t index, bool opens) {
@@ -70,7 +80,8 @@ bool cas_world_next_change(const cas_world *world, uint32_t *revision, world_cha
         *revision += behind > 0;
         return behind > 0;
     }
-    *change = (world_change){square_round((vec2){0.0f, 0.0f}, FLT_MAX), 0, 1, 0};
+    *change = (world_change){square_round((vec2){0.0f, 0.0f}, FLT_MAX), 0, 1, 0, 0, 0};
+    change->link_layers = change->area_layers = log->revision - log->markup_revision < behind ? CAS_ALL_BITS : 0;
     for (int32_t layer = 0; layer < LAYER_COUNT; layer++) {
         change->layers |= (uint32_t)(log->revision - log->layer_revisions[layer] < behind) << layer;
     }

@@ -42,6 +42,7 @@ static box_entry shift_collider(cas_world *world, int32_t index, cas_vec3 offset
 
 cas_status cas_world_shift(cas_world *world, cas_vec3 offset) {
     CAS_TRY(world ? check_vec3(offset) : CAS_ERROR_NULL);
+    CAS_TRY(cas_markup_check_shift(&world->markup, offset));
     collider_set *set = &world->set;
     for (int32_t index = 0; index < set->ids.count; index++) {
         if (slot_in_use(&set->ids, index)) {
@@ -56,5 +57,11 @@ cas_status cas_world_shift(cas_world *world, cas_vec3 offset) {
     }
     cas_broadphase_shift(&set->phase, &world->host, offset);
     cas_note_change(world, (bounds){{-FLT_MAX, -FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX, FLT_MAX}}, CAS_ALL_BITS, false);
+    if (cas_markup_shift(&world->markup, world->axes, offset)) {
+        const world_change all = {.region = square_round((vec2){0.0f, 0.0f}, FLT_MAX),
+                                  .link_layers = CAS_ALL_BITS,
+                                  .area_layers = CAS_ALL_BITS};
+        cas_note_markup_change(world, all, (const float[]){offset.x, offset.y, offset.z}, 3);
+    }
     return CAS_OK;
 }

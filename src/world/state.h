@@ -4,6 +4,7 @@
 
 #include "base/slots.h"
 #include "world/broadphase.h"
+#include "world/markup_set.h"
 #include "world/steering.h"
 #include "world/volume.h"
 
@@ -37,6 +38,7 @@ typedef struct change_log {
     uint32_t revision;
     uint32_t history;
     uint32_t layer_revisions[LAYER_COUNT]; // After the last change on each layer.
+    uint32_t markup_revision;              // The same for all links and areas.
     world_change changes[REMEMBERED_CHANGES];
 } change_log;
 
@@ -51,6 +53,7 @@ typedef struct speed_watch {
 
 struct cas_world {
     collider_set set;
+    level_markup markup;
     cas_host host;
     int32_t axes;
     uint32_t flags;
@@ -165,6 +168,9 @@ cas_status cas_colliders_rebuild(collider_set *set, const cas_host *host);
 // Records a change to what stands still, in a region or where a collider is.
 void cas_note_change(cas_world *world, bounds region, uint32_t layers, bool opens);
 void cas_note_change_at(cas_world *world, int32_t index, bool opens);
+
+// Records a change to a link or an area, with the numbers that tell it from others in that region.
+void cas_note_markup_change(cas_world *world, world_change change, const float *numbers, size_t count);
 
 // Adds a shape that has come into the world to its history.
 void cas_note_shape(cas_world *world, const cas_shape *shape);

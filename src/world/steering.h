@@ -68,7 +68,7 @@ void cas_world_ask_host(const cas_world *world, const cas_cast_request *requests
                         int32_t count);
 
 // Counts the changes to what stands still: any collider added or removed, one at rest moved or changed, one that starts
-// or stops, a region marked by the game, a shift. It is part of a snapshot.
+// or stops, a region marked by the game, a link or an area, a shift. It is part of a snapshot.
 uint32_t cas_world_revision(const cas_world *world);
 
 // A hash of all changes so far. A restore can bring back a revision that was reached another way, and this tells.
@@ -83,8 +83,10 @@ enum { REMEMBERED_CHANGES = 256 };
 typedef struct world_change {
     ground_rectangle region;
     uint32_t layers;
-    uint32_t opens;   // 1 if something may have gone from there, and 0 if something has only come.
-    uint32_t history; // Before it.
+    uint32_t opens;       // 1 if something may have gone from there, and 0 if something has only come.
+    uint32_t history;     // Before it.
+    uint32_t link_layers; // Of the link or area that has changed. For an area, it opens if it may be cheaper there now.
+    uint32_t area_layers;
 } world_change;
 
 // Gives the change that followed a revision, and advances that. Returns false if it is the present one. The world

@@ -60,6 +60,7 @@ void cas_world_destroy(cas_world *world) {
     if (world) {
         cas_host host = world->host;
         cas_colliders_destroy(&world->set, &host);
+        cas_markup_destroy(&world->markup, &host);
         cas_release(&host, world, 1, sizeof *world);
     }
 }

@@ -1,6 +1,7 @@
 // Snapshots. They hold the colliders and not the broadphase, on which no result depends, so a restore builds it anew.
 //
-//     axes, the change log, the watch on speeds, the slots, and then each collider with its shape in order of index
+//     axes, the change log, the watch on speeds, links and areas, the slots, and then each collider with its shape in
+//     order of index
 //
 // A collider that has a mesh is followed by its transform. The mesh itself is the game's, and is named by its checksum.
 #include "world/mesh_catalog.h"
@@ -44,6 +45,7 @@ static void write_world(const void *object, byte_writer *writer) {
     cas_write_u32(writer, (uint32_t)world->axes);
     cas_write_bytes(writer, &world->changes, used_size(&world->changes));
     cas_write_bytes(writer, &world->speeds, sizeof world->speeds);
+    cas_markup_write(&world->markup, writer);
 
     // As cas_slots_write(), but without the links of slots in use, which depend on the history of the pools.
     cas_write_u32(writer, (uint32_t)ids->count);
@@ -138,6 +140,7 @@ static void read_first_changes(change_log *log, byte_reader *reader) {
     const uint32_t count = sizeof regions / sizeof *regions;
     log->revision = cas_read_u32(reader);
     cas_read_bytes(reader, regions, sizeof regions);
+    log->markup_revision = log->revision;
     log->history = cas_crc32(reader->data, reader->end);
     for (int32_t layer = 0; layer < LAYER_COUNT; layer++) {
         log->layer_revisions[layer] = log->revision;
@@ -145,7 +148,7 @@ static void read_first_changes(change_log *log, byte_reader *reader) {
     for (uint32_t age = 1; age <= REMEMBERED_CHANGES; age++) {
         uint32_t revision = log->revision - age;
         ground_rectangle region = age <= count ? regions[revision % count] : square_round((vec2){0.0f, 0.0f}, FLT_MAX);
-        log->changes[revision % REMEMBERED_CHANGES] = (world_change){region, CAS_ALL_BITS, 1, 0};
+        log->changes[revision % REMEMBERED_CHANGES] = (world_change){region, CAS_ALL_BITS, 1, 0, 0, 0};
     }
 }
 
@@ -190,6 +193,9 @@ static cas_status read_world(restoration *next, byte_reader *reader, cas_error *
     if (axes != (uint32_t)world->axes) {
         return CAS_FAIL(error, CAS_ERROR_MISMATCH, "axes", -1, "the snapshot is of a world with other axes");
     }
+    if (reader->version != CAS_SNAPSHOT_VERSION) {
+        CAS_TRY(blame(error, cas_markup_read(&world->markup, &world->host, world->axes, reader), "links or areas"));
+    }
     cas_status status = read_colliders(next, reader);
     if (status == CAS_ERROR_MISMATCH) {
         return CAS_FAIL(error, status, "meshes", (int32_t)reader->offset,
@@ -212,11 +218,13 @@ cas_status cas_world_restore_with_meshes(cas_world *world, const void *data, siz
     CAS_TRY(cas_parcel_open(snapshot_kind(), data, size, &reader, error));
     restoration next = {.world = *world};
     next.world.set = (collider_set){0};
+    next.world.markup = (level_markup){0};
     CAS_TRY(cas_catalog_create(&next.catalog, world, meshes, mesh_count, error));
     cas_status status = read_world(&next, &reader, error);
     cas_catalog_destroy(&next.catalog, &world->host);
     cas_release(&world->host, next.entries, (size_t)next.entry_count, sizeof *next.entries);
     cas_colliders_destroy(status == CAS_OK ? &world->set : &next.world.set, &world->host);
+    cas_markup_destroy(status == CAS_OK ? &world->markup : &next.world.markup, &world->host);
     if (status == CAS_OK) {
         *world = next.world;
     }

@@ -1,4 +1,4 @@
-set(names arguments changes levels queries)
+set(names arguments changes levels links queries)
 cas_add_tests(nav ${names})
 foreach(name IN LISTS names)
     target_link_libraries(nav_${name} PRIVATE roam_yard cas_levels)

@@ -150,11 +150,16 @@ static void note_gap(yard *scene, int32_t number, float distance, bool counts) {
     scene->least_gap = counts ? fminf(scene->least_gap, gap) : scene->least_gap;
 }
 
+// A link may lead through a wall, and at any speed.
+static bool was_on_link(const cas_agent_state *before, const cas_agent_state *after) {
+    return before->link_phase == CAS_LINK_PHASE_CROSSING || after->link_phase == CAS_LINK_PHASE_CROSSING;
+}
+
 static void judge_contacts(yard *scene, const cas_agent_state *before, int32_t number) {
     cas_vec3 from = before[number].position;
     cas_vec3 to = scene->states[number].position;
     int32_t parts = 1 + (int32_t)fminf(4.0f * distance_between(from, to) / scene->defs[number].radius, 200.0f);
-    for (int32_t part = 1; part <= parts; part++) {
+    for (int32_t part = 1; part <= parts && !was_on_link(&before[number], &scene->states[number]); part++) {
         float share = (float)part / (float)parts;
         for (const block *shape = scene->blocks; shape < scene->blocks + scene->block_count; shape++) {
             note_gap(scene, number,
@@ -215,7 +220,9 @@ void yard_step(yard *scene, float seconds) {
     scene->time += seconds;
     for (int32_t number = 0; number < scene->count; number++) {
         assert_true(isfinite(scene->states[number].position.x + scene->states[number].position.z));
-        judge_limits(scene, &scene->defs[number], &before[number], &scene->states[number], seconds);
+        if (!was_on_link(&before[number], &scene->states[number])) {
+            judge_limits(scene, &scene->defs[number], &before[number], &scene->states[number], seconds);
+        }
         if (scene->states[number].position.y < BLOCK_HEIGHT + 1.0f) {
             judge_contacts(scene, before, number);
         }

@@ -40,7 +40,7 @@ typedef struct yard {
     float time;
     float least_gap;       // Between an agent and a block at rest or another agent, in its radii, between steps too.
     float worst_excess;    // The largest share by which an agent broke one of its limits.
-    int32_t events[4];     // By kind.
+    int32_t events[6];     // By kind.
     bool leave_on_arrival; // An agent that has arrived is lifted out of everyone's way.
 } yard;
 

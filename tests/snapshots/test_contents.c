@@ -78,8 +78,8 @@ TEST(snapshots_depend_neither_on_fresh_memory_nor_on_restores) {
 // grow, raise the crowd's format, save the new fields, and go on reading the old size.
 TEST(the_options_that_snapshots_hold_have_not_grown) {
     assert_int_equal(sizeof(cas_crowd_def), 40);
-    assert_int_equal(offsetof(cas_agent_def, reserved), 84 + sizeof(void *));
-    assert_at_most(sizeof(cas_agent_def), 96);
+    assert_int_equal(offsetof(cas_agent_def, area_mask), 92 + sizeof(void *));
+    assert_at_most(sizeof(cas_agent_def), 104);
 }
 
 int main(void) {

@@ -36,6 +36,20 @@ static inline void prefetch_agent(const agent *self) {
     prefetch_bytes(self, AGENT_HOT_SIZE + CACHE_LINE);
 }
 
+static inline bool is_immobile(const agent *self) {
+    return has_flag(&self->def, CAS_AGENT_PAUSED) | (self->def.max_speed == 0.0f);
+}
+
+// The motion that goals and paths start from. On a link, that is at rest at the exit.
+static inline motion starting_motion(const agent *self) {
+    motion now = self->vehicle.motion;
+    if (is_crossing(&self->goal)) {
+        now.here = self->goal.crossing.exit;
+        now.speed = 0.0f;
+    }
+    return now;
+}
+
 // Passes on to the other layers what has become of the goal.
 static inline void follow_goal(agent *self, goal_change change) {
     cas_recover_follow_goal(&self->recover, change);

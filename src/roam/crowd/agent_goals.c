@@ -47,7 +47,8 @@ cas_status cas_crowd_set_goals(cas_crowd *crowd, const cas_agent_id *ids, const 
     }
     for (int32_t i = 0; i < count; i++) {
         agent *self = &crowd->agents[ids[i].index];
-        follow_goal(self, cas_goal_give(&self->goal, &self->def, &self->vehicle.motion, crowd->world, &goals[i]));
+        const motion now = starting_motion(self);
+        follow_goal(self, cas_goal_give(&self->goal, &self->def, &now, crowd->world, &goals[i]));
     }
     return CAS_OK;
 }

@@ -40,6 +40,7 @@ cas_status cas_agent_set_def(cas_crowd *crowd, cas_agent_id id, const cas_agent_
     bool fits_elsewhere = own.radius != old->radius || own.margin != old->margin || own.height != old->height ||
                           own.step_height != old->step_height || own.max_slope != old->max_slope ||
                           own.max_drop != old->max_drop || own.collider_mask != old->collider_mask ||
+                          own.link_mask != old->link_mask || own.area_mask != old->area_mask ||
                           ((own.flags ^ old->flags) & (CAS_AGENT_NO_DETOUR | CAS_AGENT_FOLLOW_GROUND));
     self->schedule.urgent = self->schedule.urgent || fits_elsewhere || own.flags != old->flags;
     self->def = own;

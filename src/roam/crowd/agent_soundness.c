@@ -39,6 +39,17 @@ static bool goal_is_sound(const goal_state *goal) {
            IS_SANE(goal->point) && IS_SANE(goal->velocity) && IS_SANE(goal->distance);
 }
 
+static bool crossing_is_sound(const goal_state *goal) {
+    const crossing_state *crossing = &goal->crossing;
+    const uint32_t events = 1u << CAS_AGENT_EVENT_LINK_BEGUN | 1u << CAS_AGENT_EVENT_LINK_ENDED;
+    return goal->link_phase <= LINK_CROSSING && !(goal->link_events & ~events) &&
+           is_within(crossing->kind, 0, CAS_LINK_LIFT + 1) && crossing->left_entry <= 1 &&
+           are_sane(&crossing->entry, sizeof crossing->entry, CAS_MAX_LENGTH) &&
+           are_sane(&crossing->exit, sizeof crossing->exit, CAS_MAX_LENGTH) &&
+           is_between(crossing->waited, 0.0f, MAX_MAGNITUDE) && is_between(crossing->seconds, 0.0f, MAX_MAGNITUDE) &&
+           is_between(crossing->duration, 0.0f, MAX_MAGNITUDE);
+}
+
 static bool recovery_is_sound(const recover_state *recover) {
     return recover->mode <= RECOVER_THREE_POINT_TURN && is_bool(&recover->pushing) && is_bool(&recover->cornered) &&
            is_bool(&recover->perturbation_worked) && IS_SANE(recover->timers) && IS_SANE(recover->exploration);
@@ -51,6 +62,7 @@ bool cas_agent_is_sound(const agent *self) {
         IS_SANE(self->schedule.timer) && is_bool(&self->schedule.urgent) && is_bool(&self->schedule.put_down);
     bool status_is_sound = is_within(self->status.activity, 0, CAS_ACTIVITY_OVERLAPPING + 1) &&
                            is_within(self->status.cause, 0, CAS_CAUSE_ORDER + 1);
-    return vehicle_is_sound(&self->vehicle) && goal_is_sound(&self->goal) && recovery_is_sound(&self->recover) &&
-           steering_is_sound && guard_is_sound && schedule_is_sound && status_is_sound;
+    return vehicle_is_sound(&self->vehicle) && goal_is_sound(&self->goal) && crossing_is_sound(&self->goal) &&
+           recovery_is_sound(&self->recover) && steering_is_sound && guard_is_sound && schedule_is_sound &&
+           status_is_sound;
 }

@@ -22,7 +22,7 @@ agent_status cas_derive_activity(const stage_outcomes *outcomes) {
         return (agent_status){outcomes->dodge == DODGE_BY_SPEED ? CAS_ACTIVITY_YIELDING : CAS_ACTIVITY_DODGING,
                               CAS_CAUSE_MOVER};
     }
-    if (outcomes->recovery == RECOVER_GIVING_WAY) {
+    if (outcomes->recovery == RECOVER_GIVING_WAY || outcomes->way == WAY_QUEUING) {
         return (agent_status){CAS_ACTIVITY_YIELDING, CAS_CAUSE_CHARACTER};
     }
     if (outcomes->way == WAY_AWAITED) {

@@ -30,23 +30,31 @@ static cas_status read_def(cas_crowd_def *own, const cas_crowd_def *def, cas_err
                            "from 0 to 1000");
 }
 
+static int32_t most_landings(int32_t capacity) {
+    return 2 * mini(capacity, MAX_TURNS);
+}
+
 // Kernels read up to a vector past the last body's numbers, and point as far past the last body.
 static size_t block_size(int32_t capacity) {
-    size_t each = sizeof(agent) + sizeof(agent_body) + 2 * sizeof(int32_t) + 3 * sizeof(float) + 2 * sizeof(uint8_t);
-    return CACHE_LINE + (size_t)capacity * each + sizeof(int32_t) + FAN_WIDTH * sizeof(agent_body);
+    size_t each_body = sizeof(agent_body) + sizeof(int32_t) + 3 * sizeof(float);
+    size_t each = sizeof(agent) + each_body + sizeof(int32_t) + 2 * sizeof(uint8_t);
+    return CACHE_LINE + (size_t)capacity * each + (size_t)most_landings(capacity) * each_body + sizeof(int32_t) +
+           FAN_WIDTH * sizeof(agent_body);
 }
 
 // The most strictly aligned arrays come first.
 static void lay_out(cas_crowd *crowd, crowd_block block) {
+    int32_t bodies = block.capacity + most_landings(block.capacity);
     crowd->block = block;
     crowd->grid.bodies = align_to_line(block.memory);
-    crowd->agents = (void *)(crowd->grid.bodies + block.capacity);
+    crowd->agents = (void *)(crowd->grid.bodies + bodies);
     crowd->grid.places = (void *)(crowd->agents + block.capacity);
-    crowd->grid.starts = crowd->grid.places + block.capacity;
+    crowd->grid.landing_places = crowd->grid.places + block.capacity;
+    crowd->grid.starts = crowd->grid.places + bodies;
     crowd->grid.x = (void *)(crowd->grid.starts + block.capacity + 1);
-    crowd->grid.y = crowd->grid.x + block.capacity;
-    crowd->grid.reaches = crowd->grid.y + block.capacity;
-    crowd->events = (void *)(crowd->grid.reaches + block.capacity + FAN_WIDTH);
+    crowd->grid.y = crowd->grid.x + bodies;
+    crowd->grid.reaches = crowd->grid.y + bodies;
+    crowd->events = (void *)(crowd->grid.reaches + bodies + FAN_WIDTH);
     crowd->waiting = crowd->events + block.capacity;
 }
 
@@ -131,8 +139,7 @@ void cas_crowd_destroy(cas_crowd *crowd) {
 
 static void shift_places(place *places, int32_t count, place offset) {
     for (place *one = places; one < places + count; one++) {
-        one->at = v2_flush(within_limits(v2_add(one->at, offset.at)));
-        one->height = flush_tiny(clampf(one->height + offset.height, -CAS_MAX_LENGTH, CAS_MAX_LENGTH));
+        *one = place_within_limits((place){v2_add(one->at, offset.at), one->height + offset.height});
     }
 }
 
@@ -144,6 +151,8 @@ static void shift_agent(agent *self, place offset) {
     shift_places(&path->planned_for, 1, offset);
     shift_places(&path->from, 1, offset);
     shift_places(&path->end, 1, offset);
+    shift_places(&self->goal.crossing.entry, 1, offset);
+    shift_places(&self->goal.crossing.exit, 1, offset);
     if (self->goal.route) {
         shift_places(self->goal.route, self->goal.route_count, offset);
     }

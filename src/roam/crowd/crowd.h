@@ -9,6 +9,9 @@
 // A crowd has room for this many corners for each agent, besides those in its navigator's pool.
 enum { CORNERS_PER_AGENT = 2 };
 
+// So many agents of a crowd may be on links, or have their turn at them, at once.
+enum { MAX_TURNS = 1024 };
+
 // The arrays that have an item for each index. They are parts of one block, so that they grow together or not at all.
 typedef struct crowd_block {
     void *memory;
@@ -115,8 +118,18 @@ cas_status cas_agent_def_read(cas_agent_def *own, const cas_agent_def *def, cas_
 
 // crowd_bodies.c
 
-// Copies what agents may know of each other into the grid.
-void cas_grid_build(cas_crowd *crowd);
+// Copies what agents may know of each other into the grid. Returns whether any of them is at a link.
+bool cas_grid_build(cas_crowd *crowd);
+
+// link_turns.c: hands out turns, and begins crossings. Returns whether it began any, so that the grid is out of date.
+bool cas_serve_links(cas_crowd *crowd, float seconds);
+
+// link_crossing.c
+
+void cas_begin_crossing(cas_crowd *crowd, agent *self, const crossing_state *crossing);
+
+// The whole step of an agent who is on a link.
+void cas_cross_link(const cas_crowd *crowd, agent *self, float seconds);
 
 // decision.c
 

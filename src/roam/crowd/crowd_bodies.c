@@ -4,17 +4,22 @@
 #define NEXT_STEPS 0.2f // In seconds: two of the longest steps.
 #define LEAD 16         // An agent is prefetched this many before its turn.
 
+// In seconds. A landing takes so long to stop that it has its length as a stopping space, and next to no velocity.
+#define LANDING_STOP_TIME 4096.0f
+
 typedef struct build_job {
     cas_crowd *crowd;
     grid_extent parts[MAX_TASKS];
+    bool at_links[MAX_TASKS];
 } build_job;
 
-static inline float reach_of(const agent *self) {
-    return self->def.radius + self->def.margin + stopping_distance(&self->def, self->vehicle.motion.speed);
+// On a link it has landings in place of a stopping space.
+static inline float speed_to_stop_from(const agent *self) {
+    return is_crossing(&self->goal) ? 0.0f : self->vehicle.motion.speed;
 }
 
-static inline bool is_immobile(const agent *self) {
-    return has_flag(&self->def, CAS_AGENT_PAUSED) | (self->def.max_speed == 0.0f);
+static inline float reach_of(const agent *self) {
+    return self->def.radius + self->def.margin + stopping_distance(&self->def, speed_to_stop_from(self));
 }
 
 static inline unyielding_bodies unyielding_of(const agent *self) {
@@ -27,6 +32,7 @@ static void find_cells(void *context, int32_t task) {
     cas_crowd *crowd = job->crowd;
     grid_shape shape = crowd->grid.shape;
     grid_extent all = empty_extent();
+    uint8_t phases = LINK_NONE;
     index_range range = task_range(crowd->slots.count, task);
     for (int32_t index = range.first; index < range.end; index++) {
         if (!slot_in_use(&crowd->slots, index)) {
@@ -37,7 +43,9 @@ static void find_cells(void *context, int32_t task) {
         all = merge_extents(
             all, (grid_extent){at, at, self->def.radius + self->def.margin, reach_of(self), unyielding_of(self)});
         crowd->grid.places[index] = grid_cell(shape, at);
+        phases |= self->goal.link_phase;
     }
+    job->at_links[task] = phases != LINK_NONE;
     job->parts[task] = all;
 }
 
@@ -54,7 +62,7 @@ static inline void describe(agent_body *copy, const agent *self, int32_t index) 
     const motion *now = &self->vehicle.motion;
     copy->at = now->here.at;
     copy->velocity = v2_scale(now->heading, now->speed);
-    copy->stop_time = fabsf(now->speed) / (2.0f * self->def.max_brake);
+    copy->stop_time = fabsf(speed_to_stop_from(self)) / (2.0f * self->def.max_brake);
     copy->radius = self->def.radius + self->def.margin;
     // On a slope its stopping space is higher or lower than it is, and so is what it may claim next.
     float rise = self->guard.grade * (reach_of(self) + NEXT_STEPS * fabsf(now->speed));
@@ -68,6 +76,9 @@ static inline void describe(agent_body *copy, const agent *self, int32_t index) 
     copy->cornered = self->recover.cornered;
     copy->immobile = is_immobile(self);
     copy->parked = self->goal.path.parked != 0;
+    copy->landing = 0;
+    copy->crossing = is_crossing(&self->goal);
+    copy->queue = (is_queuing(&self->goal) ? queue_mark(&self->goal) : 0u) & QUEUE_MARKS;
     copy->margin = self->def.margin;
     copy->intent = intent_of(self);
     copy->rank = self->recover.rank;
@@ -94,7 +105,53 @@ static void copy_bodies(void *context, int32_t task) {
     }
 }
 
-void cas_grid_build(cas_crowd *crowd) {
+static agent_body landing_body(const agent *self, int32_t index, bool at_exit) {
+    const cas_agent_def *def = &self->def;
+    landing room = cas_landing_of(&self->goal.crossing, def, at_exit);
+    return (agent_body){.at = room.end.at,
+                        .velocity = v2_flush(v2_scale(v2_sub(room.tip, room.end.at), 1.0f / LANDING_STOP_TIME)),
+                        .stop_time = LANDING_STOP_TIME,
+                        .radius = def->radius + def->margin,
+                        .bottom = room.end.height,
+                        .top = room.end.height + def->height,
+                        .groups = is_crossing(&self->goal) ? def->groups : 0,
+                        .avoid_mask = def->avoid_mask,
+                        .index = (uint32_t)index & 0xfffffu,
+                        .landing = 1,
+                        .margin = def->margin,
+                        .intent = v2_step(room.end.at, room.outwards, def->radius),
+                        .rank = UINT64_MAX};
+}
+
+// Before the grid is sorted it counts the landings and finds their cells. Afterwards it copies them in.
+static void place_landings(cas_crowd *crowd, bool sorted) {
+    neighbor_grid *grid = &crowd->grid;
+    grid->landing_count = 0;
+    for (int32_t index = 0; index < crowd->slots.count; index++) {
+        const agent *self = &crowd->agents[index];
+        if (!slot_in_use(&crowd->slots, index) || self->goal.link_phase < LINK_TURN) {
+            continue;
+        }
+        int32_t first = is_crossing(&self->goal) && self->goal.crossing.left_entry;
+        for (int32_t at_exit = first; at_exit <= 1 && grid->landing_count < 2 * MAX_TURNS; at_exit++) {
+            agent_body body = landing_body(self, index, at_exit);
+            float reach = body.radius + body.stop_time * v2_length(body.velocity);
+            int32_t *at = &grid->landing_places[grid->landing_count++];
+            if (sorted) {
+                grid->bodies[*at] = body;
+                grid->x[*at] = body.at.x;
+                grid->y[*at] = body.at.y;
+                grid->reaches[*at] = reach;
+            } else {
+                *at = grid_cell(grid->shape, body.at);
+                grid->reach = maxf(grid->reach, reach);
+                grid->count++;
+            }
+        }
+    }
+}
+
+bool cas_grid_build(cas_crowd *crowd) {
     neighbor_grid *grid = &crowd->grid;
     int32_t tasks = task_count(crowd->slots.count);
     build_job job;
@@ -103,12 +160,22 @@ void cas_grid_build(cas_crowd *crowd) {
     // The last step's shape nearly always fits, so the extent is measured in the same pass as the cells are found.
     cas_run_tasks(crowd->host, find_cells, &job, tasks);
     grid_extent all = empty_extent();
+    bool at_links = false;
     for (int32_t task = 0; task < tasks; task++) {
         all = merge_extents(all, job.parts[task]);
+        at_links = at_links || job.at_links[task];
     }
     if (cas_grid_fit(grid, all, crowd->slots.live)) {
         cas_run_tasks(crowd->host, find_cells, &job, tasks);
     }
+    grid->landing_count = 0;
+    if (at_links) {
+        place_landings(crowd, false);
+    }
     cas_grid_sort(grid, &crowd->slots);
     cas_run_tasks(crowd->host, copy_bodies, crowd, tasks);
+    if (grid->landing_count > 0) {
+        place_landings(crowd, true);
+    }
+    return at_links;
 }

@@ -22,12 +22,18 @@ static void draw_sensors(drawing *out, const cas_crowd *crowd, const agent *self
 // A path without corners is shown by the aim.
 static void draw_path(drawing *out, const corner_pool *pool, const agent *self) {
     place from = self->vehicle.motion.here;
+    if (is_crossing(&self->goal)) {
+        add_stroke(out, CAS_STROKE_LINK, from, self->goal.crossing.exit, 0.0f);
+        from = self->goal.crossing.exit;
+    }
+    cas_stroke_kind kind = CAS_STROKE_PATH;
     for (int32_t corner = self->goal.path.next; corner != NO_CORNER; corner = pool->corners[corner].next) {
-        add_stroke(out, CAS_STROKE_PATH, from, pool->corners[corner].here.where, 0.0f);
+        add_stroke(out, kind, from, pool->corners[corner].here.where, 0.0f);
         from = pool->corners[corner].here.where;
+        kind = is_entry(pool, corner) ? CAS_STROKE_LINK : CAS_STROKE_PATH;
     }
     if (self->goal.path.next != NO_CORNER) {
-        add_stroke(out, CAS_STROKE_PATH, from, path_end(&self->goal), 0.0f);
+        add_stroke(out, kind, from, path_end(&self->goal), 0.0f);
     }
 }
 

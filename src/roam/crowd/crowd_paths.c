@@ -10,9 +10,18 @@ cas_status cas_agent_get_path(const cas_crowd *crowd, cas_agent_id id, cas_path 
     place here = self->vehicle.motion.here;
     *path = (cas_path){.end = axes_point(crowd->axes, here.at, here.height)};
     if (has_path(&self->goal.path)) {
-        *path = cas_corners_describe(&crowd->nav.map.corners, crowd->axes, here, self->goal.path.next,
-                                     path_end(&self->goal), has_flag(&self->def, CAS_AGENT_FOLLOW_GROUND), corners,
-                                     capacity);
+        // On a link, the agent's own place comes before the path from the exit.
+        bool grounded = has_flag(&self->def, CAS_AGENT_FOLLOW_GROUND);
+        place start = starting_motion(self).here;
+        int32_t before = is_crossing(&self->goal);
+        if (before && capacity > 0) {
+            *corners++ = path->end;
+            capacity--;
+        }
+        *path = cas_corners_describe(&crowd->nav.map.corners, crowd->axes, start, self->goal.path.next,
+                                     path_end(&self->goal), grounded, corners, capacity);
+        path->corner_count += before;
+        path->length += link_length(here, start, grounded);
     }
     path->status = self->goal.path.status;
     return CAS_OK;

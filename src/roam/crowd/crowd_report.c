@@ -16,6 +16,24 @@ cas_status cas_crowd_list_agents(const cas_crowd *crowd, cas_agent_id *ids, int3
     return CAS_OK;
 }
 
+static void describe_link(const cas_crowd *crowd, const agent *self, cas_agent_state *state) {
+    const goal_state *goal = &self->goal;
+    const corner_pool *pool = &crowd->nav.map.corners;
+    int32_t entry = next_entry(pool, goal->path.next);
+    place exit = goal->crossing.exit;
+    if (is_crossing(goal)) {
+        state->link = goal->crossing.link;
+        state->link_phase = CAS_LINK_PHASE_CROSSING;
+    } else if (entry != NO_CORNER) {
+        state->link = pool->corners[entry].link;
+        state->link_phase = is_queuing(goal) ? CAS_LINK_PHASE_QUEUING : CAS_LINK_PHASE_AHEAD;
+        exit = cas_exit_after(goal, &self->def, pool, entry, self->vehicle.motion.here.height);
+    } else {
+        return;
+    }
+    state->link_exit = axes_point(crowd->axes, exit.at, exit.height);
+}
+
 static void write_state(const cas_crowd *crowd, cas_agent_id id, void *out, size_t size) {
     const agent *self = &crowd->agents[id.index];
     const motion *now = &self->vehicle.motion;
@@ -35,8 +53,13 @@ static void write_state(const cas_crowd *crowd, cas_agent_id id, void *out, size
     state.waypoint = self->goal.waypoint;
     state.path_status = self->goal.path.status;
     if (has_destination(&self->goal) && !is_resting(&self->goal)) {
-        state.distance_left = cas_path_length(&self->goal, &crowd->nav.map.corners, now->here.at);
+        place start = starting_motion(self).here;
+        state.distance_left = cas_path_length(&self->goal, &crowd->nav.map.corners, start.at);
+        if (is_crossing(&self->goal)) {
+            state.distance_left += link_length(now->here, start, has_flag(&self->def, CAS_AGENT_FOLLOW_GROUND));
+        }
     }
+    describe_link(crowd, self, &state);
     memcpy(out, &state, size);
 }
 
@@ -70,6 +93,9 @@ cas_status cas_crowd_get_events(const cas_crowd *crowd, cas_agent_event *events,
                                          .activity = self->status.activity,
                                          .cause = self->status.cause,
                                          .waypoint = self->goal.waypoint};
+                if (kind >= CAS_AGENT_EVENT_LINK_BEGUN) {
+                    event.link = self->goal.crossing.taken;
+                }
                 memcpy((char *)events + (size_t)(found - 1) * event_size, &event, event_size);
             }
         }

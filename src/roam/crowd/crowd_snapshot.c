@@ -9,20 +9,22 @@
 #define CROWD_FORMAT (CAS_FIRST_SNAPSHOT_FORMAT + 1)
 
 // An agent is written in two runs of bytes, which leave out its route's address and the padding that pointers bring.
-#define DEF_SIZE CAS_SIZE_THROUGH(cas_agent_def, reserved)
+#define DEF_SIZE CAS_SIZE_THROUGH(cas_agent_def, area_mask)
 #define STATE_OFFSET offsetof(agent, vehicle)
-#define STATE_SIZE (CAS_SIZE_THROUGH(agent, goal.distance) - STATE_OFFSET)
+#define STATE_SIZE (CAS_SIZE_THROUGH(agent, goal.crossing) - STATE_OFFSET)
+
+#define LEAST_AGENT_SIZE 400 // In bytes. An agent of any format takes more.
 
 // Each size is the sum of the fields. If one changes, see that there is still no padding, and raise the format.
 _Static_assert(sizeof(vehicle_state) == 56 && sizeof(recover_state) == 40 && sizeof(steer_state) == 36 &&
                    sizeof(guard_state) == 8 && sizeof(schedule_state) == 12 && sizeof(agent_status) == 8 &&
-                   sizeof(path_state) == 92 && STATE_SIZE == 308,
+                   sizeof(path_state) == 92 && sizeof(crossing_state) == 60 && STATE_SIZE == 368,
                "snapshots hold an agent's state");
-_Static_assert(offsetof(goal_state, route) - CAS_SIZE_THROUGH(goal_state, distance) < sizeof(void *) &&
+_Static_assert(offsetof(goal_state, route) - CAS_SIZE_THROUGH(goal_state, crossing) < sizeof(void *) &&
                    sizeof(goal_state) == offsetof(goal_state, route) + sizeof(void *) &&
                    sizeof(agent) - offsetof(agent, goal) - sizeof(goal_state) < sizeof(uint64_t),
-               "snapshots hold nothing after an agent's `goal.distance`");
-_Static_assert(sizeof(service_queue) == 40 && sizeof(path_service) == 432, "snapshots hold the path service");
+               "snapshots hold nothing after an agent's `goal.crossing`");
+_Static_assert(sizeof(service_queue) == 40 && sizeof(path_service) == 496, "snapshots hold the path service");
 
 static bool is_first_format(const byte_reader *reader) {
     return reader->version == CAS_SNAPSHOT_VERSION;
@@ -117,7 +119,7 @@ static cas_status read_agent(cas_crowd *crowd, int32_t index, brain_list known, 
     cas_status found = find_brain(crowd, known, reader, &def.brain);
     uint32_t events = cas_read_u32(reader);
     if (reader->overrun || cas_agent_def_read(&read.def, &def, NULL) != CAS_OK || !cas_agent_is_sound(&read) ||
-        events >> (CAS_AGENT_EVENT_UNSAFE + 1) != 0 ||
+        events >> (CAS_AGENT_EVENT_LINK_ENDED + 1) != 0 ||
         (size_t)read.goal.route_count * sizeof(place) > reader_left(reader)) {
         return CAS_ERROR_CORRUPT;
     }
@@ -173,8 +175,7 @@ static cas_status read_crowd(cas_crowd *crowd, int32_t capacity, brain_list know
     CAS_TRY(cas_nav_open(&crowd->nav, crowd->world, crowd->def.search_nodes, crowd->def.nav_memory, MAX_PLANNERS));
     CAS_TRY(read_turn(crowd, reader) ? CAS_OK : CAS_ERROR_CORRUPT);
     CAS_TRY(cas_slots_read(&crowd->slots, crowd->host, reader, CAS_MAX_CHARACTERS));
-    // An agent of 1.0 takes more bytes than this.
-    if ((size_t)crowd->slots.live * (DEF_SIZE + STATE_SIZE) > reader_left(reader)) {
+    if ((size_t)crowd->slots.live * LEAST_AGENT_SIZE > reader_left(reader)) {
         return CAS_ERROR_CORRUPT;
     }
     CAS_TRY(cas_crowd_reserve(crowd, maxi(crowd->slots.count, capacity)));

@@ -30,7 +30,7 @@ static index_range ration_decisions(cas_crowd *crowd, float seconds, int32_t *ca
     for (; passed < count && left > 0; passed++) {
         int32_t index = (first + passed) % count;
         const agent *self = &crowd->agents[index];
-        if (slot_in_use(&crowd->slots, index) && is_due(self, seconds)) {
+        if (slot_in_use(&crowd->slots, index) && is_due(self, seconds) && !is_crossing(&self->goal)) {
             left -= maxi(self->schedule.casts, 2 * FAN_WIDTH);
             crowd->decision_turn = index + 1;
         }
@@ -100,6 +100,8 @@ static void report(const step_job *job, agent *self, const agent_body *me, repor
         events |= 1u << CAS_AGENT_EVENT_ACTIVITY | (uint32_t)caught << CAS_AGENT_EVENT_ARRIVED;
     }
     events |= (uint32_t)(self->guard.unsafe && !before.unsafe) << CAS_AGENT_EVENT_UNSAFE;
+    events |= self->goal.link_events;
+    self->goal.link_events = 0;
 
     // Threads share the cache lines of this array, so they write only what has changed.
     if (job->crowd->events[me->index] != events) {
@@ -133,13 +135,36 @@ static void step_batch(const step_job *job, const agent_body *bodies, int32_t le
     }
 }
 
+// The first body of a range that is a landing or on a link, or else the end of the range.
+static int32_t next_on_link(const neighbor_grid *grid, index_range range) {
+    int32_t at = grid->landing_count > 0 ? range.first : range.end;
+    while (at < range.end && !grid->bodies[at].landing && !grid->bodies[at].crossing) {
+        at++;
+    }
+    return at;
+}
+
+static void step_on_link(const step_job *job, const agent_body *me) {
+    agent *self = &job->crowd->agents[me->index];
+    reported before = {self->status.activity, self->guard.unsafe};
+    cas_cross_link(job->crowd, self, job->seconds);
+    report(job, self, me, before);
+}
+
 // Agents go in the grid's order, so that neighbours and colliders are still in the cache from the ones before.
 static void step_range(void *context, int32_t task) {
     const step_job *job = context;
     const neighbor_grid *grid = &job->crowd->grid;
     index_range range = task_range(grid->count, task);
-    for (int32_t first = range.first; first < range.end; first += BATCH) {
-        step_batch(job, grid->bodies + first, range.end - first);
+    while (range.first < range.end) {
+        int32_t end = next_on_link(grid, range);
+        for (int32_t first = range.first; first < end; first += BATCH) {
+            step_batch(job, grid->bodies + first, end - first);
+        }
+        if (end < range.end && grid->bodies[end].crossing) {
+            step_on_link(job, &grid->bodies[end]);
+        }
+        range.first = end + 1;
     }
 }
 
@@ -157,7 +182,9 @@ cas_status cas_crowd_step(cas_crowd *crowd, float seconds) {
                                  cas_world_top_speed(crowd->world),
                                  cas_world_has_cast(crowd->world)};
     crowd->nav.map.now.step++;
-    cas_grid_build(crowd);
+    if (cas_grid_build(crowd) && cas_serve_links(crowd, seconds)) {
+        cas_grid_build(crowd);
+    }
     int32_t planning_casts = maxi(crowd->def.cast_budget / 2, 1);
     if (crowd->level.hosted) {
         job.deferred = ration_decisions(crowd, seconds, &planning_casts);

@@ -65,6 +65,7 @@ static void steer(const cas_crowd *crowd, const decision_context *context, agent
                              .last_course = self->steer.desired.course,
                              .insisting_rank = insisting_rank(&self->recover, &self->goal, &self->def)};
     steer_result steered = cas_steer(context, &request);
+    steered.desired.course = cas_course_among_areas(context, &self->goal, guide, steered.desired.course);
     desired_velocity desired =
         cas_three_point_turn(context, &self->recover, &self->goal, steered.desired, self->guard.halted);
     self->steer = (steer_state){desired, guide->aim.point, steered.outputs};
@@ -72,10 +73,10 @@ static void steer(const cas_crowd *crowd, const decision_context *context, agent
     made->calm = is_calm(context, self, minf(steered.free_ahead, guide->aim.distance));
 }
 
-static decision pursue_goal(const cas_crowd *crowd, const decision_context *context, agent *self) {
+static decision pursue_goal(const cas_crowd *crowd, const decision_context *context, agent *self, float allowed_speed) {
     target_choice target = cas_choose_target(context, &self->goal, (settled_goals){goal_point_of, crowd->agents});
     follow_goal(self, target.change);
-    guidance guide = cas_guide(context, &self->goal, target.top_speed);
+    guidance guide = cas_guide(context, &self->goal, minf(target.top_speed, allowed_speed));
     decision made = {.outcomes = {.target = target.status, .way = guide.status}};
     if (has_flag(&self->def, CAS_AGENT_EXPLORE)) {
         diversion perturbed = cas_explore(context, &self->recover, &self->goal, &guide);
@@ -105,19 +106,21 @@ static decision pursue_goal(const cas_crowd *crowd, const decision_context *cont
     return made;
 }
 
-static decision run_stages(const cas_crowd *crowd, const decision_context *context, agent *self) {
-    if (has_flag(&self->def, CAS_AGENT_PAUSED) || self->def.max_speed == 0.0f) {
+static decision run_stages(const cas_crowd *crowd, const decision_context *context, agent *self, float allowed_speed) {
+    if (is_immobile(self)) {
+        cas_leave_queue(&self->goal);
         stand_still(self);
         cas_recover_pause(&self->recover);
         return (decision){.outcomes.paused = true};
     }
     diversion out = cas_escape(context, &self->recover, self->steer.aim);
     if (out.taken) {
+        cas_leave_queue(&self->goal);
         cas_goal_evict(&self->goal, &self->def, (place){out.aim.point, context->motion->here.height});
         step_aside(context, self, out.aim);
         return (decision){.outcomes.recovery = (recover_mode)self->recover.mode};
     }
-    return pursue_goal(crowd, context, self);
+    return pursue_goal(crowd, context, self, allowed_speed);
 }
 
 void cas_decide(const cas_crowd *crowd, agent *self, const agent_body *me, float step_seconds) {
@@ -136,6 +139,7 @@ void cas_decide(const cas_crowd *crowd, agent *self, const agent_body *me, float
                                 .motion = &self->vehicle.motion,
                                 .me = me,
                                 .level = &crowd->level,
+                                .grid = &crowd->grid,
                                 .neighbors = &around.neighbors,
                                 .moving = &around.moving,
                                 .transients = transients,
@@ -146,7 +150,13 @@ void cas_decide(const cas_crowd *crowd, agent *self, const agent_body *me, float
                                 .seconds = maxf(period, step_seconds),
                                 .range = range,
                                 .clearance = self->vehicle.clearance};
-    decision made = run_stages(crowd, &context, self);
+    float allowed = cas_speed_among_areas(&context, self->vehicle.motion.heading, self->vehicle.motion.speed,
+                                          CALM_PERIODS * context.seconds);
+    decision made = run_stages(crowd, &context, self, allowed);
+    desired_velocity *desired = &self->steer.desired;
+    allowed =
+        minf(allowed, cas_speed_among_areas(&context, desired->course, desired->speed, CALM_PERIODS * context.seconds));
+    desired->speed = clampf(desired->speed, -allowed, allowed);
     self->status = cas_derive_activity(&made.outcomes);
 
     // An extra decision leaves the timer alone, so that agents stay spread over the steps.

@@ -251,8 +251,10 @@ static void carry_path(const first_agent *old, agent *self, corner_pool *pool) {
     for (int32_t corner = before_end - 1; corner >= old->next_corner; corner--) {
         remaining += v2_distance(corners[corner].at, after);
         after = corners[corner].at;
-        pool->corners[pool->count] =
-            (path_corner){.here = {place_from(corners[corner]), 0.0f}, .remaining = remaining, .next = path->next};
+        pool->corners[pool->count] = (path_corner){.here = {place_from(corners[corner]), 0.0f},
+                                                   .remaining = remaining,
+                                                   .next = path->next,
+                                                   .entry = NO_CORNER};
         path->next = pool->count++;
     }
 }
@@ -265,6 +267,9 @@ bool cas_first_format_read_agent(byte_reader *reader, agent *self, corner_pool *
     }
     const first_floats *floats = &old.floats;
     memcpy(&self->def, &old.def, sizeof old.def);
+    self->def.size = sizeof self->def;
+    self->def.link_mask = CAS_ALL_BITS;
+    self->def.area_mask = CAS_ALL_BITS;
     self->vehicle = vehicle_from(&old);
     self->recover = recovery_from(&old, self->def.min_turn_radius > 0.0f);
     self->steer = (steer_state){

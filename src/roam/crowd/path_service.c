@@ -36,7 +36,7 @@ body_class cas_service_class(path_service *service, const cas_agent_def *def, fl
 }
 
 static body_class class_of(cas_crowd *crowd, const agent *self, bool *rounded) {
-    float feet = self->vehicle.motion.here.height;
+    float feet = starting_motion(self).here.height;
     *rounded = false;
     return self->goal.path.exact ? cas_body_class(&self->def, feet)
                                  : cas_service_class(&crowd->service, &self->def, feet, rounded);
@@ -126,7 +126,7 @@ static void begin_request(cas_crowd *crowd, int32_t number, int32_t index) {
     bool rounded;
     path_request request = {.user_data = self->def.user_data,
                             .body = class_of(crowd, self, &rounded),
-                            .start = self->vehicle.motion.here,
+                            .start = starting_motion(self).here,
                             .goal = self->goal.target,
                             .slack = ARRIVAL_SLACK * target_radius(&self->goal, &self->def),
                             .asked = self->goal.path.asked};
@@ -191,7 +191,7 @@ static void serve(cas_crowd *crowd, int32_t number, nav_budget *left, nav_budget
                         &share);
         if (!crowd->service.queues[number].rounded && is_known_unreachable(&plans->now)) {
             agent *self = &crowd->agents[crowd->service.queues[number].agent];
-            cas_path_foresee_failure(&self->goal, self->vehicle.motion.here);
+            cas_path_foresee_failure(&self->goal, starting_motion(self).here);
         }
         if (plans->now.phase >= PLAN_DONE) {
             end_request(crowd, number);

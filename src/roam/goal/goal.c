@@ -107,6 +107,7 @@ void cas_goal_give_route(goal_state *goal, const cas_agent_def *def, const cas_h
 
 void cas_goal_put_down(goal_state *goal, const cas_agent_def *def, const motion *now) {
     goal->stalled = 0.0f;
+    cas_drop_link(goal);
     if (has_settled(goal)) {
         goal->kind = CAS_GOAL_HOLD;
         goal->point = now->here;

@@ -2,12 +2,15 @@
 #ifndef CAS_ROAM_GOAL_H
 #define CAS_ROAM_GOAL_H
 
+#include "nav/area_costs.h"
+#include "roam/goal/crossing.h"
 #include "roam/goal/goal_path.h"
 #include "roam/goal/transients.h"
 #include "roam/neighbors/decision_context.h"
 
 #define PATIENCE_SECONDS 2.0f
-#define LONG_STALL 1.0f // In seconds. A stall that has been longer takes no longer than this to be forgotten.
+#define GENTLE_STOP 0.7f // The share of its brakes that an agent plans to stop with.
+#define LONG_STALL 1.0f  // In seconds. A stall that has been longer takes no longer than this to be forgotten.
 
 // An agent that has arrived or holds has settled, and its target is then the place that it keeps to.
 typedef enum arrival_state {
@@ -21,7 +24,8 @@ typedef struct goal_state {
     int32_t kind;    // A cas_goal_kind. For a route, the kind that it ends with.
     uint8_t arrival; // An arrival_state.
     bool loops;      // Its route does.
-    uint8_t spare[2];
+    uint8_t link_phase;
+    uint8_t link_events; // A bit for each cas_agent_event_kind that the next report tells of.
     int32_t waypoint;
     int32_t route_count;
     place target;  // Where it is bound now.
@@ -30,6 +34,7 @@ typedef struct goal_state {
     place point; // These three are as in cas_goal. For a route, the point is the present waypoint.
     vec2 velocity;
     float distance;
+    crossing_state crossing;
     place *route;
 } goal_state;
 
@@ -54,7 +59,7 @@ typedef struct target_choice {
     bool may_push;   // Not on its way back to its place, nor at a goal where others have settled.
 } target_choice;
 
-typedef enum way_status { WAY_DIRECT, WAY_ROUND_CORNERS, WAY_AWAITED, WAY_BLOCKED } way_status;
+typedef enum way_status { WAY_DIRECT, WAY_ROUND_CORNERS, WAY_AWAITED, WAY_QUEUING, WAY_BLOCKED } way_status;
 
 // Where the way to the target leads next.
 typedef struct guidance {
@@ -72,6 +77,29 @@ static inline bool has_settled(const goal_state *goal) {
 
 static inline bool is_resting(const goal_state *goal) {
     return goal->arrival == ARRIVAL_RESTING;
+}
+
+static inline bool is_crossing(const goal_state *goal) {
+    return goal->link_phase == LINK_CROSSING;
+}
+
+static inline bool is_queuing(const goal_state *goal) {
+    return goal->link_phase >= LINK_QUEUING && goal->link_phase <= LINK_TURN;
+}
+
+// Tells the queues of nearby links apart.
+static inline uint32_t queue_mark(const goal_state *goal) {
+    return 1u + goal->crossing.link.index % QUEUE_MARKS;
+}
+
+// The room that a body which is a landing stands for.
+static inline landing landing_in_grid(const agent_body *body) {
+    return (landing){
+        {body->at, body->bottom}, v2_step(body->at, body->velocity, body->stop_time), v2_sub(body->intent, body->at)};
+}
+
+static inline area_view areas_for(const decision_context *context) {
+    return (area_view){context->level->world, context->def, context->motion->here.height, NULL};
 }
 
 static inline bool on_last_leg(const goal_state *goal) {
@@ -92,10 +120,11 @@ static inline bool has_destination(const goal_state *goal) {
     return has_settled(goal) || (goal->kind != CAS_GOAL_VELOCITY && goal->kind != CAS_GOAL_FLEE);
 }
 
-// The radius of the widest turn that still passes well within reach of the target.
+// The radius of the widest turn that still passes well within reach of the target, or of the link whose turn it has.
 static inline float widest_turn_to_target(const goal_state *goal, const cas_agent_def *def, const motion *now) {
-    vec2 local = v2_unrotate(v2_sub(goal->target.at, now->here.at), now->heading);
-    float slack = 0.7f * target_radius(goal, def);
+    bool to_link = goal->link_phase == LINK_TURN;
+    vec2 local = v2_unrotate(v2_sub(to_link ? goal->crossing.entry.at : goal->target.at, now->here.at), now->heading);
+    float slack = 0.7f * (to_link ? 0.5f * def->radius : target_radius(goal, def));
     float aside = fabsf(local.y) - slack;
     return aside > CAS_TINY ? (v2_dot(local, local) - slack * slack) / (2.0f * aside) : FLT_MAX;
 }
@@ -115,13 +144,18 @@ static inline place path_end(const goal_state *goal) {
 // A corner of the path where this agent means to pass it, or the path's end.
 static inline place offset_corner(const goal_state *goal, const corner_pool *pool, int32_t corner) {
     place where = corner_or_end(pool, corner, path_end(goal));
-    return corner == NO_CORNER ? where : (place){v2_add(where.at, goal->path.offsets[1]), where.height};
+    return corner == NO_CORNER || is_entry(pool, corner)
+               ? where
+               : (place){v2_add(where.at, goal->path.offsets[1]), where.height};
 }
 
 // goal_path.c
 
 // Drops the path and any request for it, and asks for a new one if the agent needs one.
 void cas_path_restart(goal_state *goal, const cas_agent_def *def);
+
+// Asks for a new path, unless it has only just got one. The agent keeps to this one meanwhile.
+void cas_path_ask(goal_state *goal);
 
 // Takes a path that was planned between these two places.
 void cas_path_take(goal_state *goal, const cas_agent_def *def, place start, place target, const path_result *found);
@@ -140,6 +174,9 @@ float cas_distance_to_go(const goal_state *goal, const corner_pool *pool, vec2 f
 
 // The place on the present leg that is nearest to a point.
 place cas_foot_on_leg(const goal_state *goal, const corner_pool *pool, vec2 point);
+
+// path_changes.c: whether the world's changes since the last call are worth a new path.
+bool cas_way_has_changed(const decision_context *context, goal_state *goal, float remaining);
 
 // goal.c
 
@@ -175,6 +212,41 @@ void cas_spread_out(const decision_context *context, goal_state *goal);
 
 // Aims along the way to the target.
 guidance cas_guide(const decision_context *context, goal_state *goal, float top_speed);
+
+// among_areas.c
+
+// The highest speed at which the agent may drive one way for so many seconds. If `speed` is negative, it is backing.
+float cas_speed_among_areas(const decision_context *context, vec2 way, float speed, float seconds);
+
+// The course, unless that swerves into a dear area which the way to the aim keeps out of. An agent that is stuck may.
+vec2 cas_course_among_areas(const decision_context *context, const goal_state *goal, const guidance *guide,
+                            vec2 course);
+
+// link_queue.c
+
+// Slows the agent for the next link of its path, and keeps its place in the queue there.
+void cas_approach_link(const decision_context *context, goal_state *goal, guidance *guide);
+
+void cas_leave_queue(goal_state *goal);
+
+// How long a turn lasts.
+float cas_turn_seconds(const cas_agent_def *def);
+
+// Where an agent whose feet are at this height leaves the link that its path takes at a corner.
+place cas_exit_after(const goal_state *goal, const cas_agent_def *def, const corner_pool *pool, int32_t entry,
+                     float feet);
+
+// For an agent whose turn it is: gives the crossing that would begin here. Returns false if none can.
+bool cas_prepare_crossing(const goal_state *goal, const cas_agent_def *def, const level_facts *level, place here,
+                          crossing_state *crossing);
+
+// From then on its path begins at the exit.
+void cas_get_on_link(goal_state *goal, const corner_pool *pool, const crossing_state *crossing);
+
+void cas_get_off_link(goal_state *goal, const cas_agent_def *def, const cas_world *world, const corner_pool *pool);
+
+// The agent is somewhere else now.
+void cas_drop_link(goal_state *goal);
 
 // goal_progress.c
 

@@ -9,12 +9,14 @@
 #define HOLLOW_COVER 8.0f  // In radii: a waypoint that is shut in so near to the open counts as covered.
 #define SWEPT_AWAY 6.0f    // In radii: an agent that stalls so far from its path may be nearer to another way.
 
-// An opening is worth a new path if it could save this share of the way, and this many radii.
-#define SHORTCUT_SHARE 0.1f
-#define SHORTCUT_RADII 4.0f
-
 static void request(path_state *path) {
     path->queue = path->queue == QUEUE_NONE ? QUEUE_JOINING : path->queue;
+}
+
+void cas_path_ask(goal_state *goal) {
+    if (has_path(&goal->path) && goal->path.pause <= 0.0f) {
+        request(&goal->path);
+    }
 }
 
 void cas_path_restart(goal_state *goal, const cas_agent_def *def) {
@@ -63,75 +65,18 @@ float cas_path_length(const goal_state *goal, const corner_pool *pool, vec2 from
     }
     const path_corner *next = &pool->corners[goal->path.next];
     vec2 at = next->here.where.at;
-    return v2_distance(from, at) + (next->next == NO_CORNER ? v2_distance(at, path_end(goal).at) : next->remaining);
+    bool last = next->next == NO_CORNER && next->entry == NO_CORNER;
+    return v2_distance(from, at) + (last ? v2_distance(at, path_end(goal).at) : next->remaining);
 }
 
 float cas_distance_to_go(const goal_state *goal, const corner_pool *pool, vec2 from) {
     return cas_path_length(goal, pool, from) + v2_distance(path_end(goal).at, goal->target.at);
 }
 
-static place foot_between(place from, place to, vec2 point) {
-    vec2 leg = v2_sub(to.at, from.at);
-    float share = v2_dot(v2_sub(point, from.at), leg) / maxf(v2_dot(leg, leg), CAS_TINY);
-    return place_between(from, to, clampf(share, 0.0f, 1.0f));
-}
-
 place cas_foot_on_leg(const goal_state *goal, const corner_pool *pool, vec2 point) {
     place from = {v2_add(goal->path.from.at, goal->path.offsets[0]), goal->path.from.height};
     place to = offset_corner(goal, pool, goal->path.next);
     return foot_between(from, to, point);
-}
-
-// Sweeps the legs that pass through an area.
-static bool is_obstructed(const decision_context *context, const goal_state *goal, ground_rectangle area) {
-    const corner_pool *pool = context->level->corners;
-    survey level;
-    cas_survey_open_unlimited(&level, context->level->world, context->def, context->motion->here.height, NULL);
-    area = rectangle_grown(area, level.pitch);
-    place from =
-        foot_between(goal->path.from, corner_or_end(pool, goal->path.next, goal->path.end), context->motion->here.at);
-    bool obstructed = false;
-    for (int32_t corner = goal->path.next; !obstructed; corner = pool->corners[corner].next) {
-        place to = corner_or_end(pool, corner, goal->path.end);
-        obstructed = rectangles_meet(area, rectangle_union(square_round(from.at, 0.0f), square_round(to.at, 0.0f))) &&
-                     !cas_survey_reaches(&level, from, to, 0.0f);
-        from = to;
-        if (corner == NO_CORNER) {
-            break;
-        }
-    }
-    context->sight->work.casts += level.near.work.casts;
-    return obstructed;
-}
-
-// No way through an opening is shorter than the straight lines to it and on from it.
-static bool may_open_way(const decision_context *context, const goal_state *goal, ground_rectangle opening,
-                         float remaining) {
-    if (goal->path.status == CAS_PATH_UNREACHABLE || goal->path.goal != GOAL_FREE) {
-        if (rectangles_meet(opening, goal->path.watch)) {
-            return true;
-        }
-    }
-    vec2 here = context->motion->here.at;
-    vec2 end = goal->path.end.at;
-    float shortest = maxf(rectangle_distance(opening, here) + rectangle_distance(opening, end), v2_distance(here, end));
-    return remaining - shortest > maxf(SHORTCUT_SHARE * remaining, SHORTCUT_RADII * context->def->radius);
-}
-
-static bool way_has_changed(const decision_context *context, goal_state *goal, float remaining) {
-    ground_rectangle changed = empty_rectangle();
-    world_change change;
-    while (cas_world_next_change(context->level->world, &goal->path.revision, &change)) {
-        if (change.layers & context->def->collider_mask) {
-            // Whatever is added may be a bridge.
-            bool opens = change.opens || has_flag(context->def, CAS_AGENT_FOLLOW_GROUND);
-            if (opens && may_open_way(context, goal, change.region, remaining)) {
-                return true;
-            }
-            changed = rectangle_union(changed, change.region);
-        }
-    }
-    return changed.low.x <= changed.high.x && is_obstructed(context, goal, changed);
 }
 
 // Whether a parked agent has been pushed or carried to where there may be a way.
@@ -160,7 +105,7 @@ static bool needs_new_path(const decision_context *context, goal_state *goal, fl
     bool hopeful = path->status == CAS_PATH_UNREACHABLE && (context->transients || path->doubtful) &&
                    path->pause <= -RETRY_SECONDS;
     return lost || has_left_parking(context, path) || drifted || runs_out || hopeful || was_swept_away(context, goal) ||
-           (path->revision != context->level->revision && way_has_changed(context, goal, remaining));
+           (path->revision != context->level->revision && cas_way_has_changed(context, goal, remaining));
 }
 
 void cas_path_review(const decision_context *context, goal_state *goal, float remaining, bool lost) {

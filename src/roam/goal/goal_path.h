@@ -37,4 +37,11 @@ static inline bool has_path(const path_state *path) {
     return path->status >= CAS_PATH_COMPLETE;
 }
 
+// The place between two others that is nearest to a point.
+static inline place foot_between(place from, place to, vec2 point) {
+    vec2 leg = v2_sub(to.at, from.at);
+    float share = v2_dot(v2_sub(point, from.at), leg) / maxf(v2_dot(leg, leg), CAS_TINY);
+    return place_between(from, to, clampf(share, 0.0f, 1.0f));
+}
+
 #endif

@@ -75,7 +75,7 @@ static bool is_at_target(const goal_state *goal, const cas_agent_def *def, const
 
 goal_change cas_check_progress(goal_state *goal, const cas_agent_def *def, const corner_pool *pool, const motion *now,
                                float seconds) {
-    if (has_settled(goal)) {
+    if (has_settled(goal) || (is_crossing(goal) && goal->kind != CAS_GOAL_PURSUE)) {
         return GOAL_UNCHANGED;
     }
     if (goal->kind == CAS_GOAL_ARRIVE || goal->kind == CAS_GOAL_SEEK) {

@@ -2,7 +2,7 @@
 // sensors.
 #include "roam/goal/goal.h"
 
-#define GENTLE_STOP 0.7f // The share of its brakes that an agent plans to stop at its goal with.
+#define AREA_RIM 0.5f    // In radii: how far it keeps from a dear area when it cuts a corner.
 #define SPARSE_SAMPLES 5 // Points that are tried where each costs a cast by the host, or a march over the ground.
 #define PARK_SOON 0.5f   // Seconds of stall before an agent parks behind others who cannot reach their goals either,
 #define PARK_GAP 1.0f    // and how near it must be to one of them, in radii.
@@ -24,7 +24,7 @@ typedef struct samples {
 } samples;
 
 // Corners are always among the points, since in a tight spot nothing else may be in sight. Points that are beyond the
-// sensors are left out, but for the first.
+// sensors are left out, but for the first, and so are those beyond a link.
 static void sample_path(const decision_context *context, const goal_state *goal, int32_t most, samples *way) {
     const corner_pool *pool = context->level->corners;
     vec2 here = context->motion->here.at;
@@ -42,12 +42,25 @@ static void sample_path(const decision_context *context, const goal_state *goal,
         }
         way->passed[way->count] = passed;
         way->points[way->count] = at;
-        ended = left <= spacing && corner == NO_CORNER;
+        ended = left <= spacing && (corner == NO_CORNER || is_entry(pool, corner));
         if (left <= spacing && !ended) {
             passed = corner;
             corner = pool->corners[corner].next;
         }
     }
+}
+
+// Leaves out the points from the first on that it would cost more to head straight for than to reach by the path.
+static void drop_dear_points(const area_view *areas, place here, samples *way) {
+    way_cost cost = cas_line_cost(areas, here, way->points[0]);
+    int32_t kept = 1;
+    for (; kept < way->count; kept++) {
+        cost = add_costs(cost, cas_line_cost(areas, way->points[kept - 1], way->points[kept]));
+        if (!cas_line_may_replace(areas, here, way->points[kept], cost, AREA_RIM)) {
+            break;
+        }
+    }
+    way->count = kept;
 }
 
 // The last of the points that is in sight, or -1. It prefers a little less distance to a close shave, as long as that
@@ -97,7 +110,9 @@ static bool aim_along_path(const decision_context *context, view *sight, goal_st
     place next = offset_corner(goal, pool, path->next);
     bool far = v2_distance(next.at, context->motion->here.at) > context->range;
     guide->aim = aim_at(context, next.at);
-    if ((far || path->next == NO_CORNER) &&
+    const area_view areas = areas_for(context);
+    bool among_areas = cas_areas_near(&areas, square_round(context->motion->here.at, context->range));
+    if ((far || path->next == NO_CORNER || is_entry(pool, path->next)) && !among_areas &&
         is_clear_towards(context, sight, next, far ? clearances[0] * comfortable_room(context->def) : 0.0f)) {
         return true;
     }
@@ -105,6 +120,11 @@ static bool aim_along_path(const decision_context *context, view *sight, goal_st
     sample_path(context, goal,
                 sight->hosted || has_flag(context->def, CAS_AGENT_FOLLOW_GROUND) ? SPARSE_SAMPLES : FAN_WIDTH, &way);
     int32_t seen = pick_visible(sight, &way);
+    if (among_areas && seen > 0) {
+        samples cheap = way;
+        drop_dear_points(&areas, context->motion->here, &cheap);
+        seen = seen < cheap.count ? seen : maxi(pick_visible(sight, &cheap), 0);
+    }
     // From a point that it all but stands on, it goes on unseen. It would only circle round that.
     bool on_point = seen >= 0 && seen + 1 < way.count &&
                     v2_distance(way.points[seen].at, context->motion->here.at) <= ON_POINT * context->def->radius;
@@ -181,8 +201,9 @@ static bool drop_offsets(path_state *path) {
 // A target that is near and in sight needs no planner.
 static void look_for_target(const decision_context *context, view *sight, goal_state *goal) {
     place here = context->motion->here;
+    const area_view areas = areas_for(context);
     if (v2_distance(here.at, goal->target.at) <= context->range &&
-        is_clear_towards(context, sight, goal->target, 0.0f)) {
+        is_clear_towards(context, sight, goal->target, 0.0f) && cas_line_is_cheapest(&areas, here, goal->target)) {
         path_result straight = {
             .status = CAS_PATH_COMPLETE, .first = NO_CORNER, .revision = context->level->revision, .end = goal->target};
         cas_path_take(goal, context->def, here, goal->target, &straight);
@@ -236,6 +257,9 @@ guidance cas_guide(const decision_context *context, goal_state *goal, float top_
         }
         follow_path(context, sight, goal, &guide);
         context->sight->work.casts += context->transients_near ? sight->work.casts : 0;
+    }
+    if (goal->link_phase != LINK_NONE || next_entry(context->level->corners, goal->path.next) != NO_CORNER) {
+        cas_approach_link(context, goal, &guide);
     }
     limit_speed(context, goal, &guide);
 

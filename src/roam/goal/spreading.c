@@ -29,13 +29,21 @@ static companions count_companions(const decision_context *context, vec2 way, ve
     return found;
 }
 
+// Whether the legs by way of `passing` meet nothing dearer than those by way of the corner do.
+static bool is_as_cheap(const decision_context *context, place from, place corner, place passing, place after) {
+    const area_view areas = areas_for(context);
+    return !cas_world_has_areas(areas.world) ||
+           (cas_line_cost(&areas, from, passing).dearest <= cas_line_cost(&areas, from, corner).dearest &&
+            cas_line_cost(&areas, passing, after).dearest <= cas_line_cost(&areas, corner, after).dearest);
+}
+
 void cas_spread_out(const decision_context *context, goal_state *goal) {
     const corner_pool *pool = context->level->corners;
     const cas_agent_def *def = context->def;
     path_state *path = &goal->path;
     path->spread = 1;
     path->offsets[1] = (vec2){0.0f, 0.0f};
-    if (path->next == NO_CORNER || context->neighbors->count == 0) {
+    if (path->next == NO_CORNER || is_entry(pool, path->next) || context->neighbors->count == 0) {
         return;
     }
     place corner = pool->corners[path->next].here.where;
@@ -57,7 +65,8 @@ void cas_spread_out(const decision_context *context, goal_state *goal) {
     float share = (float)with.inside / (float)with.count;
     for (int32_t tries = 0; tries < TRIES; tries++) {
         place passing = place_between(corner, far_side, share);
-        if (cas_survey_reaches(&level, from, passing, 0.0f)) {
+        if (cas_survey_reaches(&level, from, passing, 0.0f) &&
+            is_as_cheap(context, path->from, corner, passing, after)) {
             path->offsets[1] = v2_flush(v2_sub(passing.at, corner.at));
             break;
         }

@@ -19,6 +19,7 @@ typedef struct decision_context {
     const motion *motion;
     const agent_body *me;
     const level_facts *level;
+    const neighbor_grid *grid;
     const neighbor_list *neighbors;
     const moving_obstacles *moving;
     const transient_source *transients; // Null if there are none anywhere.

@@ -37,8 +37,14 @@ void cas_grid_sort(neighbor_grid *grid, const slot_table *slots) {
             grid->starts[grid->places[index]]++;
         }
     }
+    for (int32_t i = 0; i < grid->landing_count; i++) {
+        grid->starts[grid->landing_places[i]]++;
+    }
     for (int32_t cell = 1; cell <= cells; cell++) {
         grid->starts[cell] += grid->starts[cell - 1];
+    }
+    for (int32_t i = grid->landing_count - 1; i >= 0; i--) {
+        grid->landing_places[i] = --grid->starts[grid->landing_places[i]];
     }
     for (int32_t index = slots->count - 1; index >= 0; index--) {
         if (slot_in_use(slots, index)) {

@@ -8,7 +8,10 @@
 #include "nav/view.h"
 #include "roam/vehicle/vehicle.h"
 
-// One cache line.
+enum { QUEUE_MARKS = 31 };
+
+// One cache line. Besides agents there are the landings of those whose turn it is at a link, with their agent's index.
+// A landing's shape is its stopping space. It belongs to no group until the crossing begins.
 typedef struct agent_body {
     vec2 at;
     vec2 velocity;
@@ -24,6 +27,9 @@ typedef struct agent_body {
     uint32_t cornered : 1; // It is pushed, and has nowhere to go.
     uint32_t immobile : 1; // It is paused, or has no speed.
     uint32_t parked : 1;   // As in its path.
+    uint32_t landing : 1;
+    uint32_t crossing : 1; // It is on a link.
+    uint32_t queue : 5;    // The mark of the queue that it is in, or 0.
     float margin;
     vec2 intent; // Its aim, or a point the way that it pushes.
     uint64_t rank;
@@ -55,10 +61,12 @@ typedef struct neighbor_grid {
     agent_body *bodies;
     float *x; // These three repeat what the kernel needs of each body. It reads up to a vector past their ends.
     float *y;
-    float *reaches;  // No part of a body or its stopping space is farther than this from its centre.
-    int32_t *starts; // The first body of each cell, and then the count.
-    int32_t *places; // For each agent's index: its cell, and later its place among the bodies.
-    int32_t count;
+    float *reaches;          // No part of a body or its stopping space is farther than this from its centre.
+    int32_t *starts;         // The first body of each cell, and then the count.
+    int32_t *places;         // For each agent's index: its cell, and later its place among the bodies.
+    int32_t *landing_places; // The same for each landing.
+    int32_t count;           // Landings included.
+    int32_t landing_count;
     grid_shape shape;
     float reach; // The largest.
     unyielding_bodies unyielding;
@@ -121,7 +129,7 @@ static inline grid_extent merge_extents(grid_extent a, grid_extent b) {
 // Shapes the grid for so many bodies. Returns whether the shape has changed, and with it their cells.
 bool cas_grid_fit(neighbor_grid *grid, grid_extent all, int32_t count);
 
-// Turns the cell of each slot that is in use into its place among the bodies.
+// Turns the cell of each slot that is in use, and of each landing, into its place among the bodies.
 void cas_grid_sort(neighbor_grid *grid, const slot_table *slots);
 
 // Visits, once each, at least the bodies that touch an area.

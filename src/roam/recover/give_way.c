@@ -28,7 +28,9 @@ static uint64_t own_rank(const decision_context *context, const goal_state *goal
     float remaining = has_destination(goal) ? guide->remaining : CAS_MAX_LENGTH;
     memcpy(&bits, &remaining, sizeof bits);
     uint64_t nearness = ~bits >> (31 - NEARNESS_BITS) & ((1u << NEARNESS_BITS) - 1u);
-    if (has_settled(goal) || guide->top_speed == 0.0f) {
+    if (goal->link_phase == LINK_LEAVING || goal->link_phase == LINK_TURN) { // Whoever gets off goes first.
+        nearness = (1u << NEARNESS_BITS) - 1u - (goal->link_phase == LINK_TURN);
+    } else if (has_settled(goal) || is_queuing(goal) || guide->top_speed == 0.0f) {
         nearness = guide->top_speed > 0.0f;
     }
     uint64_t priority = (uint64_t)(int64_t)context->def->priority + PRIORITY_BIAS;
@@ -139,7 +141,8 @@ static bool own_way_leads_off(const decision_context *context, const goal_state 
 diversion cas_give_way(const decision_context *context, recover_state *recover, const goal_state *goal,
                        const guidance *guide, vec2 last_aim, bool may_push) {
     uint64_t rank = own_rank(context, goal, guide);
-    const agent_body *pusher = find_pusher(context, rank);
+    agent_body in_landing;
+    const agent_body *pusher = cas_find_landing(context, &in_landing) ? &in_landing : find_pusher(context, rank);
     recover->cornered = recover->cornered && recover->timers.giving_way > 0.0f;
     recover->rank = pusher ? pusher->rank - 1 : rank;
     recover->pushing = pusher || (may_push && guide->top_speed > 0.0f && goal->stalled >= PUSH_SECONDS);

@@ -84,6 +84,9 @@ diversion cas_escape(const decision_context *context, recover_state *recover, ve
 diversion cas_explore(const decision_context *context, recover_state *recover, const goal_state *goal,
                       const guidance *guide);
 
+// clear_landing.c: if the agent is in the way of another's turn at a link, gives a body that pushes it out.
+bool cas_find_landing(const decision_context *context, agent_body *pusher);
+
 // give_way.c: ranks the agent, and aims out of the way of a higher one.
 diversion cas_give_way(const decision_context *context, recover_state *recover, const goal_state *goal,
                        const guidance *guide, vec2 last_aim, bool may_push);

@@ -1,0 +1,50 @@
+// Keeping out of the landings of an agent whose turn it is at a link.
+#include "roam/recover/recover.h"
+
+#define ELBOW_ROOM 0.4f   // In radii, beside a landing.
+#define LEAD_SECONDS 0.2f // An agent heeds a landing that it would come to in this time, besides its time to stop.
+
+// It is above every agent's own rank, so whoever is in a landing has the right of way to get out.
+#define LANDING_RANK (UINT64_MAX - 2)
+
+typedef struct landing_search {
+    const agent_body *me;
+    vec2 ahead;
+    float least_gap;
+    agent_body *pusher;
+    bool found;
+} landing_search;
+
+static void consider_body(void *context, const agent_body *other) {
+    landing_search *search = context;
+    const agent_body *me = search->me;
+    if (!other->landing || other->groups != 0 || other->index == me->index || other->bottom >= me->top ||
+        me->bottom >= other->top || !(other->avoid_mask & me->groups)) {
+        return;
+    }
+    const landing room = landing_in_grid(other);
+    float gap = cas_landing_distance(&room, me->at, search->ahead) - other->radius - me->radius;
+    if (gap < search->least_gap) {
+        vec2 nearest = nearest_on_segment(room.end.at, room.tip, me->at);
+        vec2 outwards = v2_unit_or(room.outwards, v2_sub(me->at, nearest));
+        *search->pusher = (agent_body){.at = nearest,
+                                       .radius = other->radius + ELBOW_ROOM * me->radius,
+                                       .index = other->index,
+                                       .intent = v2_step(nearest, outwards, other->radius),
+                                       .rank = LANDING_RANK};
+        search->least_gap = gap;
+        search->found = true;
+    }
+}
+
+bool cas_find_landing(const decision_context *context, agent_body *pusher) {
+    const agent_body *me = context->me;
+    if (context->grid->landing_count == 0) {
+        return false;
+    }
+    vec2 ahead = v2_step(me->at, me->velocity, me->stop_time + LEAD_SECONDS);
+    landing_search search = {me, ahead, ELBOW_ROOM * me->radius, pusher, false};
+    cas_grid_visit(context->grid, rectangle_grown(rectangle_between(me->at, ahead), (1.0f + ELBOW_ROOM) * me->radius),
+                   consider_body, &search);
+    return search.found;
+}
