@@ -1,8 +1,7 @@
 // Rays and swept spheres against one triangle.
 //
-// A ray is tested in a plane across it, where two triangles get exactly opposite values for the edge that they share
-// (Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection", 2013). At a T-junction they share no edge, and
-// rounding leaves a crack. So a ray also hits an edge that it misses by no more than that rounding.
+// A ray also hits an edge that it misses by no more than rounding. That seals the edges that triangles share, and also
+// T-junctions, where they share none and rounding the corners to floats leaves a real crack.
 #include "geometry/triangle.h"
 
 #define NEVER DBL_MAX
@@ -11,50 +10,45 @@
 // a floor does not catch on the seams.
 #define GRAZING_SHARE 1e-9
 
-// The corners as the ray sees them: two coordinates across it, and the distance along it.
-static void project_corners(const triangle_face *face, dvec3 origin, dvec3 direction, dvec3 *seen) {
-    int32_t z = fabs(direction.at[1]) > fabs(direction.at[0]);
-    z = fabs(direction.at[2]) > fabs(direction.at[z]) ? 2 : z;
-    int32_t x = next_corner(z);
-    int32_t y = next_corner(x);
-    double inverse = 1.0 / direction.at[z];
-    for (int32_t i = 0; i < 3; i++) {
-        dvec3 offset = d3_sub(face->corners[i], origin);
-        double along = offset.at[z] * inverse;
-        seen[i] = (dvec3){{offset.at[x] - along * direction.at[x], offset.at[y] - along * direction.at[y], along}};
-    }
-}
+// What the arithmetic here may be off by, as a share of the distance to the triangle.
+#define ARITHMETIC_SHARE 1e-14
 
-static double time_past_edges(const dvec3 *seen, double tolerance) {
+static double time_past_edges(const cas_vec3 *corners, dvec3 origin, dvec3 direction) {
+    dvec3 aside[3]; // From the ray's line to each corner.
+    double along[3];
+    for (int32_t i = 0; i < 3; i++) {
+        dvec3 offset = d3_sub(d3_from(corners[i]), origin);
+        along[i] = d3_dot(offset, direction) / d3_dot(direction, direction);
+        aside[i] = d3_sub(offset, d3_scale(direction, along[i]));
+    }
+    double tolerance = rounding_of(corners) + ARITHMETIC_SHARE * fabs(along[0]);
     double first = NEVER;
     for (int32_t i = 0; i < 3; i++) {
-        dvec3 edge = d3_sub(seen[next_corner(i)], seen[i]);
-        double along = -(seen[i].at[0] * edge.at[0] + seen[i].at[1] * edge.at[1]);
-        double share = along > 0.0 ? mind(along / (edge.at[0] * edge.at[0] + edge.at[1] * edge.at[1]), 1.0) : 0.0;
-        dvec3 nearest = d3_step(seen[i], edge, share);
-        if (nearest.at[0] * nearest.at[0] + nearest.at[1] * nearest.at[1] <= tolerance * tolerance) {
-            first = mind(first, nearest.at[2]);
+        dvec3 edge = d3_sub(aside[next_corner(i)], aside[i]);
+        double closing = -d3_dot(aside[i], edge);
+        double share = closing > 0.0 ? mind(closing / d3_dot(edge, edge), 1.0) : 0.0;
+        dvec3 nearest = d3_step(aside[i], edge, share);
+        if (d3_dot(nearest, nearest) <= tolerance * tolerance) {
+            first = mind(first, along[i] + share * (along[next_corner(i)] - along[i]));
         }
     }
     return first;
 }
 
-// A ray in the triangle's plane misses it.
+// Moller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection", 1997. A ray in the triangle's plane misses
+// it.
 static double time_of_ray(const cas_vec3 *corners, dvec3 origin, dvec3 direction) {
     triangle_face face = face_of(corners);
     double approach = d3_dot(face.normal, direction);
     if (approach * approach <= face.minimum) {
         return NEVER;
     }
-    dvec3 seen[3];
-    project_corners(&face, origin, direction, seen);
-    double sides[3];
-    for (int32_t i = 0; i < 3; i++) {
-        sides[i] = seen[i].at[0] * seen[next_corner(i)].at[1] - seen[i].at[1] * seen[next_corner(i)].at[0];
-    }
-    bool beside = mind(sides[0], mind(sides[1], sides[2])) < 0.0 && maxd(sides[0], maxd(sides[1], sides[2])) > 0.0;
-    double time = beside ? time_past_edges(seen, rounding_of(corners))
-                         : d3_dot(face.normal, d3_sub(face.corners[0], origin)) / approach;
+    dvec3 offset = d3_sub(face.corners[0], origin);
+    dvec3 moment = d3_cross(offset, direction);
+    double first = d3_dot(moment, d3_sub(face.corners[2], face.corners[0])) * approach;
+    double second = d3_dot(moment, d3_sub(face.corners[0], face.corners[1])) * approach;
+    bool pierces = mind(mind(first, second), approach * approach - first - second) >= 0.0;
+    double time = pierces ? d3_dot(face.normal, offset) / approach : time_past_edges(corners, origin, direction);
     return time >= 0.0 ? fabs(time) : NEVER;
 }
 
@@ -126,9 +120,7 @@ cas_hit cas_hit_on_triangle(const cas_vec3 *corners, const cas_ray *ray, float d
     triangle_face face = face_of(corners);
     dvec3 direction = d3_from(ray->direction);
     dvec3 normal = has_area(&face) ? face.normal : (dvec3){{1.0, 0.0, 0.0}};
-    if (distance >= 0.0f && d3_dot(normal, direction) > 0.0) {
-        normal = d3_sub((dvec3){{0.0}}, normal);
-    }
+    normal = d3_scale(normal, distance >= 0.0f ? copysign(1.0, -d3_dot(normal, direction)) : 1.0);
     // A sphere's normal needs the time as it was before rounding.
     double time = ray->radius > 0.0f && distance > 0.0f ? time_of_cast(corners, ray) : maxd((double)distance, 0.0);
     dvec3 point = d3_step(d3_from(ray->origin), direction, time);
@@ -138,5 +130,5 @@ cas_hit cas_hit_on_triangle(const cas_vec3 *corners, const cas_ray *ray, float d
         point = d3_sub(point, offset);
     }
     return (cas_hit){distance < 0.0f ? CAS_HIT_INSIDE : CAS_HIT_SURFACE, maxf(distance, 0.0f), d3_round(point),
-                     v3_flush(d3_round(d3_unit(normal)))};
+                     v3_flush(d3_round(d3_scale(normal, 1.0 / sqrt(d3_dot(normal, normal)))))};
 }

@@ -6,6 +6,7 @@
 #ifndef CAS_WORLD_MESH_H
 #define CAS_WORLD_MESH_H
 
+#include "base/cache.h"
 #include "base/dispatch.h"
 #include "base/host.h"
 #include "base/rectangle.h"
@@ -21,8 +22,10 @@ enum {
     TRIANGLE_BATCH = 32
 };
 
-// A child's ref has the tag 0 for a node, and for a leaf the number of its triangles. Children fill the first elements,
-// and the rest hold a box that is inside out.
+// A ref is a count of cache lines from the root, times this, plus the number of triangles there, which is 0 for a node.
+enum { MESH_REF_SCALE = 2 * MESH_WIDTH };
+
+// Children fill the first elements, and the rest hold a box that is inside out.
 typedef struct mesh_node {
     float planes[2][3][MESH_WIDTH]; // The low corners and the high ones.
     uint32_t children[MESH_WIDTH];
@@ -34,16 +37,18 @@ typedef struct mesh_leaf {
     int32_t triangles[MESH_WIDTH];
 } mesh_leaf;
 
-// One block holds this and its arrays.
+_Static_assert(sizeof(mesh_node) % CACHE_LINE == 0 && sizeof(mesh_leaf) % CACHE_LINE == 0, "refs count cache lines");
+
+// One block holds this and its arrays. The BVH lies depth first, and each node's leaves follow it, so that the last
+// steps of a search stay in one page of memory.
 //
 // A solid's triangles face outwards. Two for each side come first, then those of the top, and then those of the bottom
 // in the same order, each with its last two corners swapped.
 struct cas_mesh {
     cas_host host;
     size_t size;
-    const mesh_node *nodes; // The first is the root.
-    const mesh_leaf *leaves;
-    const int32_t *places; // Of each triangle: a leaf's index times MESH_WIDTH, plus an element.
+    const char *root;
+    const uint32_t *places; // Of each triangle: its leaf's ref, with its element in place of the count.
     int32_t triangle_count;
     int32_t side_count; // Of a solid, and zero for a surface.
     int32_t up;         // The axis along which a solid is extruded.
@@ -55,10 +60,20 @@ typedef struct placed_mesh {
     const cas_mesh *mesh;
     cas_transform transform;
     solid frame;    // Its position and rotation.
+    dvec3 edges[3]; // The frame's axes, scaled.
     bool is_moved;  // And neither rotated nor scaled.
     float farthest; // At least the size of any coordinate, during the transform and after it.
     bounds extent;
 } placed_mesh;
+
+static inline int32_t triangles_in(uint32_t ref) {
+    return (int32_t)(ref % MESH_REF_SCALE);
+}
+
+// A mesh_node or a mesh_leaf.
+static inline const void *mesh_part(const cas_mesh *mesh, uint32_t ref) {
+    return mesh->root + (size_t)(ref / MESH_REF_SCALE) * CACHE_LINE;
+}
 
 static inline cas_status check_axes(int32_t axes, cas_error *error) {
     bool is_known = axes >= CAS_AXES_Y_UP_RIGHT_HANDED && axes <= CAS_AXES_Z_UP_LEFT_HANDED;
@@ -88,16 +103,15 @@ static inline dvec3 outward_normal(const placed_mesh *placed, const cas_vec3 *co
 static inline dvec3 extrusion_of(const placed_mesh *placed) {
     const cas_mesh *mesh = placed->mesh;
     double height = (double)mesh->extent.high[mesh->up] - (double)mesh->extent.low[mesh->up];
-    return d3_scale(placed->frame.axes[mesh->up], height * d3_from(placed->transform.scale).at[mesh->up]);
+    return d3_scale(placed->edges[mesh->up], height);
 }
 
 static inline cas_vec3 place_point(const placed_mesh *placed, cas_vec3 point) {
     if (placed->is_moved) {
         return v3_add(point, placed->transform.position);
     }
-    dvec3 scale = d3_from(placed->transform.scale);
-    dvec3 scaled = {{(double)point.x * scale.at[0], (double)point.y * scale.at[1], (double)point.z * scale.at[2]}};
-    return d3_round(step_in_solid(&placed->frame, placed->frame.center, scaled));
+    dvec3 sum = d3_step(placed->frame.center, placed->edges[0], (double)point.x);
+    return d3_round(d3_step(d3_step(sum, placed->edges[1], (double)point.y), placed->edges[2], (double)point.z));
 }
 
 static inline cas_vec3 leaf_corner(const mesh_leaf *leaf, int32_t element, int32_t corner) {
@@ -112,8 +126,8 @@ static inline void place_corners(const placed_mesh *placed, const mesh_leaf *lea
 }
 
 static inline void place_triangle(const placed_mesh *placed, int32_t triangle, cas_vec3 *corners) {
-    int32_t place = placed->mesh->places[triangle];
-    place_corners(placed, &placed->mesh->leaves[place / MESH_WIDTH], place % MESH_WIDTH, corners);
+    uint32_t place = placed->mesh->places[triangle];
+    place_corners(placed, mesh_part(placed->mesh, place), (int32_t)(place % MESH_REF_SCALE), corners);
 }
 
 static inline bounds triangle_bounds(const cas_vec3 *corners) {

@@ -3,12 +3,11 @@
 //
 // A large range is split by a sample of its triangles. The upper levels then cost little more than a pass that
 // partitions them, and the whole takes about linear time.
-#include "base/cache.h"
 #include "world/mesh.h"
 
 enum {
     BIN_COUNT = 16,
-    MOST_SAMPLES = 128,
+    MOST_SAMPLES = 1024,
     // From here down, ranges are only halved. Each level then divides by MESH_WIDTH, and eight are enough for any mesh.
     HALVING_DEPTH = MESH_MAX_DEPTH - 8
 };
@@ -19,21 +18,25 @@ typedef struct item_range {
     bounds box;
 } item_range;
 
-// A range that has yet to be made into its node.
+// A range that has yet to be made into a node.
 typedef struct pending_node {
     item_range range;
-    int32_t node;
+    int32_t parent; // A draft's index times MESH_WIDTH, plus an element.
     int32_t depth;
 } pending_node;
 
-// Until the leaves are written, a leaf's ref holds the index of its first item.
+typedef struct draft_node {
+    mesh_node node;
+    int32_t firsts[MESH_WIDTH]; // The first item of each leaf.
+} draft_node;
+
 typedef struct mesh_builder {
     const cas_host *host;
-    box_entry *items; // A ref is a triangle's index.
-    mesh_node *nodes;
-    int32_t node_count;
-    int32_t node_capacity;
-    int32_t leaf_count;
+    box_entry *items;   // A ref is a triangle's index.
+    draft_node *drafts; // In the order in which they will lie.
+    int32_t draft_count;
+    int32_t draft_capacity;
+    uint32_t lines; // That the nodes and leaves so far will take.
 } mesh_builder;
 
 // Items whose doubled centres on an axis fall in a bin before `bin` go to the left.
@@ -163,40 +166,54 @@ static int32_t divide(box_entry *items, const pending_node *pending, item_range 
     return count;
 }
 
-static cas_status make_room(mesh_builder *builder, int32_t needed) {
-    if (needed > builder->node_capacity) {
-        mesh_node *nodes =
-            cas_grow(builder->host, builder->nodes, (size_t)builder->node_capacity, 2 * (size_t)needed, sizeof *nodes);
-        if (!nodes) {
-            return CAS_ERROR_MEMORY;
+// Returns null if there is no memory.
+static draft_node *add_draft(mesh_builder *builder) {
+    if (builder->draft_count == builder->draft_capacity) {
+        int32_t capacity = 2 * builder->draft_capacity + 1;
+        draft_node *drafts =
+            cas_grow(builder->host, builder->drafts, (size_t)builder->draft_capacity, (size_t)capacity, sizeof *drafts);
+        if (!drafts) {
+            return NULL;
         }
-        builder->nodes = nodes;
-        builder->node_capacity = 2 * needed;
+        builder->drafts = drafts;
+        builder->draft_capacity = capacity;
     }
-    return CAS_OK;
+    return &builder->drafts[builder->draft_count++];
+}
+
+// Returns the ref of the next node or leaf.
+static uint32_t take_lines(mesh_builder *builder, int32_t triangles) {
+    uint32_t ref = builder->lines * MESH_REF_SCALE + (uint32_t)triangles;
+    builder->lines += (uint32_t)((triangles > 0 ? sizeof(mesh_leaf) : sizeof(mesh_node)) / CACHE_LINE);
+    return ref;
 }
 
 static cas_status build_nodes(mesh_builder *builder, item_range all) {
     pending_node waiting[MESH_STACK_SIZE];
-    waiting[0] = (pending_node){all, builder->node_count++, 0};
+    waiting[0] = (pending_node){all, 0, 0};
     for (int32_t top = 1; top > 0;) {
         pending_node pending = waiting[--top];
+        draft_node *draft = add_draft(builder);
+        if (!draft) {
+            return CAS_ERROR_MEMORY;
+        }
+        // The root writes a zero into itself.
+        builder->drafts[pending.parent / MESH_WIDTH].node.children[pending.parent % MESH_WIDTH] =
+            take_lines(builder, 0);
         item_range parts[MESH_WIDTH];
         int32_t count = divide(builder->items, &pending, parts);
-        CAS_TRY(make_room(builder, builder->node_count));
-        mesh_node *node = &builder->nodes[pending.node];
         for (int32_t i = 0; i < MESH_WIDTH; i++) {
             bounds box = i < count ? parts[i].box : bounds_empty();
             for (int32_t axis = 0; axis < 3; axis++) {
-                node->planes[0][axis][i] = box.low[axis];
-                node->planes[1][axis][i] = box.high[axis];
+                draft->node.planes[0][axis][i] = box.low[axis];
+                draft->node.planes[1][axis][i] = box.high[axis];
             }
             if (i < count && parts[i].count <= MESH_WIDTH) {
-                node->children[i] = make_ref(parts[i].first, (uint32_t)parts[i].count);
-                builder->leaf_count++;
+                draft->node.children[i] = take_lines(builder, parts[i].count);
+                draft->firsts[i] = parts[i].first;
             } else if (i < count) {
-                node->children[i] = make_ref(builder->node_count, 0);
-                waiting[top++] = (pending_node){parts[i], builder->node_count++, pending.depth + 1};
+                waiting[top++] =
+                    (pending_node){parts[i], (builder->draft_count - 1) * MESH_WIDTH + i, pending.depth + 1};
             }
         }
     }
@@ -243,35 +260,31 @@ static void write_leaf(const triangle_source *source, const box_entry *items, in
 
 // Returns null if there is no memory.
 static cas_mesh *write_mesh(const mesh_builder *builder, const triangle_source *source) {
-    size_t size = sizeof(cas_mesh) + CACHE_LINE + (size_t)source->count * sizeof(int32_t);
-    uint64_t arrays =
-        (uint64_t)builder->node_count * sizeof(mesh_node) + (uint64_t)builder->leaf_count * sizeof(mesh_leaf);
-    cas_mesh *mesh = arrays <= SIZE_MAX - size ? cas_reserve(builder->host, size + (size_t)arrays, 1) : NULL;
+    uint64_t size =
+        sizeof(cas_mesh) + ((uint64_t)builder->lines + 1) * CACHE_LINE + (uint64_t)source->count * sizeof(uint32_t);
+    cas_mesh *mesh = size == (size_t)size ? cas_reserve(builder->host, (size_t)size, 1) : NULL;
     if (!mesh) {
         return NULL;
     }
-    mesh_node *nodes = align_to_line(mesh + 1);
-    mesh_leaf *leaves = (void *)(nodes + builder->node_count);
-    int32_t *places = (void *)(leaves + builder->leaf_count);
-    for (int32_t node = 0, leaf = 0; node < builder->node_count; node++) {
-        nodes[node] = builder->nodes[node];
-        for (uint32_t *child = nodes[node].children; child < nodes[node].children + MESH_WIDTH; child++) {
-            int32_t count = (int32_t)ref_tag(*child);
+    char *next = align_to_line(mesh + 1);
+    uint32_t *places = (void *)(next + (size_t)builder->lines * CACHE_LINE);
+    *mesh = (cas_mesh){
+        .host = *builder->host, .size = (size_t)size, .root = next, .places = places, .triangle_count = source->count};
+    for (const draft_node *draft = builder->drafts; draft < builder->drafts + builder->draft_count; draft++) {
+        memcpy(next, &draft->node, sizeof draft->node);
+        next += sizeof draft->node;
+        for (int32_t i = 0; i < MESH_WIDTH; i++) {
+            int32_t count = triangles_in(draft->node.children[i]);
+            const box_entry *items = builder->items + draft->firsts[i];
+            for (int32_t element = 0; element < count; element++) {
+                places[items[element].ref] = draft->node.children[i] - (uint32_t)(count - element);
+            }
             if (count > 0) {
-                write_leaf(source, builder->items + ref_index(*child), count, &leaves[leaf]);
-                for (int32_t element = 0; element < count; element++) {
-                    places[leaves[leaf].triangles[element]] = leaf * MESH_WIDTH + element;
-                }
-                *child = make_ref(leaf++, (uint32_t)count);
+                write_leaf(source, items, count, (void *)next);
+                next += sizeof(mesh_leaf);
             }
         }
     }
-    *mesh = (cas_mesh){.host = *builder->host,
-                       .size = size + (size_t)arrays,
-                       .nodes = nodes,
-                       .leaves = leaves,
-                       .places = places,
-                       .triangle_count = source->count};
     return mesh;
 }
 
@@ -283,7 +296,7 @@ cas_status cas_mesh_build(const cas_host *host, const triangle_source *source, c
     uint64_t checksum = make_items(source, builder.items);
     item_range all = range_of(builder.items, 0, source->count);
     cas_mesh *made = build_nodes(&builder, all) == CAS_OK ? write_mesh(&builder, source) : NULL;
-    cas_release(host, builder.nodes, (size_t)builder.node_capacity, sizeof *builder.nodes);
+    cas_release(host, builder.drafts, (size_t)builder.draft_capacity, sizeof *builder.drafts);
     cas_release(host, builder.items, (size_t)source->count, sizeof *builder.items);
     if (!made) {
         return CAS_ERROR_MEMORY;

@@ -4,12 +4,13 @@
 #include "world/entry_simd.h"
 
 // A vector from the world's frame, turned into the mesh's but not yet scaled.
-static inline cas_vec3 unrotate(const placed_mesh *placed, dvec3 vector) {
-    return d3_round(placed->is_moved ? vector : direction_in_solid(&placed->frame, vector));
+static inline cas_vec3 unrotate(const placed_mesh *placed, cas_vec3 vector) {
+    return placed->is_moved ? vector : d3_round(direction_in_solid(&placed->frame, d3_from(vector)));
 }
 
 static inline cas_vec3 unrotate_point(const placed_mesh *placed, cas_vec3 point) {
-    return unrotate(placed, d3_sub(d3_from(point), placed->frame.center));
+    return placed->is_moved ? v3_sub(point, placed->transform.position)
+                            : d3_round(point_in_solid(&placed->frame, d3_from(point)));
 }
 
 static inline cas_vec3 unscale(const placed_mesh *placed, cas_vec3 vector) {
@@ -34,7 +35,7 @@ static inline wide_box triangle_boxes(const mesh_leaf *leaf, int32_t first) {
 }
 
 static inline uint32_t filled_elements(uint32_t leaf_ref) {
-    return (1u << ref_tag(leaf_ref)) - 1u;
+    return (1u << triangles_in(leaf_ref)) - 1u;
 }
 
 // A box in the mesh's frame that holds what a box of the world has of the mesh.
@@ -73,8 +74,8 @@ bool CAS_KERNEL(cas_search_mesh_box)(const placed_mesh *placed, const bounds *bo
     for (int32_t count = 1; count > 0;) {
         uint32_t ref = waiting[--count];
         uint32_t elements = 0;
-        if (ref_tag(ref) == 0) {
-            const mesh_node *node = &placed->mesh->nodes[ref];
+        if (triangles_in(ref) == 0) {
+            const mesh_node *node = mesh_part(placed->mesh, ref);
             for (int32_t first = 0; first < MESH_WIDTH; first += VF_WIDTH) {
                 elements |= boxes_touch(child_boxes(node, first), area) << first;
             }
@@ -83,7 +84,7 @@ bool CAS_KERNEL(cas_search_mesh_box)(const placed_mesh *placed, const bounds *bo
             }
             continue;
         }
-        const mesh_leaf *leaf = &placed->mesh->leaves[ref_index(ref)];
+        const mesh_leaf *leaf = mesh_part(placed->mesh, ref);
         for (int32_t first = 0; first < MESH_WIDTH; first += VF_WIDTH) {
             elements |= boxes_touch(triangle_boxes(leaf, first), area) << first;
         }
@@ -120,8 +121,8 @@ static inline vf least_distances(const point_search *search, wide_box boxes) {
 
 static void measure_leaf(const placed_mesh *placed, cas_vec3 point, uint32_t ref, const float *least,
                          found_triangle *found) {
-    const mesh_leaf *leaf = &placed->mesh->leaves[ref_index(ref)];
-    for (int32_t element = 0; element < (int32_t)ref_tag(ref); element++) {
+    const mesh_leaf *leaf = mesh_part(placed->mesh, ref);
+    for (int32_t element = 0; element < triangles_in(ref); element++) {
         if (least[element] <= found->distance) {
             cas_vec3 corners[3];
             place_corners(placed, leaf, element, corners);
@@ -143,11 +144,11 @@ void CAS_KERNEL(cas_search_mesh_point)(const placed_mesh *placed, cas_vec3 point
         if (next.distance > found->distance) {
             continue;
         }
-        bool is_leaf = ref_tag(next.ref) > 0;
+        bool is_leaf = triangles_in(next.ref) > 0;
         float least[MESH_WIDTH];
         for (int32_t first = 0; first < MESH_WIDTH; first += VF_WIDTH) {
-            wide_box boxes = is_leaf ? triangle_boxes(&placed->mesh->leaves[ref_index(next.ref)], first)
-                                     : child_boxes(&placed->mesh->nodes[next.ref], first);
+            wide_box boxes = is_leaf ? triangle_boxes(mesh_part(placed->mesh, next.ref), first)
+                                     : child_boxes(mesh_part(placed->mesh, next.ref), first);
             vf_store(least + first, least_distances(&search, boxes));
         }
         if (is_leaf) {
@@ -156,7 +157,7 @@ void CAS_KERNEL(cas_search_mesh_point)(const placed_mesh *placed, cas_vec3 point
         }
         for (int32_t element = 0, siblings = count; element < MESH_WIDTH; element++) {
             if (least[element] <= found->distance) {
-                uint32_t child = placed->mesh->nodes[next.ref].children[element];
+                uint32_t child = ((const mesh_node *)mesh_part(placed->mesh, next.ref))->children[element];
                 wait_in_order(waiting, siblings, count++, (waiting_node){child, least[element]});
             }
         }
@@ -180,7 +181,7 @@ typedef struct local_ray {
 
 static inline void aim(const placed_mesh *placed, const cas_ray *ray, local_ray *local) {
     cas_vec3 from = unscale(placed, unrotate_point(placed, ray->origin));
-    cas_vec3 towards = unscale(placed, unrotate(placed, d3_from(ray->direction)));
+    cas_vec3 towards = unscale(placed, unrotate(placed, ray->direction));
     float reach = ray->radius + slack_for(placed, v3_magnitudes(ray->origin) + ray->radius);
     cas_vec3 widening = v3_abs(unscale(placed, (cas_vec3){reach, reach, reach}));
     cas_vec3 inverted = {1.0f / towards.x, 1.0f / towards.y, 1.0f / towards.z};
@@ -278,44 +279,52 @@ NEVER_INLINE void cast_at_triangles(const placed_mesh *placed, const cas_ray *ra
     }
 }
 
+// Returns a child, after asking for its memory.
+ALWAYS_INLINE uint32_t fetch_child(const cas_mesh *mesh, const mesh_node *node, int32_t element) {
+    uint32_t ref = node->children[element];
+    prefetch_bytes(mesh_part(mesh, ref), sizeof(mesh_leaf));
+    return ref;
+}
+
 // Returns the nearest of some children, and leaves the others waiting.
-ALWAYS_INLINE uint32_t choose_child(const mesh_node *node, uint32_t elements, const float *enters,
+ALWAYS_INLINE uint32_t choose_child(const cas_mesh *mesh, const mesh_node *node, uint32_t elements, const float *enters,
                                     waiting_node *waiting, int32_t *count) {
-    if (!(elements & (elements - 1))) {
-        return node->children[lowest_element(elements)];
+    int32_t element = lowest_element(elements);
+    waiting_node nearest = {fetch_child(mesh, node, element), enters[element]};
+    for (int32_t siblings = *count; elements &= elements - 1;) {
+        element = lowest_element(elements);
+        waiting_node other = {fetch_child(mesh, node, element), enters[element]};
+        bool is_nearer = other.distance < nearest.distance;
+        wait_in_order(waiting, siblings, (*count)++, is_nearer ? nearest : other);
+        nearest = is_nearer ? other : nearest;
     }
-    for (int32_t siblings = *count; elements; elements &= elements - 1) {
-        int32_t element = lowest_element(elements);
-        wait_in_order(waiting, siblings, (*count)++, (waiting_node){node->children[element], enters[element]});
-    }
-    return waiting[--*count].ref;
+    return nearest.ref;
 }
 
 // Depth first, and the nearest child first.
 void CAS_KERNEL(cas_search_mesh_ray)(const placed_mesh *placed, const cas_ray *ray, uint32_t flags,
                                      found_triangle *found) {
-    const mesh_node *nodes = placed->mesh->nodes;
-    const mesh_leaf *leaves = placed->mesh->leaves;
+    const cas_mesh *mesh = placed->mesh;
     local_ray local;
     aim(placed, ray, &local);
     waiting_node waiting[MESH_STACK_SIZE];
     int32_t count = 0;
     float limit = found->distance;
     for (uint32_t ref = 0;; ref = waiting[count].ref) {
-        while (ref_tag(ref) == 0) {
+        while (triangles_in(ref) == 0) {
             float enters[MESH_WIDTH];
-            uint32_t children = cull_children(&local, &nodes[ref], limit, enters);
+            uint32_t children = cull_children(&local, mesh_part(mesh, ref), limit, enters);
             if (!children) {
                 break;
             }
-            ref = choose_child(&nodes[ref], children, enters, waiting, &count);
+            ref = choose_child(mesh, mesh_part(mesh, ref), children, enters, waiting, &count);
         }
         uint32_t elements = 0;
-        for (int32_t first = 0; first < (int32_t)ref_tag(ref); first += VF_WIDTH) {
-            elements |= cull_triangles(&local, &leaves[ref_index(ref)], first, limit) << first;
+        for (int32_t first = 0; first < MESH_WIDTH && first < triangles_in(ref); first += VF_WIDTH) {
+            elements |= cull_triangles(&local, mesh_part(mesh, ref), first, limit) << first;
         }
         if (elements) {
-            cast_at_triangles(placed, ray, flags, &leaves[ref_index(ref)], elements & filled_elements(ref), found);
+            cast_at_triangles(placed, ray, flags, mesh_part(mesh, ref), elements & filled_elements(ref), found);
             limit = maxf(found->distance, 0.0f);
             count = (flags & CAST_ANY) && found->triangle != CAS_NO_TRIANGLE ? 0 : count;
         }

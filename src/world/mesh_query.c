@@ -21,6 +21,9 @@ cas_status cas_place_mesh(const cas_mesh *mesh, cas_transform transform, placed_
                             .frame = cas_solid_of(&frame),
                             .is_moved = !is_turned && scale.x == 1.0f && scale.y == 1.0f && scale.z == 1.0f,
                             .extent = bounds_empty()};
+    for (int32_t axis = 0; axis < 3; axis++) {
+        placed->edges[axis] = d3_scale(placed->frame.axes[axis], d3_from(scale).at[axis]);
+    }
     // Rounding keeps numbers in order, so no vertex lands outside the corners of the mesh's box.
     const bounds *own = &mesh->extent;
     for (uint32_t i = 0; i < 8; i++) {

@@ -68,11 +68,12 @@ static inline void keep_hit(ray_search *search, float distance, int32_t index, i
 
 static void test_other(ray_search *search, int32_t place) {
     box_entry entry = entry_in_place(&search->set->phase, place);
-    cas_ray ray = search->ray;
-    ray.max_distance = search->distance;
+    if (search->index != INT32_MAX) {
+        search->ray.max_distance = search->distance; // Spares a mesh the search beyond the hit so far.
+    }
     cas_hit hit;
     int32_t triangle;
-    if (cast_at_entry(search->set, &entry, &ray, search->filter.flags | (search->any ? CAST_ANY : 0u), &hit,
+    if (cast_at_entry(search->set, &entry, &search->ray, search->filter.flags | (search->any ? CAST_ANY : 0u), &hit,
                       &triangle) &&
         is_nearer(search, hit.distance, ref_index(entry.ref))) {
         *search->hit = hit;

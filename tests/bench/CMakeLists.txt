@@ -25,6 +25,7 @@ target_sources(bench PRIVATE embree.c)
 set_source_files_properties(embree.c PROPERTIES COMPILE_OPTIONS
                             "-march=native;-fopenmp-simd;-fno-math-errno;-fno-trapping-math;-ffp-contract=fast")
 cas_add_bench(rays.c ${EMBREE_LIBRARY})
+cas_add_bench(triangles.c)
 
 find_package(box2d REQUIRED)
 pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)

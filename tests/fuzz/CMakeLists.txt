@@ -1,6 +1,6 @@
 # The `fuzz` preset links each target with libFuzzer. Other builds only compile them, so that they cannot go stale.
 add_custom_target(fuzzers)
-add_library(fuzz_support STATIC game.c starts.c support.c)
+add_library(fuzz_support STATIC game.c meshes.c starts.c support.c)
 target_compile_definitions(fuzz_support PRIVATE FROZEN_FOLDER="${PROJECT_SOURCE_DIR}/tests/consumers/frozen")
 target_link_libraries(fuzz_support PUBLIC cas_test_support cas_warnings)
 

@@ -1,6 +1,9 @@
 // Any sequence of calls, with any values and with allocations that fail. A call that fails must change nothing, and
 // whatever state the calls reach must survive being saved and restored.
+#include "meshes.h"
 #include "starts.h"
+
+#include "world/steering.h"
 
 #include <string.h>
 
@@ -45,7 +48,7 @@ static cas_status change_world(game *play, byte_reader *input) {
     uint8_t call = draw_byte(input);
     cas_collider_id ids[] = {DRAW_ID(cas_collider_id, input), DRAW_ID(cas_collider_id, input)};
     cas_shape shapes[] = {draw_shape(input), draw_shape(input)};
-    switch (call % 7) {
+    switch (call % 9) {
     case 0:
         return cas_collider_add(play->world, NULL, shapes[0], NULL);
     case 1:
@@ -58,8 +61,10 @@ static cas_status change_world(game *play, byte_reader *input) {
         return cas_world_move_colliders(play->world, ids, shapes, NULL, COUNT_OF(shapes));
     case 5:
         return cas_world_mark_changed(play->world, shapes[0].a, shapes[0].b);
-    default:
+    case 6:
         return cas_world_shift(play->world, shapes[0].a);
+    default:
+        return change_mesh(play->world, ids[0], input);
     }
 }
 
@@ -148,6 +153,7 @@ static void query(game *play, byte_reader *input) {
     (void)cas_world_find_overlaps(play->world, &shape, NULL, ids, BATCH, &count);
     (void)cas_world_find_nearest(play->world, shape.a, ray.max_distance, NULL, neighbors, BATCH, &count);
     (void)cas_world_find_pairs(play->world, CAS_ALL_BITS, pairs, BATCH, &count);
+    try_new_mesh(cas_world_host(play->world), input);
 }
 
 // Any size from the smallest to the largest, or a vehicle's with a field or two out of the ordinary.

@@ -1,5 +1,6 @@
 #include "game.h"
 
+#include "meshes.h"
 #include "snapshots/busy_level.h"
 
 #include <string.h>
@@ -41,7 +42,7 @@ void game_save(const game *play, int part, snapshot *saved) {
 cas_status game_restore(game *play, int part, const uint8_t *bytes, size_t size) {
     cas_error error;
     if (part == GAME_WORLD) {
-        return cas_world_restore(play->world, bytes, size, &error);
+        return cas_world_restore_with_meshes(play->world, bytes, size, game_meshes(), GAME_MESHES, &error);
     }
     if (part == GAME_TRACK) {
         return cas_track_restore(play->track, bytes, size, &error);

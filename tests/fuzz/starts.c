@@ -1,5 +1,6 @@
 #include "starts.h"
 
+#include "meshes.h"
 #include "roam/crowd/crowd.h"
 #include "snapshots/busy_level.h"
 
@@ -22,6 +23,10 @@ static void populate(game *play) {
     cas_collider_id ids[COUNT_OF(shapes)];
     REQUIRE_OK(cas_world_add_colliders(play->world, NULL, shapes, COUNT_OF(shapes), ids));
     REQUIRE_OK(cas_collider_move(play->world, ids[2], shapes[2], (cas_vec3){1, 0, 0}));
+    for (int32_t i = 0; i < GAME_MESHES; i++) {
+        cas_transform transform = cas_transform_at((cas_vec3){12, 0, 5 * (float)i - 14});
+        REQUIRE_OK(cas_collider_add_mesh(play->world, NULL, game_meshes()[i], transform, NULL));
+    }
 
     const cas_vec3 route[] = {{0, 0, 10}, {8, 0, 10}, {8, 0, 0}};
     cas_runner_id runner;

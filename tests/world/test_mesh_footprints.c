@@ -1,5 +1,5 @@
 // The footprints of meshes.
-#include "world/meshes.h"
+#include "world/sheets.h"
 
 #include "world/steering.h"
 
@@ -82,9 +82,56 @@ TEST(footprints_hold_a_slice_s_outline_fill_it_and_do_not_stick_out) {
     assert_at_least(in_band, 10000);
 }
 
+// It is 20 m long and 3 m high, in about 11,000 triangles, and has a door 1.5 m wide with a lintel.
+TEST(a_fine_wall_has_few_footprints_and_keeps_its_door) {
+    const cas_vec3 along = {0.6f, 0, 0.8f};
+    add_sheet(vec(0, 0, 0), v3_scale(along, 9), vec(0, 3, 0), 0.1f);
+    add_sheet(v3_step(vec(0, 2, 0), along, 9), v3_scale(along, 1.5f), vec(0, 1, 0), 0.1f);
+    add_sheet(v3_scale(along, 10.5f), v3_scale(along, 9.5f), vec(0, 3, 0), 0.1f);
+    assert_in_range(cut(finish_mesh(), 0, 0.3f, 1.8f), 2, 4);
+    for (int32_t i = 0; i <= 2000; i++) {
+        float at = 0.01f * (float)i;
+        float expected = maxf(0.75f - fabsf(at - 9.75f), 0);
+        assert_near(distance_to_footprints(axes_ground(0, v3_scale(along, at))), expected, TOLERANCE);
+    }
+}
+
+// However small the query, and whether the polygon stands or leans.
+TEST(no_place_inside_a_polygon_is_far_from_a_footprint_and_none_outside_is_in_one) {
+    const vec2 outline[] = {{0, 0}, {30, 2}, {8, 6}, {26, 25}, {3, 12}, {-9, 28}, {-4, 9}};
+    cas_mesh *mesh = make_polygon(0, outline, COUNT_OF(outline));
+    cas_world *world = make_world(NULL, 0);
+    cas_collider_id id = place(world, mesh, cas_transform_at(vec(0, 0, 0)));
+    uint64_t random = 2;
+    int32_t inside = 0;
+    for (int32_t trial = 0; trial < 6000; trial++) {
+        cas_transform transform = {
+            {0, -10, 0}, {0.1f * (float)(trial % 3), 0.4f, 0, 1}, {1, 10, trial % 2 ? 1.0f : -1.0f}};
+        assert_ok(cas_collider_move_mesh(world, id, transform, vec(0, 0, 0)));
+        vec2 point = {random_between(&random, -25, 25), random_between(&random, -25, 25)};
+        found.count = 0;
+        ground_rectangle near = square_round(point, 0.125f);
+        cas_world_visit_footprints(world, &(footprint_query){near.low, near.high, 0, 2, 1}, append, NULL);
+        int32_t touching[2];
+        for (int32_t i = 0; i < 2; i++) {
+            cas_shape pole = cas_shape_capsule(axes_point(0, point, 0), axes_point(0, point, 2), 0.02f * (float)i);
+            assert_ok(cas_world_find_overlaps(world, &pole, NULL, NULL, 0, &touching[i]));
+        }
+        assert_true(!touching[0] || distance_to_footprints(point) <= 0.125f);
+        assert_true(touching[1] || distance_to_footprints(point) > 0);
+        inside += touching[0];
+    }
+    assert_at_least(inside, 300);
+    cas_world_destroy(world);
+    cas_mesh_destroy(mesh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_upright_triangle_is_one_segment_and_a_floor_is_nothing),
-        cmocka_unit_test(footprints_hold_a_slice_s_outline_fill_it_and_do_not_stick_out)};
+        cmocka_unit_test(footprints_hold_a_slice_s_outline_fill_it_and_do_not_stick_out),
+        cmocka_unit_test(a_fine_wall_has_few_footprints_and_keeps_its_door),
+        cmocka_unit_test(no_place_inside_a_polygon_is_far_from_a_footprint_and_none_outside_is_in_one),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
