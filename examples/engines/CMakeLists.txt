@@ -9,6 +9,9 @@ option(CAS_SHARED "C# loads the shared library" ON)
 add_subdirectory(../.. libcas)
 
 find_package(box2d REQUIRED)
+if(NOT box2d_VERSION MATCHES "^2\\.4(\\.|$)")
+    message(FATAL_ERROR "The Box2D example is for Box2D 2.4, whose API is not that of version ${box2d_VERSION}")
+endif()
 add_executable(box2d_yard box2d/yard.cpp)
 target_link_libraries(box2d_yard PRIVATE cas::cas box2d::box2d)
 

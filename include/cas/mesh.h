@@ -52,7 +52,7 @@ typedef struct cas_heightfield_def {
     float row_spacing;    /**< Above 0. Default: 1. */
 } cas_heightfield_def;
 
-/** How to make an upright solid from an outline, as a 2D game has. It may be concave, but must not cross itself. */
+/** How to make an upright solid from an outline, as a 2D game has. It may be concave, but must not meet itself. */
 typedef struct cas_polygon_def {
     uint32_t size;         /**< Set by cas_polygon_def_init(). */
     int32_t axes;          /**< A ::cas_axes, which says which way is up. Default: ::CAS_AXES_Y_UP_RIGHT_HANDED. */
@@ -95,7 +95,7 @@ CAS_API cas_status cas_mesh_create(const cas_mesh_def *def, cas_mesh **mesh, cas
 /** Makes a mesh from a heightfield. The error names a height that is not finite. */
 CAS_API cas_status cas_mesh_create_heightfield(const cas_heightfield_def *def, cas_mesh **mesh, cas_error *error);
 
-/** Makes a mesh from a polygon. The error names a point that is not finite, or an edge that crosses another. */
+/** Makes a mesh from a polygon. The error names a point that is not finite, or an edge that meets another. */
 CAS_API cas_status cas_mesh_create_polygon(const cas_polygon_def *def, cas_mesh **mesh, cas_error *error);
 
 /** Frees a mesh, after every collider that uses it is gone. Null is allowed. */

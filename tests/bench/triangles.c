@@ -73,7 +73,7 @@ static void add_box(village *level, cas_vec3 center, cas_vec3 along, cas_vec3 ha
 static void add_house(village *level, cas_vec3 base, float heading) {
     cas_vec3 along = {cosf(heading), 0.0f, sinf(heading)};
     cas_vec3 across = {-along.z, 0.0f, along.x};
-    for (int32_t storey = 0; storey < STOREYS; storey++, base.y += STOREY_HEIGHT) {
+    for (int32_t storey = 0; storey < STOREYS; storey++) {
         add_box(level, base, along, (cas_vec3){5.0f, 0.1f, 4.0f});
         cas_vec3 middle = {base.x, base.y + 0.5f * STOREY_HEIGHT, base.z};
         add_box(level, v3_step(middle, across, 4.0f), along, (cas_vec3){5.0f, 0.5f * STOREY_HEIGHT, 0.1f});
@@ -83,6 +83,7 @@ static void add_house(village *level, cas_vec3 base, float heading) {
             tread.y += 0.4f * (float)step;
             add_box(level, tread, along, (cas_vec3){0.25f, 0.2f, 0.6f});
         }
+        base.y += STOREY_HEIGHT;
     }
 }
 

@@ -20,7 +20,8 @@ static void append(void *context, const footprint *footprints, int32_t count) {
 // Puts the footprints of a mesh in `found`, and frees the mesh.
 static int32_t cut(cas_mesh *mesh, int32_t axes, float bottom, float top) {
     cas_world *world = make_world(NULL, axes);
-    place(world, mesh, cas_transform_at(vec(0, 0, 0)));
+    cas_collider_def def = collider_def(1, 0, axes_point(axes, (vec2){3, 4}, 5));
+    assert_ok(cas_collider_add_mesh(world, &def, mesh, cas_transform_at(vec(0, 0, 0)), NULL));
     found.count = 0;
     cas_world_visit_footprints(world, &(footprint_query){{-99, -99}, {99, 99}, bottom, top, 1}, append, NULL);
     cas_world_destroy(world);
@@ -47,6 +48,7 @@ TEST(an_upright_triangle_is_one_segment_and_a_floor_is_nothing) {
     assert_int_equal(cut(make_mesh(NULL, wall, 1), 0, 2, 3), 1);
     assert_near(v2_distance(found.items[0].center, (vec2){2, 1.5f}), 0, TOLERANCE);
     assert_near(v2_distance(found.items[0].half, (vec2){2.5f, 0}), 0, TOLERANCE);
+    assert_near(v2_distance(found.items[0].velocity, (vec2){3, 4}), 0, 0);
 
     const cas_vec3 floor[] = {{0, 1, 0}, {6, 1, 8}, {6, 1, 0}};
     assert_int_equal(cut(make_mesh(NULL, floor, 1), 0, 1, 3), 0);

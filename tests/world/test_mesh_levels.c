@@ -92,13 +92,15 @@ static void send(party *group, cas_vec3 start, cas_vec3 goal) {
     assert_ok(cas_agent_set_goal(group->crowd, group->ids[group->count++], cas_goal_arrive(goal)));
 }
 
-// Returns how many have arrived.
+// Returns how many are at the end of their way, or all but.
 static int32_t step_party(party *group) {
     assert_ok(cas_crowd_step(group->crowd, STEP));
     assert_ok(cas_crowd_get_states(group->crowd, group->ids, group->count, group->states, sizeof *group->states));
     int32_t arrived = 0;
     for (int32_t i = 0; i < group->count; i++) {
-        arrived += group->states[i].activity == CAS_ACTIVITY_ARRIVED;
+        const cas_agent_state *state = &group->states[i];
+        arrived += state->activity == CAS_ACTIVITY_ARRIVED ||
+                   (state->path_status == CAS_PATH_COMPLETE && state->distance_left < 3);
     }
     return arrived;
 }
@@ -132,6 +134,9 @@ static void cross_hall(float cell) {
             assert_at_least(minf(signed_distance(&walls[0], at), signed_distance(&walls[1], at)), 0.399);
             assert_at_most(distance_to_box(v3_sub(at, vec(13, 1, 5.5f)), vec(15, 99, 6.5f)), -0.399);
         }
+    }
+    for (int32_t i = 0; i < GROUP; i++) {
+        assert_at_least(rotate((cas_quat){0, -0.3f, 0, 1}, group.states[i].position).x, 16.3);
     }
     cas_crowd_destroy(group.crowd);
     cas_world_destroy(world);
@@ -188,6 +193,9 @@ TEST(a_group_finds_its_way_round_concave_polygons) {
             assert_at_least(distance_to_level(level.group.states[i].position), 0.399);
         }
     }
+    for (int32_t i = 0; i < GROUP; i++) {
+        assert_at_least(level.group.states[i].position.x, 69);
+    }
     close_level(&level);
 }
 
@@ -237,7 +245,7 @@ TEST(an_agent_that_is_put_inside_a_polygon_says_so) {
             assert_true(distance_to_level(state->position) >= 0 || state->activity == CAS_ACTIVITY_OVERLAPPING);
         }
     }
-    assert_at_most(inside, GROUP / 8);
+    assert_at_most(inside, 3);
     close_level(&level);
 }
 

@@ -1,4 +1,4 @@
-// Three runners race past barriers that only Bullet knows of.
+// Three runners race past barriers that are a mesh in Bullet.
 #include "level.h"
 
 constexpr float STEP = 1.0f / 60;
@@ -17,7 +17,7 @@ static void build_level(btTriangleMesh &mesh, float lane_width) {
     }
 }
 
-int main() {
+int main(int argc, char **argv) {
     cas_track_def track_def;
     check(cas_track_def_init(&track_def, sizeof track_def));
     track_def.lane_count = LANES;
@@ -25,7 +25,7 @@ int main() {
 
     btTriangleMesh mesh;
     build_level(mesh, track_def.lane_width);
-    Level level(mesh);
+    Level level(mesh, read_sensing(argc, argv));
     cas_track *track = nullptr;
     check(cas_track_create(level.world(), &track_def, &track, nullptr));
 

@@ -1,7 +1,15 @@
 #include "level.h"
 
+#include <BulletCollision/NarrowPhaseCollision/btRaycastCallback.h>
+
+#include <cmath>
+#include <cstring>
+#include <set>
+
 // Bullet's default of 4 cm rounds a cylinder's rims off, and libcas wants all of the cylinder swept.
 constexpr float SHAPE_MARGIN = 0.002f;
+
+constexpr float SKY_HEIGHT = 100; // Above all of the level.
 
 static btVector3 to_bullet(cas_vec3 v) {
     return {v.x, v.y, v.z};
@@ -34,10 +42,19 @@ void add_block(btTriangleMesh &mesh, const btVector3 &low, const btVector3 &high
     }
 }
 
-Level::Level(btTriangleMesh &mesh) : mesh_shape(&mesh, true) {
+Sensing read_sensing(int argc, char **argv) {
+    return argc > 1 && std::strcmp(argv[1], "--callback") == 0 ? Sensing::Callback : Sensing::Mesh;
+}
+
+Level::Level(btTriangleMesh &mesh, Sensing sensing) : mesh_shape(&mesh, true) {
     mesh_object.setCollisionShape(&mesh_shape);
     collisions.addCollisionObject(&mesh_object);
 
+    if (sensing == Sensing::Mesh) {
+        check(cas_world_create(nullptr, &steering_world, nullptr));
+        hand_over(mesh);
+        return;
+    }
     cas_world_def def;
     check(cas_world_def_init(&def, sizeof def));
     def.cast_context = this;
@@ -52,6 +69,23 @@ Level::Level(btTriangleMesh &mesh) : mesh_shape(&mesh, true) {
 
 Level::~Level() {
     cas_world_destroy(steering_world);
+    cas_mesh_destroy(steering_mesh);
+}
+
+// libcas reads Bullet's own arrays, whatever their strides.
+void Level::hand_over(const btTriangleMesh &mesh) {
+    const btIndexedMesh &arrays = mesh.getIndexedMeshArray()[0];
+    cas_mesh_def def;
+    check(cas_mesh_def_init(&def, sizeof def));
+    def.vertices = arrays.m_vertexBase;
+    def.vertex_count = arrays.m_numVertices;
+    def.vertex_stride = static_cast<uint32_t>(arrays.m_vertexStride);
+    def.indices = arrays.m_triangleIndexBase;
+    def.triangle_count = arrays.m_numTriangles;
+    def.triangle_stride = static_cast<uint32_t>(arrays.m_triangleIndexStride);
+    def.index_size = arrays.m_indexType == PHY_SHORT ? 2 : 4;
+    check(cas_mesh_create(&def, &steering_mesh, nullptr));
+    check(cas_collider_add_mesh(steering_world, nullptr, steering_mesh, cas_transform_at({0, 0, 0}), nullptr));
 }
 
 cas_cast_reply Level::cast_ray(const cas_cast_request &request) {
@@ -101,6 +135,22 @@ struct DeepestContact : btCollisionWorld::ContactResultCallback {
 };
 } // namespace
 
+// A point is inside if a ray from it to the sky leaves more blocks than it enters.
+bool Level::encloses(const btVector3 &point) {
+    const btVector3 sky = point + btVector3(0, SKY_HEIGHT, 0);
+    btCollisionWorld::AllHitsRayResultCallback hits(point, sky);
+    hits.m_flags = btTriangleRaycastCallback::kF_KeepUnflippedNormal;
+    collisions.rayTest(point, sky, hits);
+    // By height in millimetres, since a ray through an edge hits both of its triangles.
+    std::set<long> leaves;
+    std::set<long> enters;
+    for (int i = 0; i < hits.m_hitPointWorld.size(); i++) {
+        (hits.m_hitNormalWorld[i].y() > 0 ? leaves : enters).insert(std::lround(1000 * hits.m_hitPointWorld[i].y()));
+    }
+    return leaves.size() > enters.size();
+}
+
+// Bullet finds contacts with triangles only, and so none for a body that is wholly inside a block.
 cas_cast_reply Level::overlap(btConvexShape &shape, const btVector3 &center) {
     btCollisionObject probe;
     probe.setCollisionShape(&shape);
@@ -108,7 +158,7 @@ cas_cast_reply Level::overlap(btConvexShape &shape, const btVector3 &center) {
     DeepestContact contact;
     contact.probe = &probe;
     collisions.contactTest(&probe, contact);
-    return {contact.depth > 0 ? CAS_HIT_INSIDE : CAS_HIT_NONE, 0, to_cas(contact.way_out), {}};
+    return {contact.depth > 0 || encloses(center) ? CAS_HIT_INSIDE : CAS_HIT_NONE, 0, to_cas(contact.way_out), {}};
 }
 
 bool Level::touches(cas_vec3 feet, float radius, float step_height, float height) {

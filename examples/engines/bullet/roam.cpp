@@ -1,5 +1,5 @@
-// Four agents find their way out of a dead end, and up a ramp to a terrace without rails. All that they know of the
-// level comes from Bullet's sweeps and rays.
+// Four agents find their way out of a dead end, and up a ramp to a terrace without rails. The level is a mesh in
+// Bullet. With --callback, all that they know of it comes from Bullet's sweeps and rays.
 #include "level.h"
 
 #include <cmath>
@@ -17,10 +17,21 @@ static void build_level(btTriangleMesh &mesh) {
     add_block(mesh, {-6, 0, 20}, {6, TERRACE_HEIGHT, 28});
 }
 
-int main() {
+// Whether an agent that is put in the middle of the terrace's block, clear of all its faces, finds that out.
+static bool notices_burial(cas_crowd *crowd) {
+    cas_agent_id id;
+    cas_agent_state state;
+    check(cas_agent_add(crowd, nullptr, {{0, 0, 24}, {0, 0, 1}}, &id, nullptr));
+    check(cas_crowd_step(crowd, STEP));
+    check(cas_crowd_get_states(crowd, &id, 1, &state, sizeof state));
+    return state.activity == CAS_ACTIVITY_OVERLAPPING;
+}
+
+int main(int argc, char **argv) {
     btTriangleMesh mesh;
     build_level(mesh);
-    Level level(mesh);
+    const Sensing sensing = read_sensing(argc, argv);
+    Level level(mesh, sensing);
     cas_crowd *crowd = nullptr;
     check(cas_crowd_create(level.world(), nullptr, &crowd, nullptr));
 
@@ -54,6 +65,7 @@ int main() {
     }
     std::printf("Bullet: %d of %d agents were on the terrace after %.1f s, with %d contacts with the level\n", arrived,
                 AGENTS, static_cast<float>(frame) * STEP, contacts);
+    const bool notices = sensing == Sensing::Mesh || notices_burial(crowd); // To libcas, triangles have no inside.
     cas_crowd_destroy(crowd);
-    return arrived == AGENTS && detours > 0 && contacts == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return arrived == AGENTS && detours > 0 && contacts == 0 && notices ? EXIT_SUCCESS : EXIT_FAILURE;
 }
