@@ -1,7 +1,7 @@
 # The replay writer. It needs nothing but libcas. Include it as "replay/replay.h".
 
-set(modules palette.js recording.js moment.js camera.js height_map.js storeys.js level.js pen.js picture.js)
-list(APPEND modules panel.js timeline.js pointer.js player.js)
+set(modules palette.js recording.js moment.js camera.js height_map.js storeys.js level.js pen.js features.js)
+list(APPEND modules picture.js panel.js timeline.js pointer.js player.js)
 list(JOIN modules "," module_names)
 list(TRANSFORM modules PREPEND viewer/)
 add_custom_command(

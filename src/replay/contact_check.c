@@ -4,7 +4,6 @@
 #include "replay/vec3.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 // A body in a strip of ground that is as wide as the widest body.
@@ -46,7 +45,9 @@ static replay_body read_agent(const cas_crowd *crowd, cas_agent_id id) {
     cas_agent_get_def(crowd, id, &def, sizeof def);
     float speed = copysignf(sqrtf(dot(state.velocity, state.velocity)), dot(state.velocity, state.forward));
     float grade = def.flags & CAS_AGENT_FOLLOW_GROUND ? tanf(def.max_slope) : 0;
-    return (replay_body){COMMON_FIELDS(state, def), .grade = grade, .speed = speed, .steering = state.steering};
+    return (replay_body){COMMON_FIELDS(state, def), .grade = grade,
+                         .is_on_link = state.link_phase == CAS_LINK_PHASE_CROSSING, .speed = speed,
+                         .steering = state.steering};
 }
 
 static replay_body read_runner(const cas_track *track, cas_runner_id id) {
@@ -117,7 +118,7 @@ cas_status replay_contact_check_update(replay_contact_check *check) {
         replay_body *body = &check->bodies[i];
         *body = check->crowd ? read_agent(check->crowd, ((const cas_agent_id *)check->ids)[i])
                              : read_runner(check->track, ((const cas_runner_id *)check->ids)[i]);
-        status = status == CAS_OK ? replay_find_collider_contact(check, body) : status;
+        status = status == CAS_OK && !body->is_on_link ? replay_find_collider_contact(check, body) : status;
         widest = fmaxf(widest, 2 * body->radius);
     }
     if (check->count > 1) {

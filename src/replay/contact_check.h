@@ -6,6 +6,8 @@
 
 #include <cas/cas.h>
 
+#include <stdbool.h>
+
 #define SOLID_SHARE 0.99f // Of a body's radius and height. Grazing the rest is no contact.
 
 // An agent or a runner: an upright cylinder, whose underside starts at the step height and rises outwards.
@@ -23,6 +25,7 @@ typedef struct replay_body {
     float height;
     float grade; // How steeply the underside rises: that of the steepest ground that it follows, or else 0.
     uint32_t collider_mask;
+    bool is_on_link; // Its way may lead through colliders, as a ladder's does through the floor above.
     int32_t activity;
     int32_t cause;
     int32_t touches;                 // The cas_cause that it overlaps by more than 1% of its radius, or CAS_CAUSE_NONE.

@@ -1,4 +1,4 @@
-// Records what is taken once, at the first frame: the triangles of meshes that stand still.
+// Records what is taken once, at the first frame: the triangles of meshes that stand still, links and areas.
 #include "replay/recording.h"
 #include "replay/vec3.h"
 
@@ -66,6 +66,43 @@ static cas_status put_mesh(const cas_replay *replay, cas_collider_id id, const c
     return CAS_OK;
 }
 
+static void put_links(const cas_replay *replay, replay_tape *tape) {
+    const cas_world *world = replay->contact_check.world;
+    int32_t count = 0;
+    cas_world_list_links(world, NULL, 0, &count);
+    cas_link_id *ids = calloc((size_t)count + 1, sizeof *ids);
+    tape->failed |= !ids || cas_world_list_links(world, ids, count, &count) != CAS_OK;
+    for (int32_t i = 0; ids && i < count; i++) {
+        cas_link_def def = {0};
+        cas_link_get_def(world, ids[i], &def, sizeof def);
+        replay_put_spot(tape, replay_plan_spot(replay->plan, def.start));
+        replay_put_spot(tape, replay_plan_spot(replay->plan, def.end));
+        replay_put(tape, def.kind);
+        replay_put(tape, (def.flags & CAS_LINK_ONE_WAY) != 0);
+    }
+    free(ids);
+}
+
+static void put_areas(const cas_replay *replay, replay_tape *tape) {
+    const cas_world *world = replay->contact_check.world;
+    int32_t count = 0;
+    cas_world_list_areas(world, NULL, 0, &count);
+    cas_area_id *ids = calloc((size_t)count + 1, sizeof *ids);
+    tape->failed |= !ids || cas_world_list_areas(world, ids, count, &count) != CAS_OK;
+    for (int32_t i = 0; ids && i < count; i++) {
+        cas_area_def def = {0};
+        cas_area_get_def(world, ids[i], &def, sizeof def);
+        plan_outline outline = replay_plan_outline(replay->plan, &def.shape);
+        plan_span heights = replay_plan_heights(replay->plan, &def.shape);
+        replay_put_outline(tape, &outline);
+        replay_put(tape, heights.low);
+        replay_put(tape, heights.high);
+        replay_put(tape, REPLAY_MILLI * (double)def.cost);
+        replay_put(tape, REPLAY_MILLI * (double)def.speed_scale);
+    }
+    free(ids);
+}
+
 cas_status replay_record_level(cas_replay *replay) {
     replay_scenery *scenery = &replay->scenery;
     cas_shape region = region_that_fits(replay);
@@ -75,5 +112,7 @@ cas_status replay_record_level(cas_replay *replay) {
             status = put_mesh(replay, scenery->ids[i], &region, &scenery->meshes);
         }
     }
-    return scenery->meshes.failed ? CAS_ERROR_MEMORY : status;
+    put_links(replay, &scenery->links);
+    put_areas(replay, &scenery->areas);
+    return scenery->meshes.failed || scenery->links.failed || scenery->areas.failed ? CAS_ERROR_MEMORY : status;
 }

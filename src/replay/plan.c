@@ -1,5 +1,7 @@
 #include "replay/plan.h"
 
+#include "replay/vec3.h"
+
 #include <math.h>
 
 #define ANGLE_UNITS 1e4 // In a radian.
@@ -79,6 +81,20 @@ plan_outline replay_plan_outline(replay_plan plan, const cas_shape *shape) {
     }
 }
 
+plan_span replay_plan_heights(replay_plan plan, const cas_shape *shape) {
+    cas_vec3 up = replay_plan_up(plan);
+    float first = dot(shape->a, up);
+    float second = shape->kind == CAS_SHAPE_AABB || shape->kind == CAS_SHAPE_CAPSULE ? dot(shape->b, up) : first;
+    float reach = shape->kind == CAS_SHAPE_AABB ? 0 : shape->radius;
+    if (shape->kind == CAS_SHAPE_BOX) {
+        cas_vec3 axes[3];
+        box_axes(shape->rotation, axes);
+        reach = dot(shape->b, (cas_vec3){fabsf(dot(axes[0], up)), fabsf(dot(axes[1], up)), fabsf(dot(axes[2], up))});
+    }
+    return (plan_span){plan.scale * (double)(fminf(first, second) - reach),
+                       plan.scale * (double)(fmaxf(first, second) + reach)};
+}
+
 void replay_put_point(replay_tape *tape, plan_point point) {
     replay_put(tape, point.x);
     replay_put(tape, point.y);
@@ -87,6 +103,13 @@ void replay_put_point(replay_tape *tape, plan_point point) {
 void replay_put_spot(replay_tape *tape, plan_spot spot) {
     replay_put_point(tape, (plan_point){spot.x, spot.y});
     replay_put(tape, spot.z);
+}
+
+void replay_put_outline(replay_tape *tape, const plan_outline *outline) {
+    replay_put_point(tape, outline->center);
+    replay_put_point(tape, outline->half);
+    replay_put_angle(tape, outline->angle);
+    replay_put(tape, outline->radius);
 }
 
 void replay_put_angle(replay_tape *tape, double angle) {

@@ -23,6 +23,11 @@ typedef struct plan_spot {
     double z;
 } plan_spot;
 
+typedef struct plan_span {
+    double low;
+    double high;
+} plan_span;
+
 // A box with rounded corners, which is the outline of any upright shape. All zeros is nothing.
 typedef struct plan_outline {
     bool exists;
@@ -44,9 +49,14 @@ double replay_plan_angle(replay_plan plan, cas_vec3 direction);
 // A tilted box gets a rectangle that contains its outline.
 plan_outline replay_plan_outline(replay_plan plan, const cas_shape *shape);
 
+// The heights of a shape's bottom and top.
+plan_span replay_plan_heights(replay_plan plan, const cas_shape *shape);
+
 void replay_put_point(replay_tape *tape, plan_point point);
 
 void replay_put_spot(replay_tape *tape, plan_spot spot);
+
+void replay_put_outline(replay_tape *tape, const plan_outline *outline);
 
 // In ten-thousandths of a radian.
 void replay_put_angle(replay_tape *tape, double angle);

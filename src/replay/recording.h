@@ -34,6 +34,8 @@ typedef struct replay_scenery {
     size_t id_capacity;
     replay_tape first;
     replay_tape meshes;
+    replay_tape links;
+    replay_tape areas;
 } replay_scenery;
 
 struct cas_replay {
@@ -79,7 +81,7 @@ cas_status replay_record_drawings(cas_replay *replay);
 // Puts the colliders that differ from those of the first frame.
 cas_status replay_put_scenery(cas_replay *replay, replay_tape *tape);
 
-// Records the meshes among the colliders that the scenery lists.
+// Records the meshes among the colliders that the scenery lists, and the links and areas.
 cas_status replay_record_level(cas_replay *replay);
 
 // Puts the finish line and the centre line of the part of the track that was used.

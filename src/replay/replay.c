@@ -85,6 +85,8 @@ void cas_replay_destroy(cas_replay *replay) {
     free(replay->scenery.ids);
     free(replay->scenery.first.letters);
     free(replay->scenery.meshes.letters);
+    free(replay->scenery.links.letters);
+    free(replay->scenery.areas.letters);
     free(replay->characters);
     free(replay->characters_by_index);
     free(replay->labels);

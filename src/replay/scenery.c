@@ -22,10 +22,7 @@ static void put_outline(replay_tape *tape, size_t index, const plan_outline *out
     replay_put(tape, (double)index);
     replay_put(tape, outline->exists);
     if (outline->exists) {
-        replay_put_point(tape, outline->center);
-        replay_put_point(tape, outline->half);
-        replay_put_angle(tape, outline->angle);
-        replay_put(tape, outline->radius);
+        replay_put_outline(tape, outline);
     }
 }
 

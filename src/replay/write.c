@@ -72,6 +72,10 @@ static void write_page(const cas_replay *replay, const replay_tape *track, FILE 
     write_tape(&replay->scenery.first, stream);
     fputs(",\n\"meshes\":", stream);
     write_tape(&replay->scenery.meshes, stream);
+    fputs(",\n\"links\":", stream);
+    write_tape(&replay->scenery.links, stream);
+    fputs(",\n\"areas\":", stream);
+    write_tape(&replay->scenery.areas, stream);
     fprintf(stream, ",\n\"marksArrivals\":%s", replay->marks_arrivals ? "true" : "false");
     fputs(",\n\"contacts\":", stream);
     write_tape(&replay->contacts, stream);

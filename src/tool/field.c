@@ -161,17 +161,30 @@ bool field_number(const json_field *object, const char *key, field_range range, 
     return !field.value || read_number(&field, range, value);
 }
 
-bool field_integer(const json_field *object, const char *key, int32_t low, int32_t high, int32_t *value) {
+static bool read_whole(const json_field *object, const char *key, field_range range, double *number) {
     json_field field = field_member(object, key);
+    return field_number(object, key, range, number) &&
+           (*number == floor(*number) || FIELD_REFUSE(&field, "must be a whole number, not %.10g", *number));
+}
+
+bool field_integer(const json_field *object, const char *key, int32_t low, int32_t high, int32_t *value) {
     double number = *value;
-    if (!field_number(object, key, (field_range){low, high}, &number)) {
-        return false;
-    }
-    if (number != floor(number)) {
-        return FIELD_REFUSE(&field, "must be a whole number, not %.10g", number);
-    }
+    bool ok = read_whole(object, key, (field_range){low, high}, &number);
     *value = (int32_t)number;
-    return true;
+    return ok;
+}
+
+bool field_bits(const json_field *object, const char *key, uint32_t *value) {
+    double number = *value;
+    bool ok = read_whole(object, key, (field_range){0, UINT32_MAX}, &number);
+    *value = (uint32_t)number;
+    return ok;
+}
+
+bool field_boolean(const json_field *object, const char *key, bool *value) {
+    json_field field = field_member(object, key);
+    *value = field.value ? json_is_true(field.value) : *value;
+    return !field.value || json_is_boolean(field.value) || refuse_type(&field, "true or false");
 }
 
 bool field_choice(const json_field *object, const char *key, const char *const *words, int32_t count, int32_t *value) {

@@ -42,6 +42,8 @@ bool field_tuple(const json_field *field, const char *form, field_range range, d
 // These read a member of an object, and leave `value` as it is if there is none.
 bool field_number(const json_field *object, const char *key, field_range range, double *value);
 bool field_integer(const json_field *object, const char *key, int32_t low, int32_t high, int32_t *value);
+bool field_bits(const json_field *object, const char *key, uint32_t *value);
+bool field_boolean(const json_field *object, const char *key, bool *value);
 bool field_choice(const json_field *object, const char *key, const char *const *words, int32_t count, int32_t *value);
 
 // The same for text. `value` comes from malloc, and control characters in it become spaces.

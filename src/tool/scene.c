@@ -1,7 +1,7 @@
 #include "tool/scene.h"
 
-#include "tool/field.h"
 #include "tool/input.h"
+#include "tool/scene_fields.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -11,9 +11,6 @@
 // The limits, which docs/command.md lists too.
 #define MAX_SCENE_FILE (64 * MEGABYTE)
 enum {
-    MAX_OBSTACLES = 1000000,
-    MAX_MOVING_OBSTACLES = 100000,
-    MAX_KEYS = 1000000,
     MAX_CHARACTERS = 100000,
     MAX_STEPS = 10000000,
     MAX_NAME = 200,         // Bytes.
@@ -21,10 +18,6 @@ enum {
     MAX_PATH_SIZE = 4000,   // Bytes.
     MAX_PRIORITY = 1000     // As in cas_agent_def.
 };
-static const field_range coordinates = {-1e7, 1e7}; // Wide enough for map coordinates.
-static const field_range amounts = {0, 1e6};
-static const field_range positive_amounts = {1e-3, 1e6};
-static const field_range degrees = {-1e6, 1e6};
 static const field_range time_steps = {1e-4, 10};
 static const field_range shares = {0, 1};
 static const field_range slopes = {0, 68}; // Degrees, as in cas_agent_def.
@@ -40,117 +33,6 @@ static const field_range slopes = {0, 68}; // Degrees, as in cas_agent_def.
 #define DEFAULT_STEP 0.02
 #define DEFAULT_TIME_LIMIT 60.0
 #define STEP_ROUNDING 1e-6 // Of a step: 0.3 / 0.1 is a little less than 3.
-
-// Checks a list, and makes room for its items. `count` stays zero unless there is room.
-static void *allocate_items(const json_field *list, int32_t least, int32_t most, size_t item_size, int32_t *count) {
-    int32_t size;
-    if (!field_list(list, least, most, &size)) {
-        return NULL;
-    }
-    void *items = calloc(size > 0 ? (size_t)size : 1, item_size);
-    if (!items) {
-        problem_set(list->problem, STATUS_FAILED, "out of memory");
-        return NULL;
-    }
-    *count = size;
-    return items;
-}
-
-static bool read_pair(json_field field, const char *form, field_range range, scene_point *point) {
-    double numbers[2];
-    if (!field_tuple(&field, form, range, numbers, 2)) {
-        return false;
-    }
-    *point = (scene_point){numbers[0], numbers[1], 0};
-    return true;
-}
-
-static bool read_point(json_field field, scene_point *point) {
-    return read_pair(field, "[x, y]", coordinates, point);
-}
-
-// A point on the ground, which on a mesh has a height.
-static bool read_place(json_field field, const tool_scene *scene, scene_point *point) {
-    double numbers[3];
-    if (!scene_has_mesh(scene)) {
-        return read_point(field, point);
-    }
-    if (!field_tuple(&field, "[x, y, z]", coordinates, numbers, 3)) {
-        return false;
-    }
-    *point = (scene_point){numbers[0], numbers[1], numbers[2]};
-    return true;
-}
-
-static bool read_angle(const json_field *object, const char *key, field_range range, double *radians) {
-    double angle = 0;
-    if (!field_number(object, key, range, &angle)) {
-        return false;
-    }
-    *radians = field_member(object, key).value ? angle * SCENE_DEGREE : *radians;
-    return true;
-}
-
-static bool read_obstacle(const json_field *field, scene_obstacle *obstacle) {
-    static const char *const shapes[] = {[SCENE_CIRCLE] = "circle", [SCENE_BOX] = "box", [SCENE_WALL] = "wall"};
-    static const char *const any_keys[] = {"shape", "center", "radius", "size", "angle", "from", "to"};
-    static const char *const circle_keys[] = {"shape", "center", "radius"};
-    static const char *const box_keys[] = {"shape", "center", "size", "angle"};
-    static const char *const wall_keys[] = {"shape", "from", "to", "radius"};
-    if (!field_object(field, any_keys, LENGTH_OF(any_keys), 1) ||
-        !field_choice(field, "shape", shapes, LENGTH_OF(shapes), &obstacle->shape)) {
-        return false;
-    }
-    switch (obstacle->shape) {
-    case SCENE_CIRCLE:
-        return field_object(field, circle_keys, LENGTH_OF(circle_keys), 3) &&
-               read_point(field_member(field, "center"), &obstacle->center) &&
-               field_number(field, "radius", amounts, &obstacle->radius);
-    case SCENE_BOX:
-        return field_object(field, box_keys, LENGTH_OF(box_keys), 3) &&
-               read_point(field_member(field, "center"), &obstacle->center) &&
-               read_pair(field_member(field, "size"), "[width, height]", amounts, &obstacle->size) &&
-               read_angle(field, "angle", degrees, &obstacle->angle);
-    default:
-        return field_object(field, wall_keys, LENGTH_OF(wall_keys), 4) &&
-               read_point(field_member(field, "from"), &obstacle->from) &&
-               read_point(field_member(field, "to"), &obstacle->to) &&
-               field_number(field, "radius", amounts, &obstacle->radius);
-    }
-}
-
-// `before` is the key before, or null.
-static bool read_key(const json_field *field, const scene_key *before, scene_key *key) {
-    double numbers[3];
-    if (!field_tuple(field, "[time, x, y]", coordinates, numbers, 3)) {
-        return false;
-    }
-    *key = (scene_key){numbers[0], {numbers[1], numbers[2], 0}};
-    if (before && key->time < before->time) {
-        return FIELD_REFUSE(field, "its time, %g, is earlier than that of the key before it", key->time);
-    }
-    if (before && key->time > before->time &&
-        hypot(key->point.x - before->point.x, key->point.y - before->point.y) >
-            amounts.high * (key->time - before->time)) {
-        return FIELD_REFUSE(field, "the mover would go faster than the limit of %.0f m/s", amounts.high);
-    }
-    return true;
-}
-
-static bool read_moving_obstacle(const json_field *field, scene_moving_obstacle *moving) {
-    static const char *const keys[] = {"radius", "path"};
-    if (!field_object(field, keys, LENGTH_OF(keys), 2) || !field_number(field, "radius", amounts, &moving->radius)) {
-        return false;
-    }
-    json_field path = field_member(field, "path");
-    moving->keys = allocate_items(&path, 1, MAX_KEYS, sizeof *moving->keys, &moving->key_count);
-    bool ok = moving->keys != NULL;
-    for (int32_t i = 0; ok && i < moving->key_count; i++) {
-        json_field item = field_item(&path, i);
-        ok = read_key(&item, i > 0 ? &moving->keys[i - 1] : NULL, &moving->keys[i]);
-    }
-    return ok;
-}
 
 // Part of the file format, so they do not follow the defaults of the library.
 static scene_vehicle default_vehicle(const tool_scene *scene) {
@@ -191,12 +73,13 @@ static bool read_character(const json_field *field, const tool_scene *scene, sce
 }
 
 static bool read_agent(const json_field *field, const tool_scene *scene, scene_character *agent) {
-    static const char *const keys[] = {"position", "route", "heading", "arrive_radius",
-                                       "vehicle",  "par",   "name",    "priority"};
+    static const char *const keys[] = {"position", "route", "heading",  "arrive_radius", "vehicle",
+                                       "par",      "name",  "priority", "link_mask",     "area_mask"};
     if (!field_object(field, keys, LENGTH_OF(keys), 2) || !read_character(field, scene, agent)) {
         return false;
     }
     agent->arrive_radius = agent->vehicle.radius;
+    agent->link_mask = agent->area_mask = UINT32_MAX;
     json_field route = field_member(field, "route");
     agent->route = allocate_items(&route, 1, CAS_MAX_ROUTE_POINTS, sizeof *agent->route, &agent->route_count);
     bool ok = agent->route != NULL;
@@ -206,6 +89,7 @@ static bool read_agent(const json_field *field, const tool_scene *scene, scene_c
     return ok && read_place(field_member(field, "position"), scene, &agent->position) &&
            read_angle(field, "heading", degrees, &agent->heading) &&
            field_number(field, "arrive_radius", positive_amounts, &agent->arrive_radius) &&
+           field_bits(field, "link_mask", &agent->link_mask) && field_bits(field, "area_mask", &agent->area_mask) &&
            field_integer(field, "priority", -MAX_PRIORITY, MAX_PRIORITY, &agent->priority);
 }
 
@@ -262,26 +146,6 @@ static bool read_clock(const json_field *root, tool_scene *scene) {
     return true;
 }
 
-static bool read_scenery(const json_field *root, tool_scene *scene) {
-    json_field obstacles = field_member(root, "obstacles");
-    scene->obstacles = allocate_items(&obstacles, 0, MAX_OBSTACLES, sizeof *scene->obstacles, &scene->obstacle_count);
-    bool ok = scene->obstacles != NULL;
-    for (int32_t i = 0; ok && i < scene->obstacle_count; i++) {
-        json_field item = field_item(&obstacles, i);
-        ok = read_obstacle(&item, &scene->obstacles[i]);
-    }
-    json_field moving_obstacles = field_member(root, "movers");
-    scene->moving_obstacles = ok ? allocate_items(&moving_obstacles, 0, MAX_MOVING_OBSTACLES,
-                                                  sizeof *scene->moving_obstacles, &scene->moving_count)
-                                 : NULL;
-    ok = scene->moving_obstacles != NULL;
-    for (int32_t i = 0; ok && i < scene->moving_count; i++) {
-        json_field item = field_item(&moving_obstacles, i);
-        ok = read_moving_obstacle(&item, &scene->moving_obstacles[i]);
-    }
-    return ok;
-}
-
 static bool read_characters(const json_field *root, tool_scene *scene) {
     scene_vehicle vehicle = default_vehicle(scene);
     if (!read_vehicle(root, scene, &vehicle)) {
@@ -332,8 +196,9 @@ static bool read_mesh_path(const json_field *root, int32_t version, tool_scene *
 
 // The version comes first: a later one may have keys that would be taken for slips.
 static bool read_scene(const json_field *root, tool_scene *scene) {
-    static const char *const keys[] = {"version", "name",   "description", "step",  "time_limit", "obstacles",
-                                       "movers",  "agents", "vehicle",     "track", "runners",    "mesh"};
+    static const char *const keys[] = {"version",   "name",   "description", "step",    "time_limit",
+                                       "obstacles", "movers", "agents",      "vehicle", "track",
+                                       "runners",   "mesh",   "links",       "areas"};
     int32_t version = 1;
     if (!field_integer(root, "version", -INT32_MAX, INT32_MAX, &version)) {
         return false;
@@ -396,6 +261,8 @@ void scene_free(tool_scene *scene) {
     obj_free(&scene->mesh);
     free(scene->obstacles);
     free(scene->moving_obstacles);
+    free(scene->links);
+    free(scene->areas);
     free(scene->characters);
     *scene = (tool_scene){0};
 }

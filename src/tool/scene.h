@@ -32,6 +32,25 @@ typedef struct scene_moving_obstacle {
     int32_t key_count;
 } scene_moving_obstacle;
 
+typedef struct scene_link {
+    scene_point from;
+    scene_point to;
+    int32_t kind; // A cas_link_kind.
+    uint32_t layers;
+    double cost;
+    double duration;
+    bool one_way;
+} scene_link;
+
+typedef struct scene_area {
+    scene_obstacle outline;
+    double bottom; // Infinite if not given, like the next.
+    double top;
+    double cost;
+    double speed_scale;
+    uint32_t layers;
+} scene_area;
+
 typedef struct scene_vehicle {
     double radius;
     double max_speed;
@@ -54,10 +73,12 @@ typedef struct scene_character {
     scene_point position;
     double par; // Zero if not given.
 
-    double heading;     // Agents only, like the next four.
+    double heading;     // Agents only, like the next six.
     scene_point *route; // At least one point.
     int32_t route_count;
     int32_t priority;
+    uint32_t link_mask;
+    uint32_t area_mask;
     double arrive_radius;
 
     int32_t lane; // Runners only, like the next.
@@ -81,9 +102,13 @@ typedef struct tool_scene {
     scene_track track;
     scene_obstacle *obstacles;
     scene_moving_obstacle *moving_obstacles;
+    scene_link *links;
+    scene_area *areas;
     scene_character *characters;
     int32_t obstacle_count;
     int32_t moving_count;
+    int32_t link_count;
+    int32_t area_count;
     int32_t character_count; // At least one.
 } tool_scene;
 

@@ -80,6 +80,8 @@ static bool add_agent(const scene_runner *runner, const scene_runner_options *op
     def.min_turn_radius = (float)agent->vehicle.min_turn_radius;
     def.arrive_radius = (float)agent->arrive_radius;
     def.priority = agent->priority;
+    def.link_mask = agent->link_mask;
+    def.area_mask = agent->area_mask;
     def.height = (float)agent->vehicle.height;
     cas_pose pose = {scene_runner_point(runner, agent->position),
                      {(float)cos(agent->heading), (float)sin(agent->heading), 0}};

@@ -184,6 +184,50 @@ static bool add_mesh(scene_runner *runner, const cas_host *host, tool_problem *p
                      scene->mesh_path, problem);
 }
 
+// A link's ends are put on the ground as for the first agent.
+static bool add_link(const scene_runner *runner, int32_t index, tool_problem *problem) {
+    const tool_scene *scene = runner->scene;
+    const scene_link *link = &scene->links[index];
+    cas_link_def def;
+    cas_link_def_init(&def, sizeof def);
+    def.flags = link->one_way ? CAS_LINK_ONE_WAY : 0;
+    def.start = scene_runner_point(runner, link->from);
+    def.end = scene_runner_point(runner, link->to);
+    def.kind = link->kind;
+    def.layers = link->layers;
+    def.cost = (float)link->cost;
+    def.duration = (float)link->duration;
+    const scene_vehicle *vehicle = &scene->characters[0].vehicle;
+    for (int32_t end = 0; end < 2 && scene_has_mesh(scene); end++) {
+        if (!scene_world_find_ground(runner, vehicle, end ? &def.end : &def.start)) {
+            return REFUSE(problem, "%s: links[%d].%s: there is no ground within %g above or below it", scene->file,
+                          index, end ? "to" : "from", vehicle->height / 2);
+        }
+    }
+    cas_error error;
+    return succeeded(cas_link_add(runner->world, &def, NULL, &error), &error, scene->file, problem);
+}
+
+static bool add_area(const scene_runner *runner, const scene_area *area, tool_problem *problem) {
+    scene_runner storey = *runner; // For its heights.
+    storey.bottom = fmaxf(runner->bottom, (float)(area->bottom - runner->origin.z));
+    storey.top = fminf(runner->top, (float)(area->top - runner->origin.z));
+    cas_shape shapes[MAX_OBSTACLE_SHAPES];
+    int32_t count = storey.bottom <= storey.top ? obstacle_shapes(&storey, &area->outline, shapes) : 0;
+    cas_area_def def;
+    cas_area_def_init(&def, sizeof def);
+    def.layers = area->layers;
+    def.cost = (float)area->cost;
+    def.speed_scale = (float)area->speed_scale;
+    bool ok = true;
+    for (int32_t i = 0; ok && i < count; i++) {
+        cas_error error;
+        def.shape = shapes[i];
+        ok = succeeded(cas_area_add(runner->world, &def, NULL, &error), &error, runner->scene->file, problem);
+    }
+    return ok;
+}
+
 bool scene_world_create(scene_runner *runner, const cas_host *host, tool_problem *problem) {
     const tool_scene *scene = runner->scene;
     measure_heights(runner);
@@ -193,10 +237,17 @@ bool scene_world_create(scene_runner *runner, const cas_host *host, tool_problem
     def.host = host;
     def.capacity = scene->obstacle_count + scene->moving_count;
     cas_error error;
-    return succeeded(cas_world_create(&def, &runner->world, &error), &error, scene->file, problem) &&
-           succeeded(add_obstacles(runner), NULL, scene->file, problem) && check_starts(runner, problem) &&
-           succeeded(add_moving_obstacles(runner), NULL, scene->file, problem) &&
-           (!scene_has_mesh(scene) || add_mesh(runner, host, problem));
+    bool ok = succeeded(cas_world_create(&def, &runner->world, &error), &error, scene->file, problem) &&
+              succeeded(add_obstacles(runner), NULL, scene->file, problem) && check_starts(runner, problem) &&
+              succeeded(add_moving_obstacles(runner), NULL, scene->file, problem) &&
+              (!scene_has_mesh(scene) || add_mesh(runner, host, problem));
+    for (int32_t i = 0; ok && i < scene->link_count; i++) {
+        ok = add_link(runner, i, problem);
+    }
+    for (int32_t i = 0; ok && i < scene->area_count; i++) {
+        ok = add_area(runner, &scene->areas[i], problem);
+    }
+    return ok;
 }
 
 // The ground is the highest surface within half the vehicle's height of the point. Over a crack it is that beside it.

@@ -1,4 +1,4 @@
-// The part of the scene runner that fills the world: obstacles, the mesh and moving obstacles.
+// The part of the scene runner that fills the world: obstacles, moving obstacles, the mesh, links and areas.
 #ifndef CAS_TOOL_SCENE_WORLD_H
 #define CAS_TOOL_SCENE_WORLD_H
 

@@ -100,7 +100,8 @@ static bool add_scene(const simulator_job *job, const char *path, tool_problem *
     cas_error error;
     bool ok = output_check_distinct(job->plan->path, path, problem) && scene_load(path, &scene, problem) &&
               (!scene_has_track(&scene) || REFUSE(problem, "%s: has a track, and only agents use a brain", path)) &&
-              (!scene_has_mesh(&scene) || REFUSE(problem, "%s: has a mesh, and training takes flat scenes", path)) &&
+              ((!scene_has_mesh(&scene) && scene.link_count + scene.area_count == 0) ||
+               REFUSE(problem, "%s: training takes flat scenes, with no mesh, links or areas", path)) &&
               scene_runner_create(&scene, &(scene_runner_options){.host = &job->plan->host}, &runner, problem) &&
               succeeded(cas_trainer_add_scene(job->trainer, runner.crowd, &error), &error, path, problem);
     scene_runner_destroy(&runner);

@@ -22,7 +22,7 @@ const DRIVE = {
 };
 const CRASH = { ...DRIVE, time_limit: 8, obstacles: [{ shape: "circle", center: [20, 0], radius: 3 }] };
 const CROWD = { time_limit: 1, agents: Array.from({ length: 100 }, (_, y) => ({ position: [0, y], route: [[9, y]] })) };
-const WALL = "#a9b8d0";
+const [WALL, LINK, DEAR_AREA] = ["#a9b8d0", "#f2e3b3", "#d98e4a"];
 const BLINDLY = ["--no-guard", "--no-brain", "--no-detour"];
 
 test("things are drawn where the scene puts them, at the scale that is shown", async () => {
@@ -285,4 +285,20 @@ test("a level shows a storey at a time, and the view goes to that of the selecte
   await scrubToEnd(page);
   assert.deepEqual([await text(page, "arrived"), await page.inputValue("#storey")], ["2", "1"]);
   assert.ok(await (await open(DRIVE)).isHidden("#storey"));
+});
+
+test("Follow goes upstairs with an agent, and links and areas show on their own storeys", async () => {
+  const page = await open("house.json");
+  await scrub(page, 0);
+  const scale = (await boxOf(page, "#scale")).width / parseFloat(await text(page, "scale"));
+  const [links, mud] = [await find(page, LINK), await find(page, DEAR_AREA)];
+  assertNear((links.x - mud.x) / scale, (19 + 6.9) / 2 - 12, 3);
+  await page.keyboard.press("PageUp");
+  assert.deepEqual([(await find(page, LINK)).count > 0, (await find(page, DEAR_AREA)).count], [true, 0]);
+  await page.getByText("Porter").click();
+  await page.keyboard.press("f");
+  await drawn(page);
+  assert.equal(await page.inputValue("#storey"), "0");
+  await scrubToEnd(page);
+  assert.deepEqual([await text(page, "arrived"), await page.inputValue("#storey")], ["4", "1"]);
 });

@@ -346,6 +346,45 @@ class Meshes(RunTest):
         self.assert_fails(2, "level.obj: cannot read it", "run", "scene.json")
 
 
+class LinksAndAreas(RunTest):
+    def seconds(self, agent: dict[str, Any], **keys: Any) -> float:
+        """How long an agent takes from [0, 0] to [20, 0]."""
+        self.write({"step": 0.05, "agents": [{"position": [0, 0], "route": [[20, 0]], **agent}], **keys})
+        report = self.report()
+        self.assertIn("1 of 1 agents arrived", report)
+        self.assertIn("0 touched", report)
+        return float(re.findall(r"after (\S+) s", report)[0])
+
+    def test_a_link_through_a_wall_is_taken_unless_its_direction_cost_or_layers_speak_against_it(self) -> None:
+        wall = [{"shape": "box", "center": [10, 0], "size": [1, 40]}]
+        door = {"from": [11.5, 0], "to": [8.5, 0], "layers": 2, "duration": 1}
+        through, around = self.seconds({}, obstacles=wall, links=[door]), self.seconds({}, obstacles=wall)
+        self.assertLess(through, 0.6 * around)
+        slowly = self.seconds({}, obstacles=wall, links=[{**door, "duration": 5}])
+        self.assertAlmostEqual(slowly, through + 4, delta=0.2)
+        self.assertAlmostEqual(self.seconds({"link_mask": 1}, obstacles=wall, links=[door]), around, delta=1)
+        for key, value in (("one_way", True), ("cost", 99), ("kind", "drop")):
+            self.assertAlmostEqual(self.seconds({}, obstacles=wall, links=[{**door, key: value}]), around, delta=1)
+
+    def test_an_area_slows_those_whose_mask_has_its_layer(self) -> None:
+        mud = {"shape": "box", "center": [10, 0], "size": [6, 200], "speed_scale": 0.5, "layers": 4}
+        usual = self.seconds({})
+        self.assertAlmostEqual(self.seconds({}, areas=[mud]), usual + 6 / 1.5, delta=0.5)
+        self.assertAlmostEqual(self.seconds({"area_mask": 3}, areas=[mud]), usual, delta=0.1)
+
+    def test_in_the_house_each_takes_the_way_that_is_meant_for_it(self) -> None:
+        _, *rows = csv.reader(self.report("--trace", "-", scene=str(SCENES / "house.json")).splitlines())
+
+        def visitors(x: tuple[float, float], y: tuple[float, float], z: tuple[float, float]) -> set[int]:
+            spans = ((2, x), (3, y), (5, z))
+            return {int(row[1]) for row in rows if all(low < float(row[i]) < high for i, (low, high) in spans)}
+
+        self.assertEqual(visitors((18, 20), (3, 5), (1, 2)), {0}, "the ladder")
+        self.assertEqual(visitors((9, 14), (8, 10), (1, 2)), {1}, "the stairs")
+        self.assertEqual(visitors((6, 8), (-2, 1), (0.5, 2.5)), {2}, "the drop")
+        self.assertEqual(visitors((10, 14), (-3.5, -1.5), (-1, 1)), {3}, "the mud")
+
+
 class Limits(RunTest):
     def test_a_file_or_a_list_past_its_limit_is_refused(self) -> None:
         self.write({"agents": [0] * 100001})

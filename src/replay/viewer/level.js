@@ -29,7 +29,7 @@ function shade({ heights, width, height, cut }, floor, relief, scale) {
     const isEdge = Math.abs(across) > ledge || Math.abs(down) > ledge;
     const light = isEdge ? 1.8 : 1 + 0.7 * rise + 0.25 * scale * (across + down);
     for (let part = 0; part < 3; part++) image.data[4 * i + part] = light * FLOOR_RGB[part];
-    image.data[4 * i + 3] = 255 * (z > cut ? ABOVE_CUT_OPACITY : z < floor - relief ? FAR_BELOW_OPACITY : 1);
+    image.data[4 * i + 3] = 255 * (z > cut ? ABOVE_CUT_OPACITY : z < 2 * floor - cut ? FAR_BELOW_OPACITY : 1);
   }
   return image;
 }

@@ -10,6 +10,9 @@ export const COLORS = {
   wall: "#a9b8d0",
   movingObstacle: "#d9dee8",
   goal: "#5fd68b",
+  link: "#f2e3b3",
+  dearArea: "#d98e4a",
+  cheapArea: "#57c7b6",
   contact: "#ff4d5e",
   selection: "#ffffff",
 };
@@ -29,6 +32,9 @@ export const [IDLE, ARRIVED] = [ACTIVITIES[0], ACTIVITIES[6]];
 
 /** By cas_cause. */
 export const CAUSES = ["", "an obstacle", "a mover", "another character", "an order"];
+
+/** By cas_link_kind. */
+export const LINKS = ["door", "jump", "drop", "ladder", "lift"];
 
 /** By cas_stroke_kind. Those that are `attached` move with their character between frames. */
 export const STROKES = [

@@ -1,4 +1,5 @@
 // Draws a moment on the canvas.
+import { drawArea, drawLink } from "./features.js";
 import { LevelPlan } from "./level.js";
 import { arrivalPose, lastPose } from "./moment.js";
 import { ACTIVITIES, COLORS, IDLE, STROKES } from "./palette.js";
@@ -75,7 +76,11 @@ export class Picture {
     this.#drawGrid();
     if (moment.meshes.size > 0) this.level.draw(this.pen.context, moment.meshes, showing.storey);
     if (this.recording.track) this.#drawTrack(this.recording.track);
+    for (const area of this.recording.areas) {
+      if (this.storeys.meets(showing.storey, area.bottom, area.top)) drawArea(this.pen, area);
+    }
     this.#drawOutlines(moment.obstacles, COLORS.obstacle, COLORS.obstacleEdge);
+    for (const link of this.recording.links) this.#drawAt([link.start, link.end], () => drawLink(this.pen, link));
     this.#drawGoals(moment, showing.selected);
     if (showing.trails) this.#drawTrails(moment, showing.selected);
     if (showing.debug) this.#drawOverlay(moment, showing.selected);

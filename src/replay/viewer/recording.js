@@ -12,6 +12,8 @@
  * @typedef {Place & {strokes: Stroke[]}} Drawing
  * @typedef {{name: string, radius: number, height: number, arrival: number, rank: number, goal: Spot | null}} Character
  * @typedef {Spot & {time: number, character: number, other: number, cause: number}} Contact
+ * @typedef {{start: Spot, end: Spot, kind: number, oneWay: boolean}} Link
+ * @typedef {Outline & {bottom: number, top: number, cost: number, speedScale: number}} Area
  * @typedef {{laneCount: number, laneWidth: number, finish: Place | null, line: Place[]}} Track
  * @typedef {[milliseconds: number, tape: string][]} StoredFrames
  *
@@ -21,6 +23,8 @@
  * @property {string} track
  * @property {string} scenery
  * @property {string} meshes
+ * @property {string} links
+ * @property {string} areas
  * @property {boolean} marksArrivals
  * @property {string} contacts
  * @property {[userData: string, radius: number, height: number, arrival: number][]} characters
@@ -75,6 +79,12 @@ class Tape {
     return { ...this.point(), z: this.number(MILLI) };
   }
 
+  /** @returns {Outline} */
+  outline() {
+    const [center, half] = [this.point(), this.point()];
+    return { ...center, halfX: half.x, halfY: half.y, angle: this.number(ANGLE_UNITS), radius: this.number(MILLI) };
+  }
+
   /** @returns {Place} */
   place(angleUnits = ANGLE_UNITS) {
     return { x: this.number(MILLI), y: this.number(MILLI), angle: this.number(angleUnits) };
@@ -96,11 +106,7 @@ class Tape {
  * @returns {Map<number, Outline | null>}
  */
 function readOutlines(tape) {
-  const readOutline = () => {
-    const [center, half] = [tape.point(), tape.point()];
-    return { ...center, halfX: half.x, halfY: half.y, angle: tape.number(ANGLE_UNITS), radius: tape.number(MILLI) };
-  };
-  return new Map(tape.rest(() => [tape.number(), tape.number() ? readOutline() : null]));
+  return new Map(tape.rest(() => [tape.number(), tape.number() ? tape.outline() : null]));
 }
 
 /**
@@ -114,6 +120,23 @@ function readMeshes(tape) {
     return corners.map((length) => length / MILLI);
   };
   return new Map(tape.rest(() => [tape.number(), readCorners()]));
+}
+
+/**
+ * @param {Tape} tape
+ * @returns {Link[]}
+ */
+function readLinks(tape) {
+  return tape.rest(() => ({ start: tape.spot(), end: tape.spot(), kind: tape.number(), oneWay: tape.number() > 0 }));
+}
+
+/**
+ * @param {Tape} tape
+ * @returns {Area[]}
+ */
+function readAreas(tape) {
+  const next = () => tape.number(MILLI);
+  return tape.rest(() => ({ ...tape.outline(), bottom: next(), top: next(), cost: next(), speedScale: next() }));
 }
 
 /**
@@ -218,6 +241,8 @@ export class Recording {
     this.track = readTrack(new Tape(stored.track));
     this.scenery = readOutlines(new Tape(stored.scenery));
     this.meshes = readMeshes(new Tape(stored.meshes));
+    this.links = readLinks(new Tape(stored.links));
+    this.areas = readAreas(new Tape(stored.areas));
     this.marksArrivals = stored.marksArrivals;
 
     const labels = new Map(stored.labels.map(([userData, name, goal]) => [userData, { name, goal }]));

@@ -48,6 +48,7 @@ export class Storeys {
   constructor(recording) {
     /** @type {Spot[]} */
     const spots = recording.characters.flatMap(({ goal }) => goal ?? []);
+    for (const { start, end } of recording.meshes.size > 0 ? recording.links : []) spots.push(start, end);
     for (const { poses } of sampleFrames(recording, recording.meshes.size > 0 ? FRAMES_FOR_STOREYS : 1)) {
       for (const pose of poses.values()) spots.push(pose);
     }
@@ -62,7 +63,17 @@ export class Storeys {
     this.relief = roofed ? headroom : Math.max(headroom, ((heights.at(-1) ?? 0) - (heights[0] ?? 0)) / 2);
   }
 
-  /** @param {Spot} spot */
+  /**
+   * Whether something between two heights shows on a storey.
+   * @param {number} storey
+   * @param {number} bottom
+   * @param {number} top
+   */
+  meets(storey, bottom, top) {
+    return this.floors.length === 1 || (bottom < this.floors[storey] + this.cut && this.of({ z: top }) >= storey);
+  }
+
+  /** @param {{z: number}} spot */
   of({ z }) {
     let storey = 0;
     while (z > (this.floors[storey] + this.floors[storey + 1]) / 2) storey++;
