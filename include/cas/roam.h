@@ -164,6 +164,8 @@ typedef struct cas_agent_state {
     cas_link_id link;      /**< The link that it is on, or else the next one on its path, or null. */
     int32_t link_phase;    /**< A ::cas_link_phase. */
     cas_vec3 link_exit;    /**< Where it will leave that link, or zero. */
+    cas_vec3 ground_normal;   /**< Of the ground that it follows, of unit length. Otherwise it points straight up. */
+    cas_vec3 ground_velocity; /**< Of the platform that it stands on, along the ground. The game carries it along. */
 } cas_agent_state;
 
 /** What can happen to an agent. */

@@ -19,7 +19,7 @@ typedef struct way_cost {
 } way_cost;
 
 static inline area_view areas_of(survey *level) {
-    return (area_view){level->near.world, &level->def, level->body.feet, level->budget};
+    return (area_view){level->near.level.world, &level->def, level->body.feet, level->budget};
 }
 
 static inline way_cost add_costs(way_cost first, way_cost second) {

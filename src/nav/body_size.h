@@ -65,6 +65,11 @@ static inline float steepest_slope(const cas_agent_def *def) {
     return direction.y / direction.x;
 }
 
+// The same for the cone that a ground follower rests on. It reaches the step height within the body's radius.
+static inline float cone_slope(const cas_agent_def *def, float steepest) {
+    return maxf(steepest, def->step_height / def->radius);
+}
+
 // body_options.c: copies the caller's def, which may be null, over the defaults, and checks each field.
 cas_status cas_body_def_read(cas_agent_def *own, const cas_agent_def *def, cas_error *error);
 

@@ -32,13 +32,13 @@ typedef struct fan {
     float x[FAN_CAPACITY]; // Directions, of unit length.
     float y[FAN_CAPACITY];
     float free[FAN_CAPACITY];   // How far the disc can go. It starts as how far to look, and sweeps only shorten it.
-    float height[FAN_CAPACITY]; // For those who follow the ground: its height at `mark`, or where the disc stopped.
+    float height[FAN_CAPACITY]; // For those who follow the ground: its height where the disc stopped.
     int32_t count;
     vec2 origin;
     float radius;
-    float leaving; // At least MIN_LEAVING.
-    float mark;
-    float ledge_margin; // How far it keeps its centre from ledges, in radii.
+    float leaving;      // At least MIN_LEAVING.
+    float ledge_margin; // How far a march keeps its centre from ledges, in radii.
+    bool wants_heights; // Otherwise `height` may be left rough.
 } fan;
 
 // Kernels work on whole vectors, so this also clears the spare rays of the last one.
@@ -51,7 +51,7 @@ static inline void fan_begin(fan *sweep, int32_t count, vec2 origin, float radiu
     sweep->origin = origin;
     sweep->radius = radius;
     sweep->leaving = MIN_LEAVING;
-    sweep->mark = FLT_MAX;
+    sweep->wants_heights = false;
     sweep->ledge_margin = PLANNING_LEDGE_MARGIN;
 }
 

@@ -6,7 +6,7 @@
 
 static cas_cast_request level_request(const view *sight, vec2 origin, vec2 direction, float distance, float radius,
                                       band heights) {
-    int32_t axes = cas_world_axes(sight->world);
+    int32_t axes = cas_world_axes(sight->level.world);
     return (cas_cast_request){.user_data = sight->def->user_data,
                               .origin = axes_point(axes, origin, heights.bottom),
                               .direction = axes_point(axes, direction, 0.0f),
@@ -17,10 +17,10 @@ static cas_cast_request level_request(const view *sight, vec2 origin, vec2 direc
 }
 
 static void ask(view *sight, const cas_cast_request *requests, cas_cast_reply *replies, int32_t count) {
-    cas_world_ask_host(sight->world, requests, replies, count);
+    cas_world_ask_host(sight->level.world, requests, replies, count);
     sight->work.casts += count;
     for (int32_t i = 0; i < count; i++) {
-        float speed = v2_length(v2_flush(axes_ground(cas_world_axes(sight->world), replies[i].velocity)));
+        float speed = v2_length(v2_flush(axes_ground(cas_world_axes(sight->level.world), replies[i].velocity)));
         if (speed > sight->passing_speed && requests[i].radius > 0.0f) {
             replies[i] = (cas_cast_reply){.kind = CAS_HIT_NONE, .distance = requests[i].max_distance};
         }
@@ -29,7 +29,7 @@ static void ask(view *sight, const cas_cast_request *requests, cas_cast_reply *r
 }
 
 static vec2 level_normal(const view *sight, const cas_cast_reply *reply) {
-    return v2_unit_or(axes_ground(cas_world_axes(sight->world), reply->normal), (vec2){0.0f, 0.0f});
+    return v2_unit_or(axes_ground(cas_world_axes(sight->level.world), reply->normal), (vec2){0.0f, 0.0f});
 }
 
 // A cast that starts inside says nothing of what lies ahead. If it leads away, the bare body is cast instead.
@@ -55,11 +55,11 @@ static float sweep_from_touch(view *sight, const fan *sweep, int32_t ray, cas_ca
 
 // The host tells only of the point that was hit, so the body behind it is taken to be of the agent's own size.
 static void note_moving_obstacle(const view *sight, const fan *sweep, int32_t ray, const cas_cast_reply *reply) {
-    vec2 velocity = v2_flush(axes_ground(cas_world_axes(sight->world), reply->velocity));
-    if (sight->moving && !stands(sight->def, velocity)) {
+    vec2 velocity = v2_flush(axes_ground(cas_world_axes(sight->level.world), reply->velocity));
+    if (sight->moving && !view_sees_standing(sight, velocity)) {
         vec2 stop = v2_step(sweep->origin, fan_direction(sweep, ray), reply->distance);
         vec2 center = v2_step(stop, level_normal(sight, reply), -sweep->radius - sight->def->radius);
-        footprint shape = disc_footprint(center, sight->def->radius, velocity);
+        footprint shape = disc_footprint(center, sight->def->radius, v2_sub(velocity, sight->drift));
         cas_moving_obstacles_add(sight->moving, &shape, v2_distance(center, sight->origin.at) - shape.radius);
     }
 }
@@ -138,7 +138,7 @@ bool cas_host_feel(view *sight, int32_t count, float reach) {
 cas_hit cas_host_probe(view *sight, cas_vec3 origin, float depth, cas_hit hit) {
     cas_cast_request request = {.user_data = sight->def->user_data,
                                 .origin = origin,
-                                .direction = axes_point(cas_world_axes(sight->world), (vec2){0.0f, 0.0f}, -1.0f),
+                                .direction = axes_point(cas_world_axes(sight->level.world), (vec2){0.0f, 0.0f}, -1.0f),
                                 .max_distance = depth,
                                 .mask = sight->def->collider_mask};
     cas_cast_reply reply;
@@ -146,5 +146,6 @@ cas_hit cas_host_probe(view *sight, cas_vec3 origin, float depth, cas_hit hit) {
     if (reply.kind == CAS_HIT_NONE || (hit.kind != CAS_HIT_NONE && hit.distance <= reply.distance)) {
         return hit;
     }
+    sight->probed_velocity = v2_flush(axes_ground(cas_world_axes(sight->level.world), reply.velocity));
     return (cas_hit){.kind = reply.kind, .distance = reply.distance, .normal = reply.normal};
 }

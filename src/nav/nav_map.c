@@ -27,6 +27,7 @@ void cas_map_follow_world(nav_map *map) {
         // It is finished all the same, or a place that changes at every step would never have a tile.
         builder->head.outdated |= builder->busy && touches(&changes[count], &builder->head.key);
     }
+    cas_patches_drop(&map->patches, changes, count);
     for (tile *one = cas_cache_next(&map->cache, NULL); one; one = cas_cache_next(&map->cache, one)) {
         bool near = rectangles_meet(all, tile_reach(&one->key));
         for (int32_t i = 0; near && i < count && !one->removed; i++) {
@@ -42,6 +43,7 @@ void cas_map_drop_tiles(nav_map *map) {
         cas_cache_remove(&map->cache, one);
     }
     map->scratch->builder.busy = 0;
+    cas_patches_drop(&map->patches, NULL, 0);
 }
 
 typedef struct hash_job {
@@ -119,7 +121,7 @@ static tile *finish_tile(nav_map *map, survey *level) {
 static tile *build(nav_map *map, survey *asker) {
     tile_builder *builder = &map->scratch->builder;
     survey level;
-    cas_survey_open(&level, map->world, &builder->head.key.body, asker->def.user_data, asker->near.transients,
+    cas_survey_open(&level, level_of_map(map), &builder->head.key.body, asker->def.user_data, asker->near.transients,
                     asker->budget);
     if (!cas_builder_run(builder, &level)) {
         return NULL;

@@ -46,9 +46,15 @@ typedef struct nav_map {
     const cas_world *world;
     map_state now;
     tile_cache cache;
+    patch_cache patches;
     corner_pool corners;
     map_scratch *scratch;
 } nav_map;
+
+// For work that has the map to itself.
+static inline level_access level_of_map(nav_map *map) {
+    return (level_access){map->world, map->patches.memory ? &map->patches : NULL, true};
+}
 
 // Which portals a body may be able to reach from some start, as far as the islands tell.
 typedef struct reach_rule {

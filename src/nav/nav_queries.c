@@ -95,7 +95,7 @@ cas_status cas_nav_find_nearest(cas_nav *nav, const cas_agent_def *body, cas_vec
     CAS_TRY(prepare_question(nav, body, point, &own));
     place asked = place_of(cas_world_axes(nav->map.world), point);
     survey level;
-    cas_survey_open_unlimited(&level, nav->map.world, &own, asked.height, NULL);
+    cas_survey_open_unlimited(&level, level_of_map(&nav->map), &own, asked.height, NULL);
     give_place(nav, &level, find_nearest(&nav->map, &level, asked, minf(max_distance, CAS_MAX_LENGTH)), asked, nearest,
                found);
     return CAS_OK;
@@ -136,7 +136,7 @@ cas_status cas_nav_find_random(cas_nav *nav, const cas_agent_def *body, cas_vec3
     CAS_TRY(prepare_question(nav, body, center, &own));
     place asked = place_of(cas_world_axes(nav->map.world), center);
     survey level;
-    cas_survey_open_unlimited(&level, nav->map.world, &own, asked.height, NULL);
+    cas_survey_open_unlimited(&level, level_of_map(&nav->map), &own, asked.height, NULL);
     give_place(nav, &level, find_random(nav, &level, &own, asked, radius, seed), asked, picked, found);
     return CAS_OK;
 }
@@ -151,7 +151,7 @@ cas_status cas_nav_build_area(nav_map *map, const body_class *body, uint64_t use
     }
     nav_budget budget = UNLIMITED_BUDGET;
     survey level;
-    cas_survey_open(&level, map->world, body, user_data, NULL, &budget);
+    cas_survey_open(&level, level_of_map(map), body, user_data, NULL, &budget);
     cas_map_follow_world(map);
     for (tile_coords at = first; at.y <= last.y; at.y++) {
         for (at.x = first.x; at.x <= last.x; at.x++) {

@@ -72,7 +72,7 @@ static void conclude(planner *plans, nav_map *map) {
 void cas_planner_run(planner *plans, nav_map *map, const transient_source *transients, nav_budget *budget) {
     plan_state *now = &plans->now;
     survey level;
-    cas_survey_open(&level, map->world, &now->request.body, now->request.user_data, transients, budget);
+    cas_survey_open(&level, level_of_map(map), &now->request.body, now->request.user_data, transients, budget);
     do {
         uint64_t built = map->cache.counts.built;
         spend(&level, PIECE_EFFORT);

@@ -1,6 +1,8 @@
 // Walking between places.
 #include "nav/survey.h"
 
+#include "nav/ground_support.h"
+
 // In radii. A long walk is swept in pieces, so that each looks at few colliders and the first obstacle ends it.
 #define PIECE 48.0f
 
@@ -15,7 +17,10 @@ enum { SWEEP_EFFORT = 6, SWEPT_SHAPE_EFFORT = 1 };
 // The effort of a search of the world, of each collider that it finds, of a look at the ground and of a host's cast.
 enum { VISIT_EFFORT = 35, SHAPE_EFFORT = 14, PROBE_EFFORT = 15, CAST_EFFORT = 10 };
 
-void cas_survey_open(survey *level, const cas_world *world, const body_class *body, uint64_t user_data,
+// The effort of a look at patches, and of each edge or node that it goes through.
+enum { OUTLINE_EFFORT = 14, STRIDE_EFFORT = 1 };
+
+void cas_survey_open(survey *level, level_access access, const body_class *body, uint64_t user_data,
                      const transient_source *transients, nav_budget *budget) {
     level->body = *body;
     level->def = cas_body_class_def(body, user_data);
@@ -23,16 +28,16 @@ void cas_survey_open(survey *level, const cas_world *world, const body_class *bo
     level->budget = budget;
     view *views[] = {&level->area, &level->near};
     for (int32_t i = 0; i < 2; i++) {
-        cas_view_init(views[i], world, &level->def, transients);
+        cas_view_init(views[i], access, &level->def, transients);
         views[i]->passing_speed = PASSING_SPEED * body->radius;
     }
 }
 
-void cas_survey_open_unlimited(survey *level, const cas_world *world, const cas_agent_def *def, float feet,
+void cas_survey_open_unlimited(survey *level, level_access access, const cas_agent_def *def, float feet,
                                const transient_source *transients) {
     body_class body = cas_body_class(def, feet);
     level->unlimited = UNLIMITED_BUDGET;
-    cas_survey_open(level, world, &body, def->user_data, transients, &level->unlimited);
+    cas_survey_open(level, access, &body, def->user_data, transients, &level->unlimited);
 }
 
 bool cas_survey_has_budget(survey *level) {
@@ -40,7 +45,9 @@ bool cas_survey_has_budget(survey *level) {
     for (int32_t i = 0; i < 2; i++) {
         view_work *done = &views[i]->work;
         level->budget->effort -= (int64_t)done->visits * VISIT_EFFORT + (int64_t)done->shapes * SHAPE_EFFORT +
-                                 (int64_t)done->probes * PROBE_EFFORT + (int64_t)done->casts * CAST_EFFORT;
+                                 (int64_t)done->probes * PROBE_EFFORT + (int64_t)done->casts * CAST_EFFORT +
+                                 (int64_t)done->outlines * OUTLINE_EFFORT + (int64_t)done->strides * STRIDE_EFFORT +
+                                 done->building;
         level->budget->casts -= done->casts;
         *done = (view_work){.moving_hits = done->moving_hits > 0};
     }
@@ -52,6 +59,7 @@ static float sweep_piece(survey *level, fan *ray, float height) {
     spend(level, SWEEP_EFFORT);
     if (level->body.grounded) {
         level->near.origin = (place){ray->origin, height};
+        level->near.outlined = false;
         cas_ground_sweep(&level->near, ray);
         return ray->height[0];
     }

@@ -49,11 +49,11 @@ static inline int32_t nearest_step(float steps) {
 // survey.c
 
 // `transients` may be null. The survey points into itself, and must not be copied.
-void cas_survey_open(survey *level, const cas_world *world, const body_class *body, uint64_t user_data,
+void cas_survey_open(survey *level, level_access access, const body_class *body, uint64_t user_data,
                      const transient_source *transients, nav_budget *budget);
 
 // The same for a body whose feet are at this height, and with no limit to its work.
-void cas_survey_open_unlimited(survey *level, const cas_world *world, const cas_agent_def *def, float feet,
+void cas_survey_open_unlimited(survey *level, level_access access, const cas_agent_def *def, float feet,
                                const transient_source *transients);
 
 // Charges what the views have done to the budget, and says whether any is left.

@@ -136,7 +136,7 @@ static bool fits(view *sight, float radius) {
 static spot feel_for_spot(survey *level, place from, float room, float limit, float reach) {
     view *sight = &level->near;
     float radius = swept_radius(&level->def, from.at);
-    cas_view_move(sight, (place){from.at, level->body.grounded ? from.height : level->body.feet}, reach);
+    cas_view_collect(sight, (place){from.at, level->body.grounded ? from.height : level->body.feet}, reach);
     if (sight->count > VIEW_CAPACITY - 2 * FEELERS) {
         return (spot){from, fits(sight, radius) ? 0.0f : -radius};
     }
@@ -155,7 +155,8 @@ static spot feel_for_spot(survey *level, place from, float room, float limit, fl
     if (!touches_host && sight->count == exact && !(moved && (sight->hosted || level->body.grounded))) {
         return found;
     }
-    if (level->body.grounded && (found.room < 0.0f || !cas_ground_holds(sight, &found.where))) {
+    if (level->body.grounded &&
+        (found.room < 0.0f || !cas_ground_probe(sight, from, &found.where, &(vec2){0.0f, 0.0f}))) {
         return (spot){from, minf(found.room, -SKIN * radius)};
     }
     sight->origin = (place){found.where.at, level->body.grounded ? found.where.height : level->body.feet};
@@ -163,10 +164,34 @@ static spot feel_for_spot(survey *level, place from, float room, float limit, fl
     return found;
 }
 
+// For a view that holds the outline of the ground round a place.
+static spot spot_in_outline(survey *level, place from, float room, float limit) {
+    view *sight = &level->near;
+    float radius = swept_radius(&level->def, from.at);
+    spot found = {{from.at, cas_outline_height(&sight->outline, from)}, room};
+    if (sight->count == 0) {
+        return found;
+    }
+    float clearance;
+    found.where.at = climb(level, sight, from.at, radius + room, limit, &clearance);
+    found.room = minf(clearance - radius, room);
+    if (!cas_outline_locate(&sight->outline, found.where) || !sight->outline.on_node) {
+        return (spot){from, minf(found.room, -SKIN * radius)};
+    }
+    found.where.height = cas_outline_height(&sight->outline, (place){found.where.at, sight->outline.node});
+    return found;
+}
+
 spot cas_survey_find_spot(survey *level, place from, float room, float limit) {
     float radius = swept_radius(&level->def, from.at);
     float reach = radius + room + DIAGONAL * limit;
     spend(level, SPOT_EFFORT);
+    if (level->body.grounded) {
+        ground_look look = cas_view_outline(&level->near, from, square_round(from.at, reach), true);
+        if (look != GROUND_UNKNOWN) {
+            return look == GROUND_OUTLINED ? spot_in_outline(level, from, room, limit) : (spot){from, -radius};
+        }
+    }
     if (level->area.hosted || !view_covers(&level->area, from.at, reach)) {
         return feel_for_spot(level, from, room, limit, reach);
     }

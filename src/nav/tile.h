@@ -245,8 +245,12 @@ static inline int32_t node_at_height(const lattice *grid, int32_t column, float 
     int32_t best = column;
     for (int32_t node = column + TILE_COLUMNS; grid->heights && has_node(grid, node); node += TILE_COLUMNS) {
         // Storeys go downwards. The body cannot get to one without passing under the one before.
-        bool passes_under = grid->heights[best] - height >= grid->key->body.height;
-        best = passes_under && fabsf(grid->heights[node] - height) < fabsf(grid->heights[best] - height) ? node : best;
+        float tall = grid->key->body.height;
+        bool passes_under = grid->heights[best] - height >= tall;
+        bool is_beside = grid->heights[best] - grid->heights[node] < tall;
+        best = (passes_under || is_beside) && fabsf(grid->heights[node] - height) < fabsf(grid->heights[best] - height)
+                   ? node
+                   : best;
     }
     return best;
 }

@@ -57,22 +57,32 @@ ALWAYS_INLINE void take_cost(int16_t *restrict best, const flood *ways, const la
     }
 }
 
-// Takes costs from the four directions that begin with `first`, whose nodes this pass has already been to.
+// Takes costs from the four directions that begin with `first`, and notes which sets have changed.
+ALWAYS_INLINE void relax(flood *ways, const lattice *grid, int32_t node, uint32_t inflows, int32_t first,
+                         int16_t *restrict changes) {
+    int16_t best[FLOOD_WIDTH];
+    memcpy(best, ways->costs[node], sizeof best);
+    take_cost(best, ways, grid, node, inflows, first + 3);
+    take_cost(best, ways, grid, node, inflows, first + 2);
+    take_cost(best, ways, grid, node, inflows, first + 1);
+    take_cost(best, ways, grid, node, inflows, first);
+    KEEP_LOOP
+    for (int32_t set = 0; set < FLOOD_WIDTH; set++) {
+        changes[set] = (int16_t)(changes[set] | (ways->costs[node][set] ^ best[set]));
+    }
+    memcpy(ways->costs[node], best, sizeof best);
+}
+
+// It goes a column at a time, since a link may lead to any layer. So it has already been to the nodes that it takes
+// from.
 ALWAYS_INLINE bool pass(flood *ways, const lattice *grid, const uint8_t *inflows, int32_t first) {
     int16_t changes[FLOOD_WIDTH] = {0};
-    for (int32_t i = 0; i < grid->count; i++) {
-        int32_t node = first == 0 ? grid->count - 1 - i : i;
-        int16_t best[FLOOD_WIDTH];
-        memcpy(best, ways->costs[node], sizeof best);
-        take_cost(best, ways, grid, node, inflows[node], first + 3);
-        take_cost(best, ways, grid, node, inflows[node], first + 2);
-        take_cost(best, ways, grid, node, inflows[node], first + 1);
-        take_cost(best, ways, grid, node, inflows[node], first);
-        KEEP_LOOP
-        for (int32_t set = 0; set < FLOOD_WIDTH; set++) {
-            changes[set] = (int16_t)(changes[set] | (ways->costs[node][set] ^ best[set]));
-        }
-        memcpy(ways->costs[node], best, sizeof best);
+    for (int32_t i = 0; i < TILE_COLUMNS; i++) {
+        int32_t node = first == 0 ? TILE_COLUMNS - 1 - i : i;
+        do {
+            relax(ways, grid, node, inflows[node], first, changes);
+            node += TILE_COLUMNS;
+        } while (grid->heights && has_node(grid, node));
     }
     return memcmp(changes, (const int16_t[FLOOD_WIDTH]){0}, sizeof changes) != 0;
 }

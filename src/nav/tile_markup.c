@@ -63,7 +63,7 @@ static int32_t find_footing_at_end(const lattice *grid, survey *level, place end
 
 // Returns the node at which an end joins the lattice, or -1 if it is not this tile's or of no use to the body.
 static int32_t join_end(const lattice *grid, survey *level, int32_t number, link_end *joined) {
-    const cas_world *world = level->near.world;
+    const cas_world *world = level->near.level.world;
     const body_class *body = &level->body;
     cas_link_id id = cas_world_link_of_end(world, number);
     const cas_link_def *def = cas_world_find_link(world, id);
@@ -86,7 +86,7 @@ static int32_t join_end(const lattice *grid, survey *level, int32_t number, link
 }
 
 int32_t cas_join_links(const lattice *grid, survey *level, portal *portals, link_end *ends, int32_t capacity) {
-    const cas_world *world = level->near.world;
+    const cas_world *world = level->near.level.world;
     ground_rectangle region = rectangle_grown(tile_square(grid->key), level->pitch);
     int32_t count = 0;
     for (int32_t number = cas_world_next_link_end(world, region, NO_RECTANGLE);

@@ -2,7 +2,7 @@
 
 static void visit_area(const view *sight, ground_rectangle area, band heights, footprint_fn *visit, void *context) {
     footprint_query query = {area.low, area.high, heights.bottom, heights.top, sight->def->collider_mask};
-    cas_world_visit_footprints(sight->world, &query, visit, context);
+    cas_world_visit_footprints(sight->level.world, &query, visit, context);
     if (sight->transients) {
         sight->transients->visit(sight->transients->context, &query, visit, context);
     }
@@ -14,24 +14,49 @@ static void keep_standing(void *context, const footprint *shapes, int32_t count)
         vec2 normal;
         float distance = footprint_distance(shape, sight->origin.at, &normal);
         sight->nearest = minf(sight->nearest, distance);
-        if (distance <= sight->reach && stands(sight->def, shape->velocity)) {
+        if (distance <= sight->reach && view_sees_standing(sight, shape->velocity)) {
             sight->standing[mini(sight->count++, VIEW_CAPACITY - 1)] = *shape;
         }
     }
 }
 
-void cas_view_init(view *sight, const cas_world *world, const cas_agent_def *def, const transient_source *transients) {
-    sight->world = world;
+void cas_view_init(view *sight, level_access level, const cas_agent_def *def, const transient_source *transients) {
+    sight->level = level;
     sight->def = def;
     sight->transients = transients;
-    sight->kernel = CAS_PICK_KERNEL(cas_sweep_fan, cas_world_host(world)->simd);
-    sight->hosted = cas_world_has_cast(world);
+    sight->kernel = CAS_PICK_KERNEL(cas_sweep_fan, cas_world_host(level.world)->simd);
+    sight->hosted = cas_world_has_cast(level.world);
+    sight->outlined = false;
+    sight->drift = (vec2){0.0f, 0.0f};
+    sight->probed_velocity = sight->drift;
     sight->origin = (place){{0.0f, 0.0f}, 0.0f};
     sight->reach = -1.0f;
     sight->passing_speed = FLT_MAX;
     sight->work = (view_work){0};
     sight->moving = NULL;
     sight->count = 0;
+}
+
+void cas_view_branch(view *sight, const view *parent, const transient_source *transients) {
+    cas_view_init(sight, parent->level, parent->def, transients);
+    sight->hosted = parent->hosted;
+    sight->drift = parent->drift;
+    sight->passing_speed = parent->passing_speed;
+    sight->moving = parent->moving;
+}
+
+void cas_view_join(view *parent, const view *sight) {
+    view_work *sum = &parent->work;
+    const view_work *more = &sight->work;
+    *sum = (view_work){sum->visits + more->visits,
+                       sum->shapes + more->shapes,
+                       sum->probes + more->probes,
+                       sum->casts + more->casts,
+                       sum->moving_hits + more->moving_hits,
+                       sum->outlines + more->outlines,
+                       sum->strides + more->strides,
+                       mini(sum->building + more->building, INT32_MAX / 4),
+                       sum->missed | more->missed};
 }
 
 static void empty_at(view *sight, place origin, float reach) {
@@ -41,11 +66,19 @@ static void empty_at(view *sight, place origin, float reach) {
     sight->count = 0;
 }
 
-void cas_view_move(view *sight, place origin, float reach) {
+void cas_view_collect(view *sight, place origin, float reach) {
     empty_at(sight, origin, reach);
     visit_area(sight, square_round(origin.at, reach), band_at_origin(sight), keep_standing, sight);
     sight->work.visits++;
     sight->work.shapes += sight->count;
+}
+
+void cas_view_move(view *sight, place origin, float reach) {
+    sight->reach = reach;
+    if (!(sight->def->flags & CAS_AGENT_FOLLOW_GROUND) ||
+        cas_view_outline(sight, origin, square_round(origin.at, reach), false) != GROUND_OUTLINED) {
+        cas_view_collect(sight, origin, reach);
+    }
 }
 
 void cas_view_narrow(view *sight, const view *wider, vec2 origin, float reach) {
@@ -68,7 +101,7 @@ static void sweep_standing(void *context, const footprint *shapes, int32_t count
     const sweep_job *job = context;
     for (const footprint *shape = shapes; shape < shapes + count; shape++) {
         job->sight->work.shapes += rectangles_meet(job->area, square_round(shape->center, 0.0f));
-        if (stands(job->sight->def, shape->velocity)) {
+        if (view_sees_standing(job->sight, shape->velocity)) {
             job->sight->kernel(job->sweep, shape, 1, 0.0f);
         }
     }
@@ -94,7 +127,7 @@ void cas_view_sweep_band(view *sight, fan *sweep, band heights) {
 }
 
 typedef struct distance_job {
-    const cas_agent_def *def;
+    const view *sight;
     vec2 point;
     float distance;
     vec2 normal;
@@ -107,14 +140,14 @@ static void keep_nearest(void *context, const footprint *shapes, int32_t count) 
         vec2 normal;
         float distance = footprint_distance(shape, job->point, &normal);
         bool nearer = distance < job->distance || (distance == job->distance && shape->collider.index < job->index);
-        if (nearer && stands(job->def, shape->velocity)) {
-            *job = (distance_job){job->def, job->point, distance, normal, shape->collider.index};
+        if (nearer && view_sees_standing(job->sight, shape->velocity)) {
+            *job = (distance_job){job->sight, job->point, distance, normal, shape->collider.index};
         }
     }
 }
 
 float cas_view_distance(const view *sight, vec2 point, float reach, vec2 *normal) {
-    distance_job job = {sight->def, point, reach, {0.0f, 0.0f}, 0};
+    distance_job job = {sight, point, reach, {0.0f, 0.0f}, 0};
     visit_area(sight, square_round(point, reach), band_at_origin(sight), keep_nearest, &job);
     *normal = job.normal;
     return job.distance;
@@ -129,20 +162,25 @@ typedef struct moving_job {
 static void keep_moving_obstacles(void *context, const footprint *shapes, int32_t count) {
     const moving_job *job = context;
     for (const footprint *shape = shapes; shape < shapes + count; shape++) {
-        float speed = v2_length(shape->velocity);
+        footprint seen = *shape;
+        seen.velocity = v2_sub(shape->velocity, job->sight->drift);
         vec2 normal;
         float distance = footprint_distance(shape, job->sight->origin.at, &normal);
-        float approach = maxf(v2_dot(shape->velocity, normal), 0.0f) * job->seconds;
-        if (speed > 0.0f && distance < job->sight->reach + approach) {
-            cas_moving_obstacles_add(job->moving, shape, distance);
+        float approach = maxf(v2_dot(seen.velocity, normal), 0.0f) * job->seconds;
+        if (v2_length(seen.velocity) > 0.0f && distance < job->sight->reach + approach) {
+            cas_moving_obstacles_add(job->moving, &seen, distance);
         }
     }
 }
 
 void cas_view_find_movers(const view *sight, float seconds, moving_obstacles *moving) {
-    float top_speed = cas_world_top_speed(sight->world);
+    float top_speed = cas_world_top_speed(sight->level.world);
     if (top_speed > 0.0f) {
-        visit_area(sight, square_round(sight->origin.at, sight->reach + top_speed * seconds), band_at_origin(sight),
-                   keep_moving_obstacles, &(moving_job){sight, seconds, moving});
+        ground_rectangle area = square_round(sight->origin.at, sight->reach + top_speed * seconds);
+        band heights = cas_view_band(sight->def, sight->origin.height);
+        cas_world_visit_moving_footprints(
+            sight->level.world,
+            &(footprint_query){area.low, area.high, heights.bottom, heights.top, sight->def->collider_mask},
+            keep_moving_obstacles, &(moving_job){sight, seconds, moving});
     }
 }

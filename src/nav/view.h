@@ -4,11 +4,11 @@
 #define CAS_NAV_VIEW_H
 
 #include "nav/body_size.h"
-#include "nav/fan.h"
+#include "nav/outline.h"
 
 #define RIM_REACH 1.1f // In radii: the rim, the skin, and a little room to move in.
 
-enum { VIEW_CAPACITY = 96, MAX_MOVING_OBSTACLES = 16 };
+enum { VIEW_CAPACITY = 128, MAX_MOVING_OBSTACLES = 16 };
 
 // The nearest bodies that move and do not yield, nearest first.
 typedef struct moving_obstacles {
@@ -32,14 +32,21 @@ typedef struct view_work {
     int32_t probes;      // Looks at the ground.
     int32_t casts;       // Requests to the host,
     int32_t moving_hits; // and those, or looks at the ground, that met something that moves.
+    int32_t outlines;    // Looks at patches,
+    int32_t strides;     // and the edges and nodes that those went through.
+    int32_t building;    // The effort of building patches.
+    int32_t missed;      // 1 if one that it wanted was not built.
 } view_work;
 
 typedef struct view {
-    const cas_world *world;
+    level_access level;
     const cas_agent_def *def;
     const transient_source *transients; // Or null.
     cas_sweep_fan_fn *kernel;
     bool hosted;
+    bool outlined;        // `standing` and `outline` hold the ground round the origin.
+    vec2 drift;           // Of the platform that the body rides on. What moves with that stands.
+    vec2 probed_velocity; // Of what the last look at the ground met.
     place origin;
     float reach;         // From the origin.
     float nearest;       // From the origin to any collider, moving or not, up to `reach`.
@@ -47,13 +54,19 @@ typedef struct view {
     view_work work;
     moving_obstacles *moving; // If not null, it receives the moving bodies that the host's casts hit.
     int32_t count; // Of colliders that stand within reach. If they do not all fit, each sweep asks the world again.
+    int32_t extra_count; // On the ground: how many of the first of those are not edges of the outline.
     footprint standing[VIEW_CAPACITY];
+    ground_outline outline;
 } view;
 
 // A collider that creeps is an obstacle to plan round, and only a faster one is left to pass by.
 static inline bool stands(const cas_agent_def *def, vec2 velocity) {
     float creep = 0.1f * def->max_speed;
     return v2_dot(velocity, velocity) <= creep * creep;
+}
+
+static inline bool view_sees_standing(const view *sight, vec2 velocity) {
+    return stands(sight->def, velocity) || stands(sight->def, v2_sub(velocity, sight->drift));
 }
 
 // Makes a sweep that is not the guard's own at least as strict as that.
@@ -78,8 +91,18 @@ static inline band cas_view_band(const cas_agent_def *def, float feet) {
     return (band){feet + lift, feet + def->height};
 }
 
+// The same without any stairs that may be under its rim. What is in this band is surely inside the body.
+static inline band rim_band(const cas_agent_def *def, float feet) {
+    float lift = def->step_height;
+    if (def->flags & CAS_AGENT_FOLLOW_GROUND) {
+        lift = minf(lift + RIM_REACH * (def->radius + def->margin) * steepest_slope(def), 0.9f * def->height);
+        return (band){feet + lift, feet + (1.0f - OVERLAP_DEPTH) * def->height};
+    }
+    return (band){feet + lift, feet + def->height};
+}
+
 static inline band band_at_origin(const view *sight) {
-    return cas_view_band(sight->def, sight->origin.height);
+    return rim_band(sight->def, sight->origin.height);
 }
 
 // Whether it holds all that stands within reach of a point.
@@ -94,19 +117,20 @@ void cas_moving_obstacles_add(moving_obstacles *moving, const footprint *shape, 
 // view.c
 
 // Makes a view that has not looked round yet. `transients` may be null.
-void cas_view_init(view *sight, const cas_world *world, const cas_agent_def *def, const transient_source *transients);
+void cas_view_init(view *sight, level_access level, const cas_agent_def *def, const transient_source *transients);
+
+// The same for the body of another view, to which the work of this one is added when it is done with.
+void cas_view_branch(view *sight, const view *parent, const transient_source *transients);
+void cas_view_join(view *parent, const view *sight);
 
 // Prepares for sweeps from `origin`, whose discs stay within `reach` of it.
 void cas_view_move(view *sight, place origin, float reach);
 
+// The same from the colliders alone, even for a body that follows the ground.
+void cas_view_collect(view *sight, place origin, float reach);
+
 // The same for a place within a wider view, which is quicker. It stops asking a host that has nothing there.
 void cas_view_narrow(view *sight, const view *wider, vec2 origin, float reach);
-
-static inline void cas_view_open(view *sight, const cas_world *world, const cas_agent_def *def, place origin,
-                                 float reach) {
-    cas_view_init(sight, world, def, NULL);
-    cas_view_move(sight, origin, reach);
-}
 
 // Shortens each ray of a fan from any origin, in a level sweep between two heights.
 void cas_view_sweep_band(view *sight, fan *sweep, band heights);
@@ -142,24 +166,40 @@ bool cas_host_feel(view *sight, int32_t count, float reach);
 // The nearer of `hit` and what the host finds below a point.
 cas_hit cas_host_probe(view *sight, cas_vec3 origin, float depth, cas_hit hit);
 
-// ground.c
+// view_ground.c
+
+typedef enum ground_look {
+    GROUND_OUTLINED,
+    GROUND_ABSENT, // The patches have none there.
+    GROUND_UNKNOWN // It must be felt for.
+} ground_look;
+
+// Moves the view, and fills it from the patches in an area. `all_sides` is as in cas_outline_gather().
+ground_look cas_view_outline(view *sight, place origin, ground_rectangle area, bool all_sides);
 
 void cas_ground_sweep(view *sight, fan *sweep);
 
-// Lists the heights in a range at which there is ground that is level enough, from the top down. Returns how many.
+// Lists the heights at which there is ground near a point, from the top down. Returns how many. Ground that must be
+// felt for is looked for in a range.
 int32_t cas_ground_storeys(view *sight, vec2 point, band range, float *heights, int32_t capacity);
+
+// outline_sweep.c: for a view that is outlined as far as the fan reaches.
+void cas_outline_sweep(view *sight, fan *sweep);
+
+// ground_march.c
+
+// What a ray from `top` meets, among colliders and with the host. `flags` are cas_cast_flags.
+cas_hit cas_ground_look_down(view *sight, vec2 point, float top, float depth, uint32_t flags);
+
+void cas_ground_march(view *sight, fan *sweep, float feet);
+
+int32_t cas_ground_probe_storeys(view *sight, vec2 point, band range, float *heights, int32_t capacity);
 
 // Whether the ground falls away at a point near the origin.
 bool cas_ground_is_ledge(view *sight, vec2 point);
 
-// Whether the body can stand at a place near the origin. If so, it gives the place the ground's height.
-bool cas_ground_holds(view *sight, place *near);
-
-// The height of the ground below a place, or else above it. If there is none, the place's own.
-float cas_ground_near(view *sight, place where);
-
-// The height of the ground at a point that is `run` away from the origin, or the origin's if there is none in reach.
-// It may move the view there.
-float cas_ground_height(view *sight, vec2 point, float run);
+// Whether the body can walk to a point from a place near it, whose ground has that gradient. If so, it gives the height
+// and gradient there.
+bool cas_ground_probe(view *sight, place from, place *to, vec2 *gradient);
 
 #endif

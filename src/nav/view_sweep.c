@@ -24,6 +24,7 @@ int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, f
         fan_set(&sweep, ray, v2_unit_or(offset, (vec2){1.0f, 0.0f}), needed[ray]);
     }
     bool grounded = sight->def->flags & CAS_AGENT_FOLLOW_GROUND;
+    sweep.wants_heights = true;
     if (grounded || farthest + radius <= sight->reach) {
         cas_view_sweep(sight, &sweep);
     } else {

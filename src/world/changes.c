@@ -123,6 +123,6 @@ float cas_world_top_speed(const cas_world *world) {
     return sqrtf(world->speeds.top_squared);
 }
 
-bool cas_world_is_travelling(const cas_world *world, cas_collider_id id) {
-    return world->speeds.moving > 0 && travels(world, world->set.colliders[id.index].velocity);
+vec2 cas_world_ground_velocity(const cas_world *world, cas_collider_id id) {
+    return axes_ground(world->axes, world->set.colliders[id.index].velocity);
 }

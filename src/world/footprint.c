@@ -216,7 +216,7 @@ static void cut_batch(void *context, const int32_t *places, int32_t count) {
     for (int32_t i = 0; i < count; i++) {
         box_entry entry = entry_in_place(&world->set.phase, places[i]);
         const collider *body = &world->set.colliders[ref_index(entry.ref)];
-        if (!(body->layers & search->query->mask)) {
+        if (!(body->layers & search->query->mask) || (search->only_moving && !travels(world, body->velocity))) {
             continue;
         }
         if (ref_kind(entry.ref) == MESH_KIND) {
@@ -231,9 +231,17 @@ static void cut_batch(void *context, const int32_t *places, int32_t count) {
     }
 }
 
+static void search_footprints(footprint_search search) {
+    bounds box = query_bounds(search.query, search.world->axes);
+    CAS_PICK_KERNEL(cas_search_box, search.world->host.simd)(&search.world->set.phase, &box, cut_batch, &search);
+}
+
 void cas_world_visit_footprints(const cas_world *world, const footprint_query *query, footprint_fn *visit,
                                 void *context) {
-    footprint_search search = {world, query, visit, context};
-    bounds box = query_bounds(query, world->axes);
-    CAS_PICK_KERNEL(cas_search_box, world->host.simd)(&world->set.phase, &box, cut_batch, &search);
+    search_footprints((footprint_search){world, query, visit, context, false});
+}
+
+void cas_world_visit_moving_footprints(const cas_world *world, const footprint_query *query, footprint_fn *visit,
+                                       void *context) {
+    search_footprints((footprint_search){world, query, visit, context, true});
 }

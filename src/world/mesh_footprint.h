@@ -9,6 +9,7 @@ typedef struct footprint_search {
     const footprint_query *query;
     footprint_fn *visit;
     void *context;
+    bool only_moving;
 } footprint_search;
 
 // No query may reach as far as the boxes of vacant elements.

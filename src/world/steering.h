@@ -35,6 +35,10 @@ typedef void footprint_fn(void *context, const footprint *footprints, int32_t co
 void cas_world_visit_footprints(const cas_world *world, const footprint_query *query, footprint_fn *visit,
                                 void *context);
 
+// The same for only those colliders that have a velocity along the ground.
+void cas_world_visit_moving_footprints(const cas_world *world, const footprint_query *query, footprint_fn *visit,
+                                       void *context);
+
 // Receives colliders as they are. `corners` holds three for each of `count` triangles, as they are placed in the world.
 typedef struct surface_visitor {
     void (*triangles)(void *context, const cas_vec3 *corners, int32_t count, cas_collider_id collider,
@@ -56,8 +60,8 @@ int32_t cas_world_axes(const cas_world *world);
 // At least the ground speed of the fastest collider, and zero if none moves. It is part of a snapshot.
 float cas_world_top_speed(const cas_world *world);
 
-// Whether a collider that exists has a velocity along the ground.
-bool cas_world_is_travelling(const cas_world *world, cas_collider_id id);
+// The velocity along the ground of a collider that exists.
+vec2 cas_world_ground_velocity(const cas_world *world, cas_collider_id id);
 
 // Whether the game answers casts, and whether it does so on any thread.
 bool cas_world_has_cast(const cas_world *world);

@@ -29,6 +29,7 @@ cas_status cas_agent_add(cas_crowd *crowd, const cas_agent_def *def, cas_pose po
     CAS_TRY(cas_agent_def_read(&made.def, def, error));
     CAS_TRY(blame(error, check_pose(crowd->axes, pose, true), "pose"));
     CAS_TRY(blame(error, crowd->slots.live < CAS_MAX_CHARACTERS ? CAS_OK : CAS_ERROR_LIMIT, "crowd"));
+    CAS_TRY(blame(error, cas_crowd_reserve_ground(crowd, &made.def), "crowd"));
     if (crowd->slots.live == crowd->block.capacity) {
         int32_t capacity = mini(next_capacity(crowd->block.capacity, crowd->slots.live + 1), CAS_MAX_CHARACTERS);
         CAS_TRY(blame(error, cas_crowd_reserve(crowd, capacity), "crowd"));

@@ -34,6 +34,7 @@ cas_status cas_agent_set_def(cas_crowd *crowd, cas_agent_id id, const cas_agent_
     CAS_TRY(blame(error, def ? CAS_OK : CAS_ERROR_NULL, "def"));
     cas_agent_def own;
     CAS_TRY(cas_agent_def_read(&own, def, error));
+    CAS_TRY(blame(error, cas_crowd_reserve_ground(crowd, &own), "crowd"));
 
     agent *self = &crowd->agents[id.index];
     const cas_agent_def *old = &self->def;
@@ -45,7 +46,7 @@ cas_status cas_agent_set_def(cas_crowd *crowd, cas_agent_id id, const cas_agent_
     self->schedule.urgent = self->schedule.urgent || fits_elsewhere || own.flags != old->flags;
     self->def = own;
     if (fits_elsewhere) {
-        self->vehicle.clearance = 0.0f;
+        cas_vehicle_forget_level(&self->vehicle, &self->def);
         cas_path_restart(&self->goal, &self->def);
     }
     return CAS_OK;

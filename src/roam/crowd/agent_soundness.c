@@ -15,6 +15,7 @@ static bool is_bool(const bool *flag) {
 static bool vehicle_is_sound(const vehicle_state *vehicle) {
     const motion *now = &vehicle->motion;
     return IS_SANE(vehicle->motion) && IS_SANE(vehicle->ordered_facing) && IS_SANE(vehicle->clearance) &&
+           IS_SANE(vehicle->level_reach) && IS_SANE(vehicle->ground) && vehicle->unmapped <= 1 &&
            are_sane(&now->here, sizeof now->here, CAS_MAX_LENGTH) && fabsf(now->speed) <= MAX_OPTION &&
            is_unit(now->heading) && is_unit(now->facing);
 }

@@ -136,8 +136,21 @@ void cas_cross_link(const cas_crowd *crowd, agent *self, float seconds);
 // The seconds between an agent's decisions.
 float cas_decision_period(const cas_agent_def *def);
 
+float cas_sensor_range(const cas_crowd *crowd, const agent *self);
+
+// How far round it an agent with sensors of this range looks.
+float cas_view_reach(const cas_agent_def *def, vec2 at, float range);
+
 // Runs the stages that renew the agent's desired velocity.
 void cas_decide(const cas_crowd *crowd, agent *self, const agent_body *me, float step_seconds);
+
+// crowd_ground.c
+
+// Gets the memory that a body with these options needs, if it follows the ground.
+cas_status cas_crowd_reserve_ground(cas_crowd *crowd, const cas_agent_def *def);
+
+// Builds the patches that agents have missed, until it has spent about this much effort. Returns what it has spent.
+int32_t cas_serve_ground(cas_crowd *crowd, int32_t effort);
 
 // path_service.c
 

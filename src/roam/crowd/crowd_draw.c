@@ -11,7 +11,11 @@ static void draw_sensors(drawing *out, const cas_crowd *crowd, const agent *self
     float range = def->sensor_range * sight_range(&self->def);
     view sight;
     fan walls;
-    cas_view_open(&sight, crowd->world, &self->def, here, range + 2.0f * swept_radius(&self->def, here.at));
+    // Patches are brought up to date only in a step.
+    bool current = crowd->nav.map.patches.memory && crowd->nav.map.now.history == cas_world_history(crowd->world);
+    cas_view_init(&sight, (level_access){crowd->world, current ? crowd->level.patches : NULL, false}, &self->def, NULL);
+    sight.drift = self->vehicle.ground.velocity;
+    cas_view_move(&sight, here, range + 2.0f * swept_radius(&self->def, here.at));
     cas_sense_walls(&sight, &self->vehicle.motion, brain, self->vehicle.motion.heading, &walls);
     for (int32_t ray = 0; ray < def->sensor_count; ray++) {
         place end = {v2_step(here.at, fan_direction(&walls, ray), walls.free[ray]), here.height};

@@ -35,6 +35,7 @@ cas_status cas_crowd_prepare(cas_crowd *crowd, const cas_agent_def *body, cas_ve
     cas_agent_def own;
     CAS_TRY(crowd ? cas_body_def_read(&own, body, NULL) : CAS_ERROR_NULL);
     CAS_TRY(check_corners(low, high));
+    CAS_TRY(cas_crowd_reserve_ground(crowd, &own));
     path_service service = crowd->service;
     bool rounded;
     body_class size = cas_service_class(&service, &own, place_of(crowd->axes, low).height, &rounded);

@@ -60,6 +60,10 @@ static void write_state(const cas_crowd *crowd, cas_agent_id id, void *out, size
         }
     }
     describe_link(crowd, self, &state);
+    const ground_contact *ground = &self->vehicle.ground;
+    float up = 1.0f / sqrtf(1.0f + v2_dot(ground->gradient, ground->gradient));
+    state.ground_normal = axes_point(crowd->axes, v2_step((vec2){0.0f, 0.0f}, ground->gradient, -up), up);
+    state.ground_velocity = axes_point(crowd->axes, ground->velocity, 0.0f);
     memcpy(out, &state, size);
 }
 

@@ -16,9 +16,9 @@
 #define LEAST_AGENT_SIZE 400 // In bytes. An agent of any format takes more.
 
 // Each size is the sum of the fields. If one changes, see that there is still no padding, and raise the format.
-_Static_assert(sizeof(vehicle_state) == 56 && sizeof(recover_state) == 40 && sizeof(steer_state) == 36 &&
+_Static_assert(sizeof(vehicle_state) == 80 && sizeof(recover_state) == 40 && sizeof(steer_state) == 36 &&
                    sizeof(guard_state) == 8 && sizeof(schedule_state) == 12 && sizeof(agent_status) == 8 &&
-                   sizeof(path_state) == 92 && sizeof(crossing_state) == 60 && STATE_SIZE == 368,
+                   sizeof(path_state) == 92 && sizeof(crossing_state) == 60 && STATE_SIZE == 392,
                "snapshots hold an agent's state");
 _Static_assert(offsetof(goal_state, route) - CAS_SIZE_THROUGH(goal_state, crossing) < sizeof(void *) &&
                    sizeof(goal_state) == offsetof(goal_state, route) + sizeof(void *) &&
@@ -73,6 +73,7 @@ static void write_crowd(const void *object, byte_writer *writer) {
             write_agent(crowd, index, writer);
         }
     }
+    cas_patches_write(&crowd->nav.map.patches, writer);
     cas_write_bytes(writer, &crowd->service, sizeof crowd->service);
     cas_nav_write(&crowd->nav, writer);
 }
@@ -124,6 +125,7 @@ static cas_status read_agent(cas_crowd *crowd, int32_t index, brain_list known, 
         return CAS_ERROR_CORRUPT;
     }
     CAS_TRY(found);
+    CAS_TRY(cas_crowd_reserve_ground(crowd, &read.def));
     size_t route_size = (size_t)read.goal.route_count * sizeof(place);
     read.goal.route = route_size > 0 ? cas_allocate(crowd->host, (size_t)read.goal.route_count, sizeof(place)) : NULL;
     if (route_size > 0 && !read.goal.route) {
@@ -184,6 +186,7 @@ static cas_status read_crowd(cas_crowd *crowd, int32_t capacity, brain_list know
     for (int32_t index = 0; index < crowd->slots.count; index++) {
         CAS_TRY(slot_in_use(&crowd->slots, index) ? read_agent(crowd, index, known, reader) : CAS_OK);
     }
+    CAS_TRY(is_first_format(reader) ? CAS_OK : cas_patches_read(&crowd->nav.map.patches, crowd->host, reader));
     return read_paths(crowd, reader) && !reader->overrun && reader_left(reader) == 0 ? CAS_OK : CAS_ERROR_CORRUPT;
 }
 

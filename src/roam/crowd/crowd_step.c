@@ -177,6 +177,7 @@ cas_status cas_crowd_step(cas_crowd *crowd, float seconds) {
     step_job job = {crowd, seconds, {0, 0}};
     crowd->level = (level_facts){crowd->world,
                                  &crowd->nav.map.corners,
+                                 level_of_map(&crowd->nav.map).patches,
                                  crowd->host->simd,
                                  cas_world_revision(crowd->world),
                                  cas_world_top_speed(crowd->world),

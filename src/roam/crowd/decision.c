@@ -22,16 +22,27 @@ typedef struct decision {
     bool calm; // Nothing is going to happen soon, so the next one can wait.
 } decision;
 
+float cas_sensor_range(const cas_crowd *crowd, const agent *self) {
+    return cas_brain_def_of(brain_of(crowd, self))->sensor_range * sight_range(&self->def);
+}
+
 float cas_decision_period(const cas_agent_def *def) {
     return clampf(DECISION_DISTANCE * def->radius / maxf(def->max_speed, CAS_TINY), MIN_DECISION_PERIOD,
                   MAX_DECISION_PERIOD);
 }
 
+float cas_view_reach(const cas_agent_def *def, vec2 at, float range) {
+    return range + 1.01f * (swept_radius(def, at) + comfortable_room(def));
+}
+
 static void look_round(const cas_crowd *crowd, agent *self, const agent_body *me, float range, surroundings *around) {
     const cas_agent_def *def = &self->def;
     const motion *now = &self->vehicle.motion;
-    float rim = swept_radius(def, me->at) + comfortable_room(def);
-    cas_view_open(&around->sight, crowd->world, def, now->here, range + 1.01f * rim);
+    view_from_vehicle(&around->sight, &self->vehicle, def, &crowd->level);
+    cas_view_move(&around->sight, now->here, cas_view_reach(def, me->at, range));
+    const ground_outline *outline = &around->sight.outline;
+    bool is_level = around->sight.outlined && outline->node == now->here.height;
+    self->vehicle.level_reach = is_level ? outline->level_reach : 0.0f;
     self->vehicle.clearance = around->sight.nearest - def->radius;
     self->vehicle.revision = crowd->level.revision;
 
@@ -126,10 +137,13 @@ static decision run_stages(const cas_crowd *crowd, const decision_context *conte
 void cas_decide(const cas_crowd *crowd, agent *self, const agent_body *me, float step_seconds) {
     schedule_state *schedule = &self->schedule;
     if (schedule->put_down) {
-        cas_vehicle_land(&self->vehicle, &self->def, crowd->world);
+        cas_vehicle_land(&self->vehicle, &self->def, &crowd->level);
+    }
+    if (has_flag(&self->def, CAS_AGENT_FOLLOW_GROUND) && has_flag(&self->def, CAS_AGENT_HOST_MOVES)) {
+        cas_vehicle_feel_ground(&self->vehicle, &self->def, &crowd->level);
     }
     float period = cas_decision_period(&self->def);
-    float range = cas_brain_def_of(brain_of(crowd, self))->sensor_range * sight_range(&self->def);
+    float range = cas_sensor_range(crowd, self);
     surroundings around;
     look_round(crowd, self, me, range, &around);
     random_source random = {crowd->def.seed, me->index, schedule->draws};
@@ -161,6 +175,7 @@ void cas_decide(const cas_crowd *crowd, agent *self, const agent_body *me, float
 
     // An extra decision leaves the timer alone, so that agents stay spread over the steps.
     schedule->timer += schedule->timer < step_seconds ? (made.calm ? CALM_PERIODS * period : period) : 0.0f;
+    self->vehicle.unmapped |= (uint32_t)around.sight.work.missed;
     schedule->draws = random.draws;
     schedule->casts = (uint16_t)mini(around.sight.work.casts, UINT16_MAX);
     schedule->urgent = false;

@@ -4,7 +4,7 @@
 #define EPOCH_SECONDS 0.5f
 #define GROUP_CELL 32.0f // In radii: agents whose targets are in one such cell are served together.
 
-enum { EFFORT_PER_UNIT = 800, PICK_EFFORT = 10, LEAST_GARBAGE = 256 };
+enum { EFFORT_PER_UNIT = 800, PICK_EFFORT = 10, LEAST_GARBAGE = 256, MOST_GROUND_UNITS = 1 << 19 };
 enum { FULL_MARK = 0x80, GROUP_MARKS = 0x7f };
 
 // The mark is a rough hash of where it is bound, so a search of bytes finds those who may share a path.
@@ -215,6 +215,8 @@ void cas_serve_paths(cas_crowd *crowd, float seconds, int32_t casts) {
 
     int64_t units = crowd->def.search_budget + (int64_t)(crowd->def.search_budget_per_agent * (float)crowd->slots.live);
     nav_budget left = {units * EFFORT_PER_UNIT - service->debt.effort, casts - service->debt.casts};
+    left.effort -=
+        cas_serve_ground(crowd, (int32_t)(units < MOST_GROUND_UNITS ? units : MOST_GROUND_UNITS) * EFFORT_PER_UNIT / 2);
     if (any_left(&left)) { // Each planner may use half, and then what the other has left.
         int32_t first = (int32_t)(service->first ^= 1u);
         serve(crowd, first, &left, (nav_budget){left.effort / 2, left.casts / 2});

@@ -98,7 +98,7 @@ static bool is_path_taken(const view *sight, const samples *way, int32_t seen) {
     }
     vec2 normal;
     view there;
-    cas_view_init(&there, sight->world, sight->def, sight->transients);
+    cas_view_branch(&there, sight, sight->transients);
     there.origin = way->points[seen + 1];
     return cas_view_distance(&there, there.origin.at, sight->def->radius, &normal) < sight->def->radius;
 }
@@ -250,13 +250,14 @@ guidance cas_guide(const decision_context *context, goal_state *goal, float top_
         view with_transients;
         view *sight = context->sight;
         if (context->transients_near) {
-            cas_view_init(&with_transients, sight->world, def, context->transients);
-            with_transients.moving = sight->moving;
+            cas_view_branch(&with_transients, sight, context->transients);
             cas_view_move(&with_transients, sight->origin, sight->reach);
             sight = &with_transients;
         }
         follow_path(context, sight, goal, &guide);
-        context->sight->work.casts += context->transients_near ? sight->work.casts : 0;
+        if (context->transients_near) {
+            cas_view_join(context->sight, sight);
+        }
     }
     if (goal->link_phase != LINK_NONE || next_entry(context->level->corners, goal->path.next) != NO_CORNER) {
         cas_approach_link(context, goal, &guide);

@@ -68,18 +68,22 @@ static float sweep_obstacles(guard *check, float length, float radius) {
     }
     if (!check->has_looked) {
         float reach = space->length + space->me->radius + 2.0f * space->skin;
-        cas_view_open(&check->sight, check->level->world, self->def, self->vehicle->motion.here, reach);
+        view_from_vehicle(&check->sight, self->vehicle, self->def, check->level);
+        cas_view_move(&check->sight, self->vehicle->motion.here, reach);
         check->has_looked = true;
     }
     fan sweep;
     fan_begin(&sweep, 1, space->me->at, radius);
     sweep.leaving = leaving_angle(check);
     sweep.ledge_margin = radius < self->def->radius ? 0.0f : GUARD_LEDGE_MARGIN;
+    sweep.wants_heights = true;
     fan_set(&sweep, 0, space->direction, length);
     cas_view_sweep(&check->sight, &sweep);
     if (has_flag(self->def, CAS_AGENT_FOLLOW_GROUND) && sweep.free[0] > 0.0f) {
         float steepest = steepest_slope(self->def);
-        float grade = (sweep.height[0] - self->vehicle->motion.here.height) / sweep.free[0];
+        place here = self->vehicle->motion.here;
+        float ground = check->sight.outlined ? cas_outline_height(&check->sight.outline, here) : here.height;
+        float grade = (sweep.height[0] - ground) / maxf(sweep.free[0], space->skin);
         self->state->grade = flush_tiny(clampf(grade, -steepest, steepest));
     }
     return sweep.free[0];
@@ -89,8 +93,9 @@ static float sweep_obstacles(guard *check, float length, float radius) {
 static inline float room_among_obstacles(guard *check, float length, float radius) {
     const guarded *self = check->self;
     const level_facts *level = check->level;
-    bool measured =
-        self->vehicle->revision == level->revision && !has_flag(self->def, CAS_AGENT_FOLLOW_GROUND) && !level->hosted;
+    bool measured = has_flag(self->def, CAS_AGENT_FOLLOW_GROUND)
+                        ? is_on_level_ground(self->vehicle, level, length)
+                        : self->vehicle->revision == level->revision && !level->hosted;
     if (length <= 0.0f ||
         (measured && length + radius + check->space->skin < self->vehicle->clearance + self->def->radius)) {
         return length;
@@ -172,7 +177,8 @@ void cas_guard(const level_facts *level, const neighbor_grid *grid, const guarde
     for (int32_t i = 0; i < count; i++) {
         const guarded *self = &agents[i];
         float crawl = minf(0.5f * fabsf(orders[i].speed), HALTED_SPEED * self->def->max_speed);
-        if (!has_flag(self->def, CAS_AGENT_FOLLOW_GROUND)) {
+        if (!has_flag(self->def, CAS_AGENT_FOLLOW_GROUND) ||
+            is_on_level_ground(self->vehicle, level, claims[i].length)) {
             self->state->grade = 0.0f;
         }
         if (claims[i].length > 0.0f) {

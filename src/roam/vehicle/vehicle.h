@@ -3,6 +3,7 @@
 #define CAS_ROAM_VEHICLE_H
 
 #include "base/dispatch.h"
+#include "nav/ground_support.h"
 #include "roam/vehicle/vehicle_limits.h"
 
 // Most turns are one step's worth. Below this, a short series gives their cosine and sine to the last bit.
@@ -12,11 +13,16 @@
 typedef struct level_facts {
     const cas_world *world;
     const struct corner_pool *corners; // Of the paths through it.
+    patch_cache *patches;              // Of its ground, or null.
     int32_t simd;
     uint32_t revision;
     float top_speed;
     bool hosted;
 } level_facts;
+
+static inline level_access access_to(const level_facts *level) {
+    return (level_access){level->world, level->patches, false};
+}
 
 typedef struct motion {
     place here;
@@ -31,8 +37,24 @@ typedef struct vehicle_state {
     motion motion;
     vec2 ordered_facing; // As the game set it, or zero.
     float clearance;     // No collider is nearer than this to its rim.
-    uint32_t revision;   // Of the world, when `clearance` was measured.
+    uint32_t revision;   // Of the world, when `clearance` and `level_reach` were measured.
+    float level_reach;   // For a ground follower: the ground is level for this far round its centre, walls and ledges
+                         // apart.
+    uint32_t unmapped;   // 1 if it has wanted patches that were not built.
+    ground_contact ground;
 } vehicle_state;
+
+// Makes a view that has not looked round yet.
+static inline void view_from_vehicle(view *sight, const vehicle_state *vehicle, const cas_agent_def *def,
+                                     const level_facts *level) {
+    cas_view_init(sight, access_to(level), def, NULL);
+    sight->drift = vehicle->ground.velocity;
+}
+
+// Whether it is on ground that is known to be level for this far.
+static inline bool is_on_level_ground(const vehicle_state *vehicle, const level_facts *level, float reach) {
+    return vehicle->revision == level->revision && reach < vehicle->level_reach;
+}
 
 // What the vehicle is asked to do.
 typedef struct desired_velocity {
@@ -83,6 +105,9 @@ void cas_move(vehicle_state *vehicle, const cas_agent_def *def, const level_fact
 
 // vehicle_pose.c. A `forward` of zero keeps the facing.
 
+// Drops what it has measured of its surroundings.
+void cas_vehicle_forget_level(vehicle_state *vehicle, const cas_agent_def *def);
+
 // Puts the vehicle somewhere, at rest.
 void cas_vehicle_put_down(vehicle_state *vehicle, const cas_agent_def *def, place here, vec2 forward);
 
@@ -90,6 +115,9 @@ void cas_vehicle_put_down(vehicle_state *vehicle, const cas_agent_def *def, plac
 void cas_vehicle_set_pose(vehicle_state *vehicle, const cas_agent_def *def, place here, vec2 forward);
 
 // A ground follower that was put down in the air or the ground takes its place on it.
-void cas_vehicle_land(vehicle_state *vehicle, const cas_agent_def *def, const cas_world *world);
+void cas_vehicle_land(vehicle_state *vehicle, const cas_agent_def *def, const level_facts *level);
+
+// Finds what a ground follower that the game moves is standing on.
+void cas_vehicle_feel_ground(vehicle_state *vehicle, const cas_agent_def *def, const level_facts *level);
 
 #endif

@@ -1,5 +1,4 @@
 // Moving: where a command takes the vehicle. It turns first, and then drives straight.
-#include "nav/view.h"
 #include "roam/vehicle/vehicle.h"
 
 vec2 cas_turned(vec2 heading, float turn) {
@@ -19,6 +18,19 @@ static float turn_to_face(vehicle_state *vehicle, const cas_agent_def *def, cons
     float turn = flush_tiny(clampf(cas_angle_of(v2_unrotate(wanted, now->facing)) * share, -most, most));
     now->facing = cas_turned(now->facing, turn);
     return turn;
+}
+
+static void follow_ground(vehicle_state *vehicle, const cas_agent_def *def, const level_facts *level, vec2 next,
+                          float seconds) {
+    motion *now = &vehicle->motion;
+    float run = fabsf(now->speed) * seconds;
+    vehicle->level_reach = maxf(vehicle->level_reach - run, 0.0f);
+    bool rests = run == 0.0f && vehicle->revision == level->revision && level->top_speed == 0.0f && !level->hosted;
+    if (!rests && !is_on_level_ground(vehicle, level, def->radius)) {
+        view sight;
+        view_from_vehicle(&sight, vehicle, def, level);
+        cas_ground_follow(&sight, &now->here, &vehicle->ground, next, maxf(def->max_speed * seconds, run));
+    }
 }
 
 void cas_move(vehicle_state *vehicle, const cas_agent_def *def, const level_facts *level, const command *order,
@@ -44,9 +56,7 @@ void cas_move(vehicle_state *vehicle, const cas_agent_def *def, const level_fact
     vehicle->clearance -= fabsf(stride);
     vec2 next = v2_flush(within_limits(v2_step(now->here.at, now->heading, stride)));
     if (has_flag(def, CAS_AGENT_FOLLOW_GROUND)) {
-        view sight;
-        cas_view_open(&sight, level->world, def, now->here, 0.0f);
-        now->here.height = cas_ground_height(&sight, next, fabsf(stride));
+        follow_ground(vehicle, def, level, next, seconds);
     }
     now->here.at = next;
 }

@@ -1,5 +1,4 @@
 // Placing a vehicle where the game says that it is.
-#include "nav/view.h"
 #include "roam/vehicle/vehicle.h"
 
 static void face(motion *now, const cas_agent_def *def, vec2 forward) {
@@ -9,9 +8,16 @@ static void face(motion *now, const cas_agent_def *def, vec2 forward) {
     }
 }
 
+void cas_vehicle_forget_level(vehicle_state *vehicle, const cas_agent_def *def) {
+    vehicle->clearance = 0.0f;
+    vehicle->level_reach = 0.0f;
+    vehicle->unmapped = has_flag(def, CAS_AGENT_FOLLOW_GROUND);
+    vehicle->ground = (ground_contact){{0.0f, 0.0f}, {0.0f, 0.0f}};
+}
+
 void cas_vehicle_put_down(vehicle_state *vehicle, const cas_agent_def *def, place here, vec2 forward) {
     vehicle->motion = (motion){.here = here, .facing = vehicle->motion.facing};
-    vehicle->clearance = 0.0f;
+    cas_vehicle_forget_level(vehicle, def);
     face(&vehicle->motion, def, forward);
 }
 
@@ -19,14 +25,24 @@ void cas_vehicle_set_pose(vehicle_state *vehicle, const cas_agent_def *def, plac
     motion *now = &vehicle->motion;
     float moved = v2_distance(here.at, now->here.at);
     vehicle->clearance = maxf(here.height == now->here.height ? vehicle->clearance - moved : 0.0f, 0.0f);
+    vehicle->level_reach = maxf(here.height == now->here.height ? vehicle->level_reach - moved : 0.0f, 0.0f);
     now->here = here;
     face(now, def, forward);
 }
 
-void cas_vehicle_land(vehicle_state *vehicle, const cas_agent_def *def, const cas_world *world) {
+void cas_vehicle_land(vehicle_state *vehicle, const cas_agent_def *def, const level_facts *level) {
     if (has_flag(def, CAS_AGENT_FOLLOW_GROUND) && !has_flag(def, CAS_AGENT_HOST_MOVES)) {
+        place *here = &vehicle->motion.here;
         view sight;
-        cas_view_open(&sight, world, def, vehicle->motion.here, 0.0f);
-        vehicle->motion.here.height = cas_ground_near(&sight, vehicle->motion.here);
+        view_from_vehicle(&sight, vehicle, def, level);
+        here->height = cas_ground_near(&sight, *here);
+        cas_ground_follow(&sight, here, &vehicle->ground, here->at, 0.0f);
     }
+}
+
+void cas_vehicle_feel_ground(vehicle_state *vehicle, const cas_agent_def *def, const level_facts *level) {
+    place here = vehicle->motion.here;
+    view sight;
+    view_from_vehicle(&sight, vehicle, def, level);
+    cas_ground_follow(&sight, &here, &vehicle->ground, here.at, 0.0f);
 }

@@ -1,0 +1,124 @@
+// The first stage of building a patch: collects the faces, and sorts them into cells.
+#include "nav/patch_builder.h"
+
+#define ROUNDNESS 0.04f // In cells: how closely faces follow a sphere or capsule.
+
+enum { FACE_EFFORT = 10, BINNED_PER_EFFORT = 2 };
+
+static void find_sides(bounded_face *one) {
+    one->bounds = empty_rectangle();
+    for (int32_t i = 0; i < 3; i++) {
+        vec2 from = one->is.corners[i];
+        vec2 to = one->is.corners[(i + 1) % 3];
+        one->inward[i] = v2_left(v2_unit_or(v2_sub(to, from), (vec2){0.0f, 0.0f}));
+        one->offset[i] = v2_dot(one->inward[i], v2_dot(from, from) < v2_dot(to, to) ? from : to);
+        one->bounds = rectangle_union(one->bounds, square_round(from, 0.0f));
+    }
+}
+
+static void keep_face(void *context, const face *found, cas_collider_id collider, vec2 velocity) {
+    patch_builder *builder = context;
+    if (!v2_equal(velocity, (vec2){0.0f, 0.0f})) {
+        return;
+    }
+    bool goes_on = builder->run_count > 0 && builder->runs[builder->run_count - 1].collider == collider.index;
+    if (builder->face_count == MAX_FACES || (!goes_on && builder->run_count == MAX_COLLIDER_RUNS)) {
+        builder->overflowed = true;
+        return;
+    }
+    if (!goes_on) {
+        builder->runs[builder->run_count++] = (face_run){collider.index, builder->face_count, 0};
+    }
+    builder->runs[builder->run_count - 1].count++;
+    builder->faces[builder->face_count].is = *found;
+    find_sides(&builder->faces[builder->face_count++]);
+}
+
+// The order in which colliders are found depends on the world's history, which a patch must not.
+static void sort_runs(patch_builder *builder) {
+    for (int32_t sorted = 1; sorted < builder->run_count; sorted++) {
+        face_run next = builder->runs[sorted];
+        int32_t at = sorted;
+        for (; at > 0 && builder->runs[at - 1].collider > next.collider; at--) {
+            builder->runs[at] = builder->runs[at - 1];
+        }
+        builder->runs[at] = next;
+    }
+}
+
+// The cell that holds a coordinate, from -1 to GRID_CELLS.
+static int32_t cell_number(float coordinate, float cell) {
+    return (int32_t)clampf(coordinate / cell + (PATCH_BORDER + 1), 0.0f, GRID_CELLS + 1) - 1;
+}
+
+// The least and greatest x of the part of a face between two values of y.
+static vec2 span_in_row(const face *one, float bottom, float top) {
+    vec2 span = {FLT_MAX, -FLT_MAX};
+    for (int32_t i = 0; i < 3; i++) {
+        vec2 from = one->corners[i];
+        vec2 to = one->corners[(i + 1) % 3];
+        if (maxf(from.y, to.y) < bottom || minf(from.y, to.y) > top) {
+            continue;
+        }
+        float first = from.x;
+        float last = to.x;
+        if (from.y != to.y) {
+            float slant = (to.x - from.x) / (to.y - from.y);
+            first += slant * (clampf(from.y, bottom, top) - from.y);
+            last += slant * (clampf(to.y, bottom, top) - to.y);
+        }
+        span = (vec2){minf(span.x, minf(first, last)), maxf(span.y, maxf(first, last))};
+    }
+    return span;
+}
+
+// It is a counting sort: the first pass counts the faces of each cell, and the second files them.
+static void bin_face(patch_builder *builder, int32_t index, bool files) {
+    const bounded_face *one = &builder->faces[index];
+    float cell = builder->head.key.body.cell;
+    float rim = (one->is.walkable ? OVERHANG + 0.05f : 0.05f) * cell;
+    int32_t last_row = mini(cell_number(one->bounds.high.y + rim, cell), GRID_CELLS - 1);
+    for (int32_t row = maxi(cell_number(one->bounds.low.y - rim, cell), 0); row <= last_row; row++) {
+        float bottom = grid_point(builder, 0, row).y;
+        vec2 span = span_in_row(&one->is, bottom - rim, bottom + cell + rim);
+        int32_t *cursors = &builder->first_binned[row * GRID_CELLS + (files ? 1 : 2)];
+        int32_t last = mini(cell_number(span.y + rim, cell), GRID_CELLS - 1);
+        for (int32_t x = maxi(cell_number(span.x - rim, cell), 0); x <= last; x++) {
+            if (files) {
+                builder->binned[cursors[x]] = (uint16_t)index;
+            }
+            cursors[x]++;
+        }
+    }
+}
+
+void cas_patch_gather_faces(patch_builder *builder, const cas_world *world) {
+    const patch_key *key = &builder->head.key;
+    ground_rectangle area = patch_reach(key);
+    builder->face_count = 0;
+    builder->run_count = 0;
+    cas_visit_faces(
+        world, &(footprint_query){area.low, area.high, -4.0f * CAS_MAX_LENGTH, 4.0f * CAS_MAX_LENGTH, key->body.mask},
+        &(face_search){patch_origin(key), key->body.steepest, ROUNDNESS * key->body.cell, keep_face, NULL, builder});
+    builder->effort += (builder->overflowed ? MAX_FACES : builder->face_count) * FACE_EFFORT;
+    if (builder->overflowed) {
+        return;
+    }
+    sort_runs(builder);
+
+    enum { LAST = GRID_CELLS * GRID_CELLS + 1 };
+    memset(builder->first_binned, 0, sizeof builder->first_binned);
+    for (int32_t index = 0; index < builder->face_count; index++) {
+        bin_face(builder, index, false);
+    }
+    for (int32_t cell = 1; cell <= LAST; cell++) {
+        builder->first_binned[cell] += builder->first_binned[cell - 1];
+    }
+    builder->effort += builder->first_binned[LAST] / BINNED_PER_EFFORT;
+    builder->overflowed = builder->first_binned[LAST] > MAX_BINNED;
+    for (const face_run *run = builder->runs; run < builder->runs + builder->run_count && !builder->overflowed; run++) {
+        for (int32_t index = run->first; index < run->first + run->count; index++) {
+            bin_face(builder, index, true);
+        }
+    }
+}

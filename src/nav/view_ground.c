@@ -1,0 +1,149 @@
+// A view for a body that follows the ground. It takes its walls and ledges from patches where it can, and otherwise
+// marches.
+#include "nav/view.h"
+
+#define PIECE_CELLS 24.0f // A ray that is not within the view is swept in pieces of this length.
+
+static bool has_patches(const view *sight) {
+    return sight->level.patches && !sight->hosted && v2_equal(sight->drift, (vec2){0.0f, 0.0f});
+}
+
+static bool open_outline(view *sight, ground_rectangle area) {
+    patch_class body = cas_patch_class(sight->def);
+    outline_result result = cas_outline_open(&sight->outline, sight->level, &body, area, &sight->work.building);
+    sight->work.missed |= result == OUTLINE_MISSING;
+    sight->work.outlines++;
+    return result == OUTLINE_FOUND;
+}
+
+// Characters and other small things are no platforms.
+static void keep_longest(void *context, const footprint *shapes, int32_t count) {
+    float *longest = context;
+    for (const footprint *shape = shapes; shape < shapes + count; shape++) {
+        *longest = maxf(*longest, maxf(shape->half.x, shape->half.y));
+    }
+}
+
+// Whether a collider that moves could be ground, which patches know nothing of.
+static bool has_moving_ground(view *sight, ground_rectangle area, band heights) {
+    float longest = 0.0f;
+    if (cas_world_top_speed(sight->level.world) > 0.0f) {
+        footprint_query query = {area.low, area.high, heights.bottom, heights.top, sight->def->collider_mask};
+        cas_world_visit_moving_footprints(sight->level.world, &query, keep_longest, &longest);
+        sight->work.visits++;
+    }
+    return longest > 2.0f * sight->def->radius;
+}
+
+static void keep_extras(void *context, const footprint *shapes, int32_t count) {
+    view *sight = context;
+    for (const footprint *shape = shapes; shape < shapes + count; shape++) {
+        vec2 normal;
+        sight->nearest = minf(sight->nearest, footprint_distance(shape, sight->origin.at, &normal));
+        if (view_sees_standing(sight, shape->velocity)) {
+            sight->standing[mini(sight->count++, VIEW_CAPACITY - 1)] = *shape;
+        }
+    }
+}
+
+// What creeps or stays for a while is in no patch.
+static void add_extras(view *sight, ground_rectangle area) {
+    const cas_agent_def *def = sight->def;
+    float sloping = sight->outline.slope_count > 0 ? 0.5f * def->height : 0.0f;
+    footprint_query query = {area.low, area.high, sight->origin.height + def->step_height - sloping,
+                             sight->origin.height + def->height + sloping, def->collider_mask};
+    if (cas_world_top_speed(sight->level.world) > 0.0f) {
+        cas_world_visit_moving_footprints(sight->level.world, &query, keep_extras, sight);
+    }
+    if (sight->transients) {
+        sight->transients->visit(sight->transients->context, &query, keep_extras, sight);
+        sight->work.visits++;
+    }
+    sight->extra_count = sight->count;
+}
+
+ground_look cas_view_outline(view *sight, place origin, ground_rectangle area, bool all_sides) {
+    ground_outline *outline = &sight->outline;
+    sight->origin = origin;
+    sight->count = 0;
+    sight->outlined = false;
+    float under = origin.height - skin_at(sight->def, origin.at);
+    if (!has_patches(sight) || has_moving_ground(sight, area, (band){under - sight->def->max_drop, under}) ||
+        !open_outline(sight, area)) {
+        return GROUND_UNKNOWN;
+    }
+    if (!cas_outline_locate(outline, origin)) {
+        return GROUND_ABSENT;
+    }
+    if (!cas_outline_gather(outline, sight->def, origin, area, all_sides)) {
+        return GROUND_UNKNOWN;
+    }
+    if (outline->behind && !outline->on_node) {
+        return GROUND_ABSENT;
+    }
+    sight->nearest = outline->nearest;
+    add_extras(sight, area);
+    for (int32_t i = 0; i < outline->edge_count; i++) {
+        if (mark_counts(outline->edges[i], outline->node, outline->node)) {
+            sight->standing[mini(sight->count++, VIEW_CAPACITY - 1)] = footprint_of_mark(outline->edges[i]);
+        }
+    }
+    sight->work.strides += outline->edge_count;
+    sight->outlined = sight->count <= VIEW_CAPACITY;
+    return sight->outlined ? GROUND_OUTLINED : GROUND_UNKNOWN;
+}
+
+static void sweep_in_pieces(view *sight, fan *sweep, int32_t index) {
+    vec2 direction = fan_direction(sweep, index);
+    float longest = PIECE_CELLS * (sight->def->radius + sight->def->margin);
+    float wanted = sweep->free[index];
+    sweep->height[index] = sight->origin.height;
+    view near;
+    cas_view_branch(&near, sight, sight->transients);
+    for (int32_t done = 0; (float)done * longest < sweep->free[index]; done++) {
+        float length = minf(wanted - (float)done * longest, longest);
+        place from = {v2_step(sweep->origin, direction, (float)done * longest), sweep->height[index]};
+        ground_rectangle area =
+            rectangle_union(square_round(from.at, 1.01f * sweep->radius),
+                            square_round(v2_step(from.at, direction, length), 1.01f * sweep->radius));
+        fan ray;
+        fan_begin(&ray, 1, from.at, sweep->radius);
+        fan_set(&ray, 0, direction, length);
+        ray.leaving = sweep->leaving;
+        ray.ledge_margin = sweep->ledge_margin;
+        ray.wants_heights = true;
+        if (cas_view_outline(&near, from, area, false) == GROUND_OUTLINED) {
+            cas_outline_sweep(&near, &ray);
+        } else {
+            cas_ground_march(&near, &ray, from.height);
+        }
+        sweep->height[index] = ray.height[0];
+        sweep->free[index] = ray.free[0] < length ? (float)done * longest + ray.free[0] : wanted;
+    }
+    cas_view_join(sight, &near);
+}
+
+void cas_ground_sweep(view *sight, fan *sweep) {
+    float longest = 0.0f;
+    for (int32_t ray = 0; ray < sweep->count; ray++) {
+        longest = maxf(longest, sweep->free[ray]);
+    }
+    if (sight->outlined && longest + sweep->radius <= sight->reach) {
+        cas_outline_sweep(sight, sweep);
+    } else if (has_patches(sight)) {
+        for (int32_t ray = 0; ray < sweep->count; ray++) {
+            sweep_in_pieces(sight, sweep, ray);
+        }
+    } else {
+        cas_ground_march(sight, sweep, sight->origin.height);
+    }
+}
+
+int32_t cas_ground_storeys(view *sight, vec2 point, band range, float *heights, int32_t capacity) {
+    sight->outlined = false;
+    ground_rectangle area = square_round(point, sight->def->radius);
+    if (has_patches(sight) && !has_moving_ground(sight, area, range) && open_outline(sight, area)) {
+        return cas_outline_storeys(&sight->outline, point, heights, capacity);
+    }
+    return cas_ground_probe_storeys(sight, point, range, heights, capacity);
+}
