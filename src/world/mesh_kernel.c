@@ -279,26 +279,33 @@ NEVER_INLINE void cast_at_triangles(const placed_mesh *placed, const cas_ray *ra
     }
 }
 
-// Returns a child, after asking for its memory.
-ALWAYS_INLINE uint32_t fetch_child(const cas_mesh *mesh, const mesh_node *node, int32_t element) {
+// A child that the ray enters, as the bits of that distance and then its ref. Keys are in the order of their distances,
+// and can be sorted without the branches that a processor cannot predict. This also asks for the child's memory.
+ALWAYS_INLINE uint64_t key_of_child(const cas_mesh *mesh, const mesh_node *node, int32_t element, const float *enters) {
     uint32_t ref = node->children[element];
     prefetch_bytes(mesh_part(mesh, ref), sizeof(mesh_leaf));
-    return ref;
+    return (uint64_t)bits_of_float(enters[element]) << 32 | ref;
 }
 
-// Returns the nearest of some children, and leaves the others waiting.
+// Leaves the farther of two keys in a place, and returns the nearer.
+ALWAYS_INLINE uint64_t leave_farther(uint64_t *place, uint64_t one, uint64_t other) {
+    uint64_t nearer = one < other ? one : other;
+    *place = one ^ other ^ nearer;
+    return nearer;
+}
+
+// Returns the nearest of some children, and leaves the others waiting, with the next nearest on top.
 ALWAYS_INLINE uint32_t choose_child(const cas_mesh *mesh, const mesh_node *node, uint32_t elements, const float *enters,
-                                    waiting_node *waiting, int32_t *count) {
-    int32_t element = lowest_element(elements);
-    waiting_node nearest = {fetch_child(mesh, node, element), enters[element]};
+                                    uint64_t *waiting, int32_t *count) {
+    uint64_t nearest = key_of_child(mesh, node, lowest_element(elements), enters);
     for (int32_t siblings = *count; elements &= elements - 1;) {
-        element = lowest_element(elements);
-        waiting_node other = {fetch_child(mesh, node, element), enters[element]};
-        bool is_nearer = other.distance < nearest.distance;
-        wait_in_order(waiting, siblings, (*count)++, is_nearer ? nearest : other);
-        nearest = is_nearer ? other : nearest;
+        uint64_t key = key_of_child(mesh, node, lowest_element(elements), enters);
+        for (int32_t i = siblings; i < *count; i++) {
+            key = leave_farther(&waiting[i], waiting[i], key);
+        }
+        nearest = leave_farther(&waiting[(*count)++], nearest, key);
     }
-    return nearest.ref;
+    return (uint32_t)nearest;
 }
 
 // Depth first, and the nearest child first.
@@ -307,10 +314,10 @@ void CAS_KERNEL(cas_search_mesh_ray)(const placed_mesh *placed, const cas_ray *r
     const cas_mesh *mesh = placed->mesh;
     local_ray local;
     aim(placed, ray, &local);
-    waiting_node waiting[MESH_STACK_SIZE];
+    uint64_t waiting[MESH_STACK_SIZE];
     int32_t count = 0;
     float limit = found->distance;
-    for (uint32_t ref = 0;; ref = waiting[count].ref) {
+    for (uint32_t ref = 0;; ref = (uint32_t)waiting[count]) {
         while (triangles_in(ref) == 0) {
             float enters[MESH_WIDTH];
             uint32_t children = cull_children(&local, mesh_part(mesh, ref), limit, enters);
@@ -332,6 +339,6 @@ void CAS_KERNEL(cas_search_mesh_ray)(const placed_mesh *placed, const cas_ray *r
             if (count == 0) {
                 return;
             }
-        } while (waiting[--count].distance > limit);
+        } while (float_of_bits((uint32_t)(waiting[--count] >> 32)) > limit);
     }
 }
