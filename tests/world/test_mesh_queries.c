@@ -235,11 +235,27 @@ TEST(the_nearest_match_brute_force) {
     check_levels(check_nearest, 60, 100);
 }
 
+static cas_shape box_round(const cas_vec3 *corners) {
+    cas_shape around = cas_shape_aabb(corners[0], corners[0]);
+    for (const cas_vec3 *at = corners; at < corners + 3; at++) {
+        around.a = vec(minf(around.a.x, at->x), minf(around.a.y, at->y), minf(around.a.z, at->z));
+        around.b = vec(maxf(around.b.x, at->x), maxf(around.b.y, at->y), maxf(around.b.z, at->z));
+    }
+    return around;
+}
+
 static bool meshes_touch(const level *scene, int32_t first, int32_t second) {
-    for (int32_t i = 0; i < scene->counts[first] * scene->counts[second]; i++) {
-        if (cas_triangles_touch(scene->corners[first][i / scene->counts[second]],
-                                scene->corners[second][i % scene->counts[second]])) {
-            return true;
+    static cas_shape boxes[MOST_TRIANGLES];
+    for (int32_t j = 0; j < scene->counts[second]; j++) {
+        boxes[j] = box_round(scene->corners[second][j]);
+    }
+    for (int32_t i = 0; i < scene->counts[first]; i++) {
+        cas_shape box = box_round(scene->corners[first][i]);
+        for (int32_t j = 0; j < scene->counts[second]; j++) {
+            if (cas_shapes_touch(&box, &boxes[j]) &&
+                cas_triangles_touch(scene->corners[first][i], scene->corners[second][j])) {
+                return true;
+            }
         }
     }
     return false;
@@ -303,15 +319,6 @@ static bool cross_off(surface_tally *tally, int32_t index, const cas_vec3 *corne
     return false;
 }
 
-static bool bounds_reach(const cas_vec3 *corners, const cas_shape *box) {
-    cas_shape around = cas_shape_aabb(corners[0], corners[0]);
-    for (const cas_vec3 *at = corners; at < corners + 3; at++) {
-        around.a = vec(minf(around.a.x, at->x), minf(around.a.y, at->y), minf(around.a.z, at->z));
-        around.b = vec(maxf(around.b.x, at->x), maxf(around.b.y, at->y), maxf(around.b.z, at->z));
-    }
-    return cas_shapes_touch(&around, box);
-}
-
 static void check_surfaces(level *scene) {
     cas_vec3 low = v3_add(random_point(&scene->random, -SPREAD, SPREAD), scene->middle);
     cas_shape box = cas_shape_aabb(low, v3_add(low, random_point(&scene->random, 0, 6)));
@@ -330,7 +337,8 @@ static void check_surfaces(level *scene) {
         for (int32_t triangle = 0; triangle < scene->counts[i]; triangle++) {
             const cas_vec3 *corners = scene->corners[i][triangle];
             bool visited = cross_off(&tally, i, corners);
-            assert_true(visited ? bounds_reach(corners, &box) : !cas_triangle_touches_shape(corners, &box, &body));
+            cas_shape around = box_round(corners);
+            assert_true(visited ? cas_shapes_touch(&around, &box) : !cas_triangle_touches_shape(corners, &box, &body));
             scene->found += visited;
         }
         assert_int_equal(tally.counts[i], 0);
