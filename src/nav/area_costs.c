@@ -17,7 +17,7 @@ typedef struct line_scan {
     const area_view *areas;
     upright_sweep sweep;
     ground_rectangle region;
-    int32_t cursor;
+    int32_t cursor; // The last area, or its place in the view's list. It starts as -1.
     const cas_area_def *area;
     span within;
 } line_scan;
@@ -51,10 +51,27 @@ static line_scan begin_scan(const area_view *areas, place from, place to, float 
                        .cursor = NO_RECTANGLE};
 }
 
-static bool scan_next(line_scan *scan) {
+// The next area whose bounds meet the scan's region, or NO_RECTANGLE.
+static int32_t next_candidate(line_scan *scan) {
     const area_view *areas = scan->areas;
-    while ((scan->area = cas_world_next_area(areas->world, scan->region, areas->def->area_mask, &scan->cursor))) {
-        charge(areas, SPAN_EFFORT);
+    const ground_rectangle *region = &scan->region;
+    if (region->low.x < areas->focus.low.x || region->low.y < areas->focus.low.y ||
+        region->high.x > areas->focus.high.x || region->high.y > areas->focus.high.y) {
+        scan->cursor = cas_world_next_area(areas->world, *region, areas->def->area_mask, scan->cursor);
+        return scan->cursor;
+    }
+    while (++scan->cursor < areas->count) {
+        if (rectangles_meet(*region, cas_world_area_bounds(areas->world, areas->near[scan->cursor]))) {
+            return areas->near[scan->cursor];
+        }
+    }
+    return NO_RECTANGLE;
+}
+
+static bool scan_next(line_scan *scan) {
+    for (int32_t index; (index = next_candidate(scan)) != NO_RECTANGLE;) {
+        charge(scan->areas, SPAN_EFFORT);
+        scan->area = cas_world_area_at(scan->areas->world, index);
         scan->within = cas_upright_span(&scan->area->shape, &scan->sweep);
         if (scan->within.enter <= scan->within.leave) {
             return true;
@@ -63,11 +80,19 @@ static bool scan_next(line_scan *scan) {
     return false;
 }
 
-bool cas_areas_near(const area_view *areas, ground_rectangle region) {
-    int32_t cursor = NO_RECTANGLE;
-    return cas_world_has_areas(areas->world) &&
-           cas_world_next_area(areas->world, rectangle_grown(region, WIDEST_RIM * areas->def->radius),
-                               areas->def->area_mask, &cursor);
+bool cas_areas_focus(area_view *areas, ground_rectangle region) {
+    if (!cas_world_has_areas(areas->world)) {
+        return false;
+    }
+    region = rectangle_grown(region, WIDEST_RIM * areas->def->radius);
+    areas->count = 0;
+    int32_t index = cas_world_next_area(areas->world, region, areas->def->area_mask, NO_RECTANGLE);
+    for (; index != NO_RECTANGLE && areas->count < MAX_NEAR_AREAS;
+         index = cas_world_next_area(areas->world, region, areas->def->area_mask, index)) {
+        areas->near[areas->count++] = index;
+    }
+    areas->focus = index == NO_RECTANGLE ? region : empty_rectangle();
+    return areas->count > 0;
 }
 
 float cas_cost_at(const area_view *areas, place where) {
@@ -162,12 +187,12 @@ static cheap_areas find_cheap_areas(const area_view *areas, vec2 from, vec2 to) 
     ground_rectangle region = rectangle_grown(rectangle_between(from, to), distance);
     float rate = 1.0f;
     float nearest[2] = {distance, distance};
-    int32_t cursor = NO_RECTANGLE;
-    for (const cas_area_def *area;
-         (area = cas_world_next_area(areas->world, region, areas->def->area_mask, &cursor));) {
+    for (int32_t index = NO_RECTANGLE;
+         (index = cas_world_next_area(areas->world, region, areas->def->area_mask, index)) != NO_RECTANGLE;) {
+        const cas_area_def *area = cas_world_area_at(areas->world, index);
         charge(areas, 1);
         if (area->cost < 1.0f) {
-            ground_rectangle bounds = cas_world_area_bounds(areas->world, cursor);
+            ground_rectangle bounds = cas_world_area_bounds(areas->world, index);
             rate = minf(rate, area->cost);
             nearest[0] = minf(nearest[0], rectangle_distance(bounds, from));
             nearest[1] = minf(nearest[1], rectangle_distance(bounds, to));

@@ -5,11 +5,16 @@
 #include "nav/survey.h"
 #include "world/markup.h"
 
+enum { MAX_NEAR_AREAS = 32 };
+
 typedef struct area_view {
     const cas_world *world;
     const cas_agent_def *def;
-    float feet;         // Unless it follows the ground.
-    nav_budget *budget; // That its work is charged to, or null.
+    float feet;             // Unless it follows the ground.
+    nav_budget *budget;     // That its work is charged to, or null.
+    ground_rectangle focus; // Within this, the list below spares it a search of the world.
+    int32_t count;          // If they do not all fit, it has no focus.
+    int32_t near[MAX_NEAR_AREAS];
 } area_view;
 
 // What a line or a way costs.
@@ -18,16 +23,28 @@ typedef struct way_cost {
     float dearest; // The highest cost of a unit of length anywhere along it.
 } way_cost;
 
+static inline void open_areas(area_view *areas, const cas_world *world, const cas_agent_def *def, float feet,
+                              nav_budget *budget) {
+    areas->world = world;
+    areas->def = def;
+    areas->feet = feet;
+    areas->budget = budget;
+    areas->focus = empty_rectangle();
+    areas->count = 0;
+}
+
 static inline area_view areas_of(survey *level) {
-    return (area_view){level->near.level.world, &level->def, level->body.feet, level->budget};
+    area_view areas;
+    open_areas(&areas, level->near.level.world, &level->def, level->body.feet, level->budget);
+    return areas;
 }
 
 static inline way_cost add_costs(way_cost first, way_cost second) {
     return (way_cost){first.total + second.total, maxf(first.dearest, second.dearest)};
 }
 
-// Whether the bounds of any area that counts for the body come near a region.
-bool cas_areas_near(const area_view *areas, ground_rectangle region);
+// Prepares for many questions within a region. Returns whether any area that counts for the body comes near that.
+bool cas_areas_focus(area_view *areas, ground_rectangle region);
 
 // What a unit of length costs at a place. Just outside a dear area it is a little more, which keeps paths off its edge.
 float cas_cost_at(const area_view *areas, place where);

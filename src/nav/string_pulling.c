@@ -22,7 +22,7 @@ typedef enum pull_outcome { PULLED, PULL_STALE, PULL_NO_ROOM } pull_outcome;
 typedef struct tile_way {
     tile *holder;
     const lattice *grid;
-    bool among_areas;
+    const area_view *areas; // Null if there are none near it or the anchor.
     spot entry;
     spot exit;
     int16_t nodes[MAX_TILE_NODES]; // Between those two.
@@ -63,14 +63,13 @@ static float sight_of_anchor(const puller *job, spot from) {
 
 // The same from a spot on a way, of which a later one is known to see the anchor.
 static float sight_on_way(const puller *job, const tile_way *way, int32_t index, int32_t seeing) {
-    if (way->among_areas) {
-        const area_view areas = areas_of(job->level);
+    if (way->areas) {
         place anchor = corner_spot(job, job->plans->now.pull.anchor).where;
-        way_cost cost = cas_line_cost(&areas, spot_on(way, seeing).where, anchor);
+        way_cost cost = cas_line_cost(way->areas, spot_on(way, seeing).where, anchor);
         for (int32_t i = index; i < seeing; i++) {
-            cost = add_costs(cost, cas_line_cost(&areas, spot_on(way, i).where, spot_on(way, i + 1).where));
+            cost = add_costs(cost, cas_line_cost(way->areas, spot_on(way, i).where, spot_on(way, i + 1).where));
         }
-        if (!cas_line_may_replace(&areas, spot_on(way, index).where, anchor, cost, AREA_RIM)) {
+        if (!cas_line_may_replace(way->areas, spot_on(way, index).where, anchor, cost, AREA_RIM)) {
             return 0.0f;
         }
     }
@@ -265,17 +264,17 @@ static pull_outcome pull_tile(const puller *job, tile *crossed, flood *ways) {
         !find_portal(job, crossed, plans->now.pull.exit, &way.exit)) {
         return lose_way(job);
     }
-    const area_view areas = areas_of(job->level);
+    area_view areas = areas_of(job->level);
     ground_rectangle anchor = square_round(corner_spot(job, plans->now.pull.anchor).where.at, 0.0f);
-    way.among_areas = cas_areas_near(&areas, rectangle_union(tile_square(&crossed->key), anchor));
-    float sight = way.among_areas ? 0.0f : sight_of_anchor(job, way.entry);
+    way.areas = cas_areas_focus(&areas, rectangle_union(tile_reach(&crossed->key), anchor)) ? &areas : NULL;
+    float sight = way.areas ? 0.0f : sight_of_anchor(job, way.entry);
     if (sight == FLT_MAX) {
         return PULLED;
     }
     if (!trace_way(job, ways, &way)) {
         return lose_way(job);
     }
-    return pull_way(job, &way, way.among_areas ? sight_on_way(job, &way, -1, way.count) : sight);
+    return pull_way(job, &way, way.areas ? sight_on_way(job, &way, -1, way.count) : sight);
 }
 
 // The path takes a link at this end, or else has come off one and walks on.

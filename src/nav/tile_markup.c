@@ -6,8 +6,8 @@
 #define END_ROOM 0.2f  // The share of its comfort that it is given there, where it can be.
 
 bool cas_weigh_nodes(const lattice *grid, survey *level, uint16_t *weights) {
-    const area_view areas = areas_of(level);
-    if (!cas_areas_near(&areas, tile_reach(grid->key))) {
+    area_view areas = areas_of(level);
+    if (!cas_areas_focus(&areas, tile_reach(grid->key))) {
         return false;
     }
     bool any = false;

@@ -62,7 +62,7 @@ static ground_rectangle area_rectangle(const void *def, int32_t axes, int32_t wh
 
 const markup_kind cas_area_markup = {sizeof(cas_area_def), CAS_MAX_AREAS, 1, is_sound, shift, area_rectangle};
 
-static const cas_area_def *area_at(const cas_world *world, int32_t index) {
+const cas_area_def *cas_world_area_at(const cas_world *world, int32_t index) {
     return (const cas_area_def *)world->markup.areas.defs + index;
 }
 
@@ -120,21 +120,21 @@ cas_status cas_area_add(cas_world *world, const cas_area_def *def, cas_area_id *
 
 cas_status cas_area_remove(cas_world *world, cas_area_id id) {
     CAS_TRY(check_area(world, id));
-    note_area(world, area_at(world, (int32_t)id.index), false);
+    note_area(world, cas_world_area_at(world, (int32_t)id.index), false);
     cas_markup_remove(&world->markup.areas, &cas_area_markup, (int32_t)id.index);
     return CAS_OK;
 }
 
 cas_status cas_area_get_def(const cas_world *world, cas_area_id id, cas_area_def *def, size_t size) {
     CAS_TRY(check_area(world, id));
-    return cas_def_write(def, size, area_at(world, (int32_t)id.index), FIRST_DEF_SIZE, sizeof *def);
+    return cas_def_write(def, size, cas_world_area_at(world, (int32_t)id.index), FIRST_DEF_SIZE, sizeof *def);
 }
 
 cas_status cas_area_set_def(cas_world *world, cas_area_id id, const cas_area_def *def, cas_error *error) {
     CAS_TRY(blame(error, check_area(world, id), world ? "id" : "world"));
     cas_area_def own;
     CAS_TRY(read_def(&own, def, error));
-    const cas_area_def *old = area_at(world, (int32_t)id.index);
+    const cas_area_def *old = cas_world_area_at(world, (int32_t)id.index);
     if (!same_to_paths(old, &own)) {
         note_area(world, old, false);
         note_area(world, &own, true);
@@ -153,14 +153,13 @@ bool cas_world_has_areas(const cas_world *world) {
     return world->markup.areas.ids.live > 0;
 }
 
-const cas_area_def *cas_world_next_area(const cas_world *world, ground_rectangle region, uint32_t mask,
-                                        int32_t *cursor) {
+int32_t cas_world_next_area(const cas_world *world, ground_rectangle region, uint32_t mask, int32_t after) {
     do {
-        *cursor = cas_rectangles_next(&world->markup.areas.index, region, *cursor);
-    } while (*cursor != NO_RECTANGLE && !(area_at(world, *cursor)->layers & mask));
-    return *cursor != NO_RECTANGLE ? area_at(world, *cursor) : NULL;
+        after = cas_rectangles_next(&world->markup.areas.index, region, after);
+    } while (after != NO_RECTANGLE && !(cas_world_area_at(world, after)->layers & mask));
+    return after;
 }
 
-ground_rectangle cas_world_area_bounds(const cas_world *world, int32_t cursor) {
-    return world->markup.areas.index.nodes[cursor].own;
+ground_rectangle cas_world_area_bounds(const cas_world *world, int32_t index) {
+    return world->markup.areas.index.nodes[index].own;
 }

@@ -27,11 +27,10 @@ bool cas_world_link_has_changed(const cas_world *world, cas_link_id id, uint32_t
 
 bool cas_world_has_areas(const cas_world *world);
 
-// Goes through the areas on some layers whose bounds meet a region, and gives null after the last. The cursor starts
-// as NO_RECTANGLE.
-const cas_area_def *cas_world_next_area(const cas_world *world, ground_rectangle region, uint32_t mask,
-                                        int32_t *cursor);
+// As cas_rectangles_next(), for the indices of the areas on some layers.
+int32_t cas_world_next_area(const cas_world *world, ground_rectangle region, uint32_t mask, int32_t after);
 
-ground_rectangle cas_world_area_bounds(const cas_world *world, int32_t cursor);
+const cas_area_def *cas_world_area_at(const cas_world *world, int32_t index);
+ground_rectangle cas_world_area_bounds(const cas_world *world, int32_t index);
 
 #endif

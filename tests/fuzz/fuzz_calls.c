@@ -44,11 +44,42 @@ static void scramble(uint32_t *flags, float *first, const void *end, byte_reader
     }
 }
 
+static cas_status change_links(game *play, byte_reader *input) {
+    uint8_t call = draw_byte(input);
+    cas_link_id id = DRAW_ID(cas_link_id, input);
+    cas_link_def def;
+    REQUIRE_OK(cas_link_def_init(&def, sizeof def));
+    def.flags = draw_byte(input) % 9u;
+    def.kind = call / 4 % 6;
+    def.start = draw_vec3(input);
+    def.end = draw_vec3(input);
+    def.cost = call & 128u ? draw_float(input) : 0.0f;
+    def.duration = call & 64u ? draw_float(input) : 0.0f;
+    if (call % 4 == 0) {
+        return cas_link_remove(play->world, id);
+    }
+    return call % 4 == 1 ? cas_link_set_def(play->world, id, &def, NULL) : cas_link_add(play->world, &def, NULL, NULL);
+}
+
+static cas_status change_areas(game *play, byte_reader *input) {
+    uint8_t call = draw_byte(input);
+    cas_area_id id = DRAW_ID(cas_area_id, input);
+    cas_area_def def;
+    REQUIRE_OK(cas_area_def_init(&def, sizeof def));
+    def.shape = draw_shape(input);
+    def.cost = draw_float(input);
+    def.speed_scale = call & 128u ? draw_float(input) : 0.5f;
+    if (call % 4 == 0) {
+        return cas_area_remove(play->world, id);
+    }
+    return call % 4 == 1 ? cas_area_set_def(play->world, id, &def, NULL) : cas_area_add(play->world, &def, NULL, NULL);
+}
+
 static cas_status change_world(game *play, byte_reader *input) {
     uint8_t call = draw_byte(input);
     cas_collider_id ids[] = {DRAW_ID(cas_collider_id, input), DRAW_ID(cas_collider_id, input)};
     cas_shape shapes[] = {draw_shape(input), draw_shape(input)};
-    switch (call % 9) {
+    switch (call % 10) {
     case 0:
         return cas_collider_add(play->world, NULL, shapes[0], NULL);
     case 1:
@@ -62,6 +93,10 @@ static cas_status change_world(game *play, byte_reader *input) {
     case 5:
         return cas_world_mark_changed(play->world, shapes[0].a, shapes[0].b);
     case 6:
+        return change_links(play, input);
+    case 7:
+        return change_areas(play, input);
+    case 8:
         return cas_world_shift(play->world, shapes[0].a);
     default:
         return change_mesh(play->world, ids[0], input);
@@ -106,7 +141,7 @@ static cas_status change_crowd(game *play, byte_reader *input) {
     cas_agent_def def;
     REQUIRE_OK(cas_agent_def_init(&def, sizeof def));
     REQUIRE_OK(cas_agent_def_set_vehicle(&def, call / 10 % 5, 1));
-    switch (call % 10) {
+    switch (call % 11) {
     case 0:
         scramble(&def.flags, &def.radius, &def + 1, input);
         return cas_agent_add(play->crowd, &def, poses[0], &ids[0], NULL);
@@ -127,6 +162,8 @@ static cas_status change_crowd(game *play, byte_reader *input) {
         return cas_agent_teleport(play->crowd, ids[0], poses[0]);
     case 8:
         return cas_crowd_set_poses(play->crowd, ids, poses, 1 + call / 10 % 2);
+    case 9:
+        return cas_agent_finish_link(play->crowd, ids[0]);
     default:
         return cas_crowd_shift(play->crowd, points[0]);
     }

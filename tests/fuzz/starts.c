@@ -9,7 +9,7 @@
 enum { MOST_STEPS = 20000, RUNNER_STEPS = 8, PARCEL_HEADER = 12 };
 
 // What a start can show. Below PLAN_DONE, it is a planner in that phase.
-enum { HALF_BUILT = PLAN_DONE, HALF_BUILT_ON_GROUND, BOTH_PLANNERS, ISLANDS, ALL_PLANNED, SIGHTS };
+enum { HALF_BUILT = PLAN_DONE, HALF_BUILT_ON_GROUND, BOTH_PLANNERS, ISLANDS, ON_LINK, ALL_PLANNED, SIGHTS };
 
 static game_start starts[SIGHTS + 1];
 static int32_t start_count;
@@ -61,6 +61,9 @@ static uint32_t sights_of(const cas_crowd *crowd) {
     }
     sights |= (uint32_t)(full == PLAN_SEARCH && quick == PLAN_SEARCH) << BOTH_PLANNERS;
     sights |= (uint32_t)((map->cache.islands & map->now.islands.labelled) != 0) << ISLANDS;
+    for (int32_t index = 0; index < crowd->slots.count; index++) {
+        sights |= (uint32_t)is_crossing(&crowd->agents[index].goal) << ON_LINK;
+    }
     return sights | (uint32_t)(full == PLAN_IDLE && quick == PLAN_IDLE && map->corners.count > 0) << ALL_PLANNED;
 }
 

@@ -13,7 +13,7 @@ typedef struct game_start {
 } game_start;
 
 // Any number will do. Among the starts are lane changes, routes, a tile half built, both planners at work, islands,
-// each phase of a search that lasts beyond a step, and a world and a crowd that 1.0 saved.
+// an agent on a link, each phase of a search that lasts beyond a step, and a world and a crowd that 1.0 saved.
 const game_start *game_start_of(uint8_t number);
 
 void game_open(game *play, const game_start *start);

@@ -77,6 +77,20 @@ TEST(links_side_by_side_and_with_a_common_end_are_shared_out) {
     yard_destroy(scene);
 }
 
+TEST(two_whose_ways_lead_past_each_others_link_both_get_their_turn) {
+    yard *scene = two_rooms(10.0f);
+    cas_agent_def def = vehicle_def(CAS_VEHICLE_WALKER);
+    for (int32_t i = 0; i < 2; i++) {
+        float side = i == 0 ? -1.0f : 1.0f;
+        cas_link_def door = link_between(at(-1, 0.7f * side), at(1, 0.7f * side), CAS_LINK_DOOR, 0);
+        door.layers = def.link_mask = 1u << i;
+        add_link(scene->world, door);
+        yard_send(scene, &def, at(-1, -4.0f * side), at(4, side));
+    }
+    expect_all_through(scene, 20.0f, 2);
+    yard_destroy(scene);
+}
+
 TEST(a_group_jumps_from_pillar_to_pillar) {
     yard *scene = yard_create(NULL, NULL);
     add_platform(scene->world, -12.0f, -6.0f, 0.0f, 6.0f, 0.0f);
@@ -129,7 +143,7 @@ TEST(those_who_come_first_go_first) {
     yard_destroy(scene);
 }
 
-TEST(idle_agents_on_both_ends_make_way_and_return) {
+TEST(idle_agents_on_both_ends_step_aside_and_stay_there) {
     yard *scene = two_rooms(10.0f);
     add_door(scene->world, at(-1, 0), at(1, 0), 0);
     cas_agent_def def = vehicle_def(CAS_VEHICLE_WALKER);
@@ -140,9 +154,23 @@ TEST(idle_agents_on_both_ends_make_way_and_return) {
     }
     yard_run(scene, 20.0f);
     assert_true(scene->arrived_at[0] > 0.0f);
-    assert_at_most(distance_between(scene->states[1].position, places[0]), 1.2f);
+    assert_near(distance_between(scene->states[2].position, places[1]), 1.4f, 0.6f);
+    assert_near(speed_of(&scene->states[2]), 0.0f, 0.0f);
     assert_clean(scene);
     yard_destroy(scene);
+}
+
+TEST(an_idle_agent_in_a_corner_beside_either_end_comes_out_of_it) {
+    for (int32_t side = -1; side <= 1; side += 2) {
+        yard *scene = two_rooms(10.0f);
+        add_door(scene->world, at(-0.55f, 8.75f), at(0.55f, 8.75f), 0);
+        cas_agent_def def = vehicle_def(CAS_VEHICLE_WALKER);
+        yard_send(scene, &def, at(-3, 4), at(3, 4));
+        yard_place(scene, &def, at(0.52f * (float)side, 9.38f), at((float)-side, 1));
+        assert_int_equal(yard_run_to_arrival(scene, 15.0f), 1);
+        assert_clean(scene);
+        yard_destroy(scene);
+    }
 }
 
 TEST(one_who_cannot_leave_the_far_end_is_waited_for_or_gone_round) {
@@ -188,10 +216,12 @@ int main(void) {
         cmocka_unit_test(every_vehicle_gets_through_a_door_from_both_sides),
         cmocka_unit_test(two_queues_pass_each_other_in_passages_for_one),
         cmocka_unit_test(links_side_by_side_and_with_a_common_end_are_shared_out),
+        cmocka_unit_test(two_whose_ways_lead_past_each_others_link_both_get_their_turn),
         cmocka_unit_test(a_group_jumps_from_pillar_to_pillar),
         cmocka_unit_test(a_group_whose_goal_is_the_far_end_makes_room_for_its_last),
         cmocka_unit_test(those_who_come_first_go_first),
-        cmocka_unit_test(idle_agents_on_both_ends_make_way_and_return),
+        cmocka_unit_test(idle_agents_on_both_ends_step_aside_and_stay_there),
+        cmocka_unit_test(an_idle_agent_in_a_corner_beside_either_end_comes_out_of_it),
         cmocka_unit_test(one_who_cannot_leave_the_far_end_is_waited_for_or_gone_round),
         cmocka_unit_test(the_far_end_stays_free_while_a_stream_passes_over_it),
     };

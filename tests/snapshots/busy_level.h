@@ -1,5 +1,5 @@
 // A level and a crowd that keep every part of pathfinding at work: a long wall to go round, a pen that nobody can enter
-// or leave, a deck with a ladder for those who follow the ground, and mud.
+// or leave, a deck with a ladder down for those who follow the ground, and mud.
 #ifndef CAS_TESTS_SNAPSHOTS_BUSY_LEVEL_H
 #define CAS_TESTS_SNAPSHOTS_BUSY_LEVEL_H
 
@@ -14,8 +14,9 @@ static inline cas_status add_busy_markup(cas_world *world) {
     cas_status status = cas_link_def_init(&ladder, sizeof ladder);
     status = status == CAS_OK ? cas_area_def_init(&mud, sizeof mud) : status;
     ladder.kind = CAS_LINK_LADDER;
-    ladder.start = (cas_vec3){9.4f, 0, -5};
-    ladder.end = (cas_vec3){10.6f, 3, -5};
+    ladder.flags = CAS_LINK_ONE_WAY;
+    ladder.start = (cas_vec3){10.6f, 3, -3};
+    ladder.end = (cas_vec3){9.4f, 0, -3};
     mud.shape = cas_shape_sphere((cas_vec3){4, 0, 26}, 1.5f);
     mud.cost = 3.0f;
     mud.speed_scale = 0.5f;

@@ -15,6 +15,8 @@ typedef struct surroundings {
     view sight;
     moving_obstacles moving;
     neighbor_list neighbors;
+    area_view areas;
+    bool areas_near;
 } surroundings;
 
 typedef struct decision {
@@ -50,6 +52,8 @@ static void look_round(const cas_crowd *crowd, agent *self, const agent_body *me
     around->sight.moving = &around->moving;
     cas_view_find_movers(&around->sight, range / maxf(def->max_speed, CAS_TINY), &around->moving);
     cas_find_neighbors(&crowd->grid, crowd->level.simd, me, now->heading, range, &around->neighbors, &around->moving);
+    open_areas(&around->areas, crowd->world, def, now->here.height, NULL);
+    around->areas_near = cas_areas_focus(&around->areas, square_round(me->at, maxf(range, sight_range(def))));
 }
 
 static void step_aside(const decision_context *context, agent *self, aim_point aim) {
@@ -99,6 +103,9 @@ static decision pursue_goal(const cas_crowd *crowd, const decision_context *cont
     diversion aside = cas_give_way(context, &self->recover, &self->goal, &guide, self->steer.aim, target.may_push);
     if (aside.taken) {
         cas_goal_make_room(&self->goal);
+        if (aside.for_good) {
+            cas_goal_give_up_place(&self->goal, &self->def, context->motion);
+        }
         step_aside(context, self, aside.aim);
     } else if (guide.top_speed > 0.0f) {
         steer(crowd, context, self, &guide, &made);
@@ -159,6 +166,8 @@ void cas_decide(const cas_crowd *crowd, agent *self, const agent_body *me, float
                                 .transients = transients,
                                 .transients_near =
                                     transients && cas_transients_among(&seen, &around.neighbors, &around.moving),
+                                .areas = &around.areas,
+                                .areas_near = around.areas_near,
                                 .sight = &around.sight,
                                 .random = &random,
                                 .seconds = maxf(period, step_seconds),

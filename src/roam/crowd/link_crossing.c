@@ -4,9 +4,9 @@
 #define CLEAR_RADII 3.0f // From the axis of its entry's landing to an agent who has left that.
 
 void cas_begin_crossing(cas_crowd *crowd, agent *self, const crossing_state *crossing) {
-    motion *now = &self->vehicle.motion;
+    const motion *now = &self->vehicle.motion;
     cas_get_on_link(&self->goal, &crowd->nav.map.corners, crossing);
-    *now = (motion){.here = now->here, .heading = now->heading, .facing = now->facing};
+    cas_vehicle_put_down(&self->vehicle, &self->def, now->here, now->facing);
     self->steer = (steer_state){.desired.course = now->heading, .aim = crossing->exit.at};
     self->guard = (guard_state){0};
     cas_recover_put_down(&self->recover);

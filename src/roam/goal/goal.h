@@ -2,7 +2,6 @@
 #ifndef CAS_ROAM_GOAL_H
 #define CAS_ROAM_GOAL_H
 
-#include "nav/area_costs.h"
 #include "roam/goal/crossing.h"
 #include "roam/goal/goal_path.h"
 #include "roam/goal/transients.h"
@@ -96,10 +95,6 @@ static inline uint32_t queue_mark(const goal_state *goal) {
 static inline landing landing_in_grid(const agent_body *body) {
     return (landing){
         {body->at, body->bottom}, v2_step(body->at, body->velocity, body->stop_time), v2_sub(body->intent, body->at)};
-}
-
-static inline area_view areas_for(const decision_context *context) {
-    return (area_view){context->level->world, context->def, context->motion->here.height, NULL};
 }
 
 static inline bool on_last_leg(const goal_state *goal) {
@@ -257,6 +252,9 @@ void cas_goal_wait(goal_state *goal);
 
 // The same, when it leaves its place or its way to make room for another.
 void cas_goal_make_room(goal_state *goal);
+
+// An agent that has settled keeps to where it is from now on.
+void cas_goal_give_up_place(goal_state *goal, const cas_agent_def *def, const motion *now);
 
 // Whether a place at or near the target is within a distance, with no wall in between.
 bool cas_is_within_reach(const goal_state *goal, const cas_agent_def *def, const corner_pool *pool, place here,

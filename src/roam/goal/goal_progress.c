@@ -28,6 +28,12 @@ void cas_goal_make_room(goal_state *goal) {
     }
 }
 
+void cas_goal_give_up_place(goal_state *goal, const cas_agent_def *def, const motion *now) {
+    if (has_settled(goal)) {
+        cas_goal_settle(goal, def, now);
+    }
+}
+
 static goal_change arrive(goal_state *goal, const cas_agent_def *def, const motion *now) {
     cas_goal_settle(goal, def, now);
     return GOAL_SETTLED;

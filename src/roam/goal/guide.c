@@ -110,9 +110,7 @@ static bool aim_along_path(const decision_context *context, view *sight, goal_st
     place next = offset_corner(goal, pool, path->next);
     bool far = v2_distance(next.at, context->motion->here.at) > context->range;
     guide->aim = aim_at(context, next.at);
-    const area_view areas = areas_for(context);
-    bool among_areas = cas_areas_near(&areas, square_round(context->motion->here.at, context->range));
-    if ((far || path->next == NO_CORNER || is_entry(pool, path->next)) && !among_areas &&
+    if ((far || path->next == NO_CORNER || is_entry(pool, path->next)) && !context->areas_near &&
         is_clear_towards(context, sight, next, far ? clearances[0] * comfortable_room(context->def) : 0.0f)) {
         return true;
     }
@@ -120,9 +118,9 @@ static bool aim_along_path(const decision_context *context, view *sight, goal_st
     sample_path(context, goal,
                 sight->hosted || has_flag(context->def, CAS_AGENT_FOLLOW_GROUND) ? SPARSE_SAMPLES : FAN_WIDTH, &way);
     int32_t seen = pick_visible(sight, &way);
-    if (among_areas && seen > 0) {
+    if (context->areas_near && seen > 0) {
         samples cheap = way;
-        drop_dear_points(&areas, context->motion->here, &cheap);
+        drop_dear_points(context->areas, context->motion->here, &cheap);
         seen = seen < cheap.count ? seen : maxi(pick_visible(sight, &cheap), 0);
     }
     // From a point that it all but stands on, it goes on unseen. It would only circle round that.
@@ -201,9 +199,9 @@ static bool drop_offsets(path_state *path) {
 // A target that is near and in sight needs no planner.
 static void look_for_target(const decision_context *context, view *sight, goal_state *goal) {
     place here = context->motion->here;
-    const area_view areas = areas_for(context);
     if (v2_distance(here.at, goal->target.at) <= context->range &&
-        is_clear_towards(context, sight, goal->target, 0.0f) && cas_line_is_cheapest(&areas, here, goal->target)) {
+        is_clear_towards(context, sight, goal->target, 0.0f) &&
+        cas_line_is_cheapest(context->areas, here, goal->target)) {
         path_result straight = {
             .status = CAS_PATH_COMPLETE, .first = NO_CORNER, .revision = context->level->revision, .end = goal->target};
         cas_path_take(goal, context->def, here, goal->target, &straight);

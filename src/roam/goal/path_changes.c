@@ -80,18 +80,17 @@ static bool has_changed_link(const decision_context *context, const goal_state *
 
 // What areas and links add to the length of the path. It is negative on a road.
 static float extra_cost(const decision_context *context, const goal_state *goal) {
-    const area_view areas = areas_for(context);
-    bool has_areas = cas_world_has_areas(areas.world);
+    bool has_areas = cas_world_has_areas(context->level->world);
     float extra = 0.0f;
     if (!has_areas && next_entry(context->level->corners, goal->path.next) == NO_CORNER) {
         return extra;
     }
     for (leg_walk leg = walk_legs(context, goal); next_leg(&leg);) {
         if (leg.entry) {
-            const cas_link_def *link = cas_world_find_link(areas.world, leg.entry->link);
+            const cas_link_def *link = cas_world_find_link(context->level->world, leg.entry->link);
             extra += link ? link->cost : 0.0f;
         } else if (has_areas) {
-            extra += cas_line_cost(&areas, leg.from, leg.to).total - v2_distance(leg.from.at, leg.to.at);
+            extra += cas_line_cost(context->areas, leg.from, leg.to).total - v2_distance(leg.from.at, leg.to.at);
         }
     }
     return extra;
@@ -105,11 +104,10 @@ static bool may_open_way(const decision_context *context, const goal_state *goal
             return true;
         }
     }
-    const area_view areas = areas_for(context);
     vec2 here = context->motion->here.at;
     vec2 end = goal->path.end.at;
     float shortest = maxf(rectangle_distance(opening, here) + rectangle_distance(opening, end), v2_distance(here, end));
-    return cost - shortest * cas_least_rate(&areas, here, end) >
+    return cost - shortest * cas_least_rate(context->areas, here, end) >
            maxf(SHORTCUT_SHARE * cost, SHORTCUT_RADII * context->def->radius);
 }
 

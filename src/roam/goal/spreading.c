@@ -31,10 +31,10 @@ static companions count_companions(const decision_context *context, vec2 way, ve
 
 // Whether the legs by way of `passing` meet nothing dearer than those by way of the corner do.
 static bool is_as_cheap(const decision_context *context, place from, place corner, place passing, place after) {
-    const area_view areas = areas_for(context);
-    return !cas_world_has_areas(areas.world) ||
-           (cas_line_cost(&areas, from, passing).dearest <= cas_line_cost(&areas, from, corner).dearest &&
-            cas_line_cost(&areas, passing, after).dearest <= cas_line_cost(&areas, corner, after).dearest);
+    return !cas_world_has_areas(context->level->world) || (cas_line_cost(context->areas, from, passing).dearest <=
+                                                               cas_line_cost(context->areas, from, corner).dearest &&
+                                                           cas_line_cost(context->areas, passing, after).dearest <=
+                                                               cas_line_cost(context->areas, corner, after).dearest);
 }
 
 void cas_spread_out(const decision_context *context, goal_state *goal) {

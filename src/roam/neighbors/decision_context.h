@@ -3,6 +3,7 @@
 #define CAS_ROAM_DECISION_CONTEXT_H
 
 #include "base/random.h"
+#include "nav/area_costs.h"
 #include "roam/neighbors/neighbors.h"
 
 // An agent's own random numbers, which depend on no other agent.
@@ -24,6 +25,8 @@ typedef struct decision_context {
     const moving_obstacles *moving;
     const transient_source *transients; // Null if there are none anywhere.
     bool transients_near;
+    const area_view *areas;
+    bool areas_near; // Within its range.
     view *sight;
     random_source *random;
     float seconds;   // Until the next decision.

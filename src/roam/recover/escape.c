@@ -105,5 +105,5 @@ diversion cas_escape(const decision_context *context, recover_state *recover, ve
     recover->mode = walled ? RECOVER_LEAVING_OBSTACLE : RECOVER_LEAVING_AGENT;
     recover->pushing = true;
     recover->rank = UINT64_MAX - 1;
-    return (diversion){true, aim_at(context, v2_add(context->motion->here.at, way_out))};
+    return (diversion){.taken = true, .aim = aim_at(context, v2_add(context->motion->here.at, way_out))};
 }

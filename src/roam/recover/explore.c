@@ -37,7 +37,8 @@ diversion cas_explore(const decision_context *context, recover_state *recover, c
         float angle = notes->last.angle * minf(-notes->score / maxf(notes->last.seconds, CAS_TINY), 1.0f);
         vec2 direction = cas_turned(guide->aim.direction, clampf(angle, -CAS_PI, CAS_PI));
         notes->score = notes->score + context->seconds < -CAS_TINY ? notes->score + context->seconds : 1.0f;
-        return (diversion){true, aim_at(context, v2_step(context->motion->here.at, direction, context->range))};
+        return (diversion){.taken = true,
+                           .aim = aim_at(context, v2_step(context->motion->here.at, direction, context->range))};
     }
     // It is not held against the agent that it is still on its way back from the last perturbation.
     float progress =

@@ -141,8 +141,12 @@ static bool own_way_leads_off(const decision_context *context, const goal_state 
 diversion cas_give_way(const decision_context *context, recover_state *recover, const goal_state *goal,
                        const guidance *guide, vec2 last_aim, bool may_push) {
     uint64_t rank = own_rank(context, goal, guide);
-    agent_body in_landing;
-    const agent_body *pusher = cas_find_landing(context, &in_landing) ? &in_landing : find_pusher(context, rank);
+    const agent_body *pusher = find_pusher(context, rank);
+    agent_body landing_pusher;
+    // Two who walk up to links side by side would otherwise keep each other from them.
+    bool walks_up = goal->link_phase == LINK_TURN && guide->top_speed > 0.0f;
+    bool at_landing = !walks_up && cas_find_landing(context, &landing_pusher);
+    pusher = at_landing && (!pusher || pusher->rank < landing_pusher.rank) ? &landing_pusher : pusher;
     recover->cornered = recover->cornered && recover->timers.giving_way > 0.0f;
     recover->rank = pusher ? pusher->rank - 1 : rank;
     recover->pushing = pusher || (may_push && guide->top_speed > 0.0f && goal->stalled >= PUSH_SECONDS);
@@ -154,8 +158,8 @@ diversion cas_give_way(const decision_context *context, recover_state *recover, 
     recover->mode = RECOVER_GIVING_WAY;
     bool at_wall = context->clearance < WALL_CLEARANCE * context->def->radius;
     if (!pusher) {
-        return (diversion){true, aim_at(context, at_wall ? last_aim : context->motion->here.at)};
+        return (diversion){.taken = true, .aim = aim_at(context, at_wall ? last_aim : context->motion->here.at)};
     }
     recover->timers.giving_way = at_wall ? WALL_YIELD_SECONDS : YIELD_SECONDS;
-    return (diversion){true, aim_aside(context, recover, guide, pusher)};
+    return (diversion){true, aim_aside(context, recover, guide, pusher), at_landing};
 }

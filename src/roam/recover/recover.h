@@ -47,6 +47,7 @@ typedef struct recover_state {
 typedef struct diversion {
     bool taken;
     aim_point aim;
+    bool for_good; // It is not to come back, since it stood in the way of a link.
 } diversion;
 
 static inline void end_mode(recover_state *recover, recover_mode mode) {
