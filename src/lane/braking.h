@@ -36,14 +36,24 @@ static inline float braking_lag(pace now) {
     return maxf(now.seconds, HEADWAY) - 0.5f * now.seconds;
 }
 
-// The highest speed at the end of the step from which the runner can stop within `room` of where it is now.
-static inline float safe_speed(pace now, float room) {
+// The highest speed at the end of the step from which the runner can stop within `room` of where it is now, if it
+// waits `delay` seconds longer than it must before it brakes.
+static inline float delayed_safe_speed(pace now, float room, float delay) {
     float left = room - 0.5f * now.speed * now.seconds;
-    float lag = braking_lag(now);
+    float lag = braking_lag(now) + delay;
     return left > 0.0f ? 2.0f * left / (lag + sqrtf(lag * lag + 2.0f * left / now.brake)) : 0.0f;
 }
 
-// The same where the room is limited only for some seconds, after which the runner is in another lane.
+static inline float safe_speed(pace now, float room) {
+    return delayed_safe_speed(now, room, 0.0f);
+}
+
+// The room in which a runner can go on at a speed for the longest usual step, and then stop.
+static inline float room_needed(float speed, float brake) {
+    return HEADWAY * speed + stopping_distance(speed, brake);
+}
+
+// The same as safe_speed() where the room is limited only for some seconds, after which the runner is in another lane.
 static inline float safe_speed_for(pace now, float room, float seconds) {
     float left = room - 0.5f * now.speed * now.seconds;
     float lag = braking_lag(now);

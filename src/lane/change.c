@@ -1,19 +1,20 @@
-// Beginning a lane change. A change is always finished once begun, so the whole of it must be safe beforehand: the
-// guard's invariant must hold with the wider claim, for the runner and for everyone whom that claim puts behind it.
+// Beginning a lane change. The whole of it must be safe beforehand: the guard's invariant must hold with the wider
+// claim, for the runner and for everyone whom that claim puts behind it.
 #include "lane/pack.h"
 #include "lane/track_step.h"
 #include "lane/traffic.h"
 
 #define REAR_WARNING 1.0f       // Seconds after a change within which a moving obstacle must not catch up.
 #define EASE_SHARE 0.7f         // Of another runner's speed: what a runner slows to so as to fall in behind it.
+#define FALLING_BACK 0.95f      // Of a runner's speed: another that is slower than this is the one to give way.
 #define LONGEST_HESITATION 1.0f // Seconds, at skill 0.
 #define ORDER_HOLD 1.0f         // Seconds before a runner undoes a change that the game ordered.
 
 // Whether a moving obstacle rules out the change. One already in the runner's lane counts only if it lies ahead.
 static bool moving_obstacle_is_in_way(const view *seen, const moving_obstacle *other, float seconds) {
     const runner *self = seen->self;
-    const strip *sweep = &seen->strips[1];
-    const strip *lane = &seen->strips[2];
+    const strip *sweep = view_sweep(seen);
+    const strip *lane = view_lane(seen);
     span in_lane = moving_obstacle_crossing(other, lane->low, lane->high);
     span in_sweep = moving_obstacle_crossing(other, sweep->low, sweep->high);
     if (in_sweep.start > minf(in_sweep.end, seconds)) {
@@ -22,7 +23,8 @@ static bool moving_obstacle_is_in_way(const view *seen, const moving_obstacle *o
     bool meets_in_lane = in_lane.start <= minf(in_lane.end, seconds + REAR_WARNING);
     if (other->along.start > 0.0f) {
         float time = meets_in_lane ? seconds + self->speed / self->def.max_brake : seconds;
-        float room = other->along.start + minf(other->speed, 0.0f) * time;
+        float room =
+            other->along.start + minf(other->speed, 0.0f) * time + mover_credit(seen->track, self, other->speed);
         return braked_distance(self->speed, self->def.max_brake, time) > room;
     }
     if (other->low <= self->position && other->high >= self->position && !meets_in_lane) {
@@ -32,68 +34,96 @@ static bool moving_obstacle_is_in_way(const view *seen, const moving_obstacle *o
     return other->along.end + closing * (seconds + (meets_in_lane ? REAR_WARNING : 0.0f)) >= 0.0f;
 }
 
-static bool world_allows(const cas_track *track, const runner *self, int32_t lane) {
-    float seconds = fabsf((float)lane - self->position) * runner_change_time(track, self) + HEADWAY;
+// The runner as it would be just after it had set off for a lane.
+static runner set_off(const cas_track *track, const runner *self, int32_t lane) {
+    runner trial = *self;
+    cas_sideways_begin(track, &trial, lane);
+    return trial;
+}
+
+static bool world_allows(const cas_track *track, const runner *self, const runner *trial) {
+    float left = runner_change_left(track, trial) + HEADWAY;
+    float finish = finishing_way(self, self->speed, trial->change.roll_speed, left);
+    float seconds = runner_rolling_time(track, trial, left, self->speed);
     float stop = stopping_distance(self->speed, self->def.max_brake);
     float warning = moving_obstacle_top_speed(track, self) * (seconds + REAR_WARNING);
+    float ahead = maxf(stop, finish) / track->line.least_stretch + self->def.radius + warning;
     view seen;
-    cas_lane_look_at_sweep(&seen, track, self, lane,
-                           (view_range){stop / track->line.least_stretch + self->def.radius + warning, warning,
-                                        track->lane_width, runner_reach(self)});
+    cas_lane_look_at_sweep(&seen, track, trial, self->marks & MARK_CHANGING ? -1 : 0,
+                           runner_range(track, self, ahead, warning, track->lane_width));
     for (const moving_obstacle *other = seen.moving_obstacles; other < seen.moving_obstacles + seen.moving_count;
          other++) {
         if (moving_obstacle_is_in_way(&seen, other, seconds)) {
             return false;
         }
     }
-    float sweep_room = runner_room(track, self, lane, minf(strip_gap(&seen.strips[1]), seen.range.ahead));
-    float lane_room = runner_room(track, self, lane, minf(strip_gap(&seen.strips[2]), seen.range.ahead));
-    return sweep_room > braked_distance(self->speed, self->def.max_brake, seconds) && lane_room > stop;
+    return runner_room(track, trial, minf(strip_gap(view_sweep(&seen)), seen.range.ahead)) > finish &&
+           runner_room(track, trial, minf(strip_gap(view_lane(&seen)), seen.range.ahead)) > stop;
+}
+
+bool cas_lane_grip_allows(const cas_track *track, const runner *self, const runner *trial) {
+    return cas_lane_corner_speed(track, trial, 0.0f, self->speed) >=
+           cas_lane_corner_speed(track, self, 0.0f, self->speed);
+}
+
+// Whether a follower could not keep the room that it needs behind a leader.
+static bool is_too_close(const cas_track *track, const body *follower, const body *leader, float gap, float needed) {
+    return shares_way(track, follower, leader) && room_behind(track, follower, leader, gap) < needed;
 }
 
 // The first runner that rules out the claim `wide`, or null. Where two already could not keep apart, it is no worse.
-static const body *runner_in_way(const cas_track *track, const body *own, const body *wide) {
-    float stop = stopping_distance(own->speed, own->brake);
+// A wheeled runner also needs `pull_out` behind one that stands.
+static const body *runner_in_way(const cas_track *track, const body *own, const body *wide, float pull_out) {
     pack_walk walk = walk_from(track, own, 1);
-    while (walk_on(track, &walk, track->longest_stop)) {
+    while (walk_on(track, &walk, track->longest_stop + pull_out / track->line.least_stretch)) {
         const body *other = walk.at;
-        if (claim_overlaps(other, wide->low, wide->high) && room_behind(track, wide, other, walk.gap) < stop &&
-            (!claim_overlaps(other, own->low, own->high) || room_behind(track, own, other, walk.gap) >= stop)) {
+        if ((is_too_close(track, wide, other, walk.gap, own->stop) &&
+             !is_too_close(track, own, other, walk.gap, own->stop)) ||
+            (pull_out > 0.0f && other->speed == 0.0f && is_too_close(track, wide, other, walk.gap, pull_out))) {
             return other;
         }
     }
     walk = walk_from(track, own, -1);
     while (walk_on(track, &walk, track->longest_stop)) {
         const body *other = walk.at;
-        if (claim_overlaps(other, wide->low, wide->high) && !claim_overlaps(other, own->low, own->high) &&
-            room_behind(track, other, wide, walk.gap) <
-                stopping_distance(other->speed, other->brake) + 0.5f * HEADWAY * other->speed) {
+        bool follows = shares_way(track, other, own);
+        float needed = other->stop + (follows ? 0.0f : 0.5f * (HEADWAY + other->time_gap) * other->speed);
+        if (is_too_close(track, other, wide, walk.gap, needed) && !is_too_close(track, other, own, walk.gap, needed)) {
             return other;
         }
     }
     return NULL;
 }
 
-// Begins a change and returns null, or returns the runner that is in its way.
-static const body *try_to_begin(cas_track *track, body *own, int32_t lane) {
+const body *cas_lane_claim(cas_track *track, body *own, const runner *trial) {
     body wide = *own;
-    body_claim(&wide, lane);
-    const body *other = runner_in_way(track, own, &wide);
+    cas_pack_claim(track, &wide, trial);
+    const body *other = runner_in_way(track, own, &wide, trial->change.roll_speed * wide.change_left);
     if (!other) {
-        runner *self = &track->runners[own->index];
         *own = wide;
         own->asks = CAS_ANY_LANE;
-        self->side = lane - self->lane;
-        runner_take_lane(self, lane);
-        runner_mark(self, MARK_CHANGING, true);
     }
     return other;
+}
+
+void cas_lane_begin_change(const cas_track *track, runner *self, int32_t lane, double exit) {
+    cas_sideways_begin(track, self, lane);
+    runner_take_lane(self, lane);
+    self->plan.lane = lane;
+    self->plan.exit = exit;
+    self->settle = SETTLE_TIME;
+    self->change_cause = self->plan.cause;
+    self->events |= 1u << CAS_RUNNER_EVENT_CHANGE_BEGUN;
+    // What comes next may have to be booked or queued before this plan would run out.
+    float way = self->speed * (runner_change_left(track, self) + self->plan.life) +
+                room_needed(self->speed, self->def.max_brake);
+    self->plan.life = runner_gap(self, exit) < way || runner_has_moves(self) ? 0.0f : self->plan.life;
 }
 
 void cas_lane_propose_change(const cas_track *track, body *own, float seconds) {
     runner *self = &track->runners[own->index];
     lane_plan *plan = &self->plan;
-    if (plan->lane == self->lane || (self->marks & MARK_CHANGING)) {
+    if (plan->lane == self->lane || (self->marks & (MARK_CHANGING | MARK_QUEUED | MARK_BOOKED))) {
         return;
     }
     bool settled = self->settle == 0.0f || plan->lane - self->lane == self->side;
@@ -104,41 +134,49 @@ void cas_lane_propose_change(const cas_track *track, body *own, float seconds) {
         self->hesitated += seconds;
         return;
     }
-    float room = runner_room(track, self, plan->lane, (float)mind(plan->next_exit - self->distance, MAX_DISTANCE)) +
+    runner trial = set_off(track, self, plan->lane);
+    float room = runner_room(track, &trial, (float)mind(plan->next_exit - self->distance, MAX_DISTANCE)) +
                  LEAST_WINDOW * self->def.radius;
-    own->ready = stopping_distance(self->speed, self->def.max_brake) <= room && world_allows(track, self, plan->lane);
+    float finish = finishing_way(self, self->speed, trial.change.roll_speed, runner_change_left(track, &trial));
+    own->may_change = maxf(own->stop, finish) <= room && cas_lane_grip_allows(track, self, &trial) &&
+                      world_allows(track, self, &trial);
 }
 
-void cas_lane_grant_change(cas_track *track, body *own) {
+bool cas_lane_grant_change(cas_track *track, body *own) {
     runner *self = &track->runners[own->index];
-    const body *other = try_to_begin(track, own, self->plan.lane);
+    runner trial = set_off(track, self, self->plan.lane);
+    const body *other = cas_lane_claim(track, own, &trial);
     if (!other) {
-        self->plan.exit = self->plan.next_exit;
-        self->settle = SETTLE_TIME;
-        self->change_cause = self->plan.cause;
-        self->events |= 1u << CAS_RUNNER_EVENT_CHANGE_BEGUN;
-    } else if ((self->marks & MARK_GIVES_WAY) && other->ease == FLT_MAX) {
+        cas_lane_begin_change(track, self, self->plan.lane, self->plan.next_exit);
+    } else if ((self->marks & MARK_GIVES_WAY) && other->ease == FLT_MAX &&
+               (self->def.lane_preference == 0.0f || other->speed >= FALLING_BACK * own->speed)) {
         own->ease = EASE_SHARE * other->speed;
     }
+    return !other;
 }
 
-cas_status cas_runner_change_lane(cas_track *track, cas_runner_id id, int32_t lane, int32_t *accepted) {
-    CAS_TRY(accepted ? cas_track_check_runner(track, id) : CAS_ERROR_NULL);
-    runner *self = &track->runners[id.index];
-    if (lane < 0 || lane >= track->lane_count) {
-        return CAS_ERROR_RANGE;
+int32_t cas_lane_order_change(cas_track *track, body *own, int32_t lane) {
+    runner *self = &track->runners[own->index];
+    if ((self->marks & (MARK_QUEUED | MARK_BOOKED)) ||
+        ((self->marks & MARK_CHANGING) && lane - self->lane == self->side)) {
+        return CAS_REFUSAL_BUSY;
     }
-    if (lane != self->lane - 1 && lane != self->lane + 1) {
-        return CAS_ERROR_MISMATCH;
+    runner trial = set_off(track, self, lane);
+    bool stalled = (self->def.flags & CAS_RUNNER_WHEELED) && runner_wanted_speed(self) == 0.0f;
+    if (stalled || !cas_lane_grip_allows(track, self, &trial)) {
+        return CAS_REFUSAL_UNABLE;
     }
-    cas_pack_refresh(track);
-    *accepted = !(self->marks & MARK_CHANGING) && world_allows(track, self, lane) &&
-                !try_to_begin(track, cas_pack_find(track, (int32_t)id.index), lane);
-    if (*accepted) {
-        runner_forget_plan(self);
-        runner_mark(self, MARK_ORDERED, true);
-        self->settle = ORDER_HOLD;
-        self->change_cause = CAS_CAUSE_ORDER;
+    if (!world_allows(track, self, &trial)) {
+        return CAS_REFUSAL_OBSTACLE;
     }
-    return CAS_OK;
+    if (cas_lane_claim(track, own, &trial)) {
+        return CAS_REFUSAL_CHARACTER;
+    }
+    *self = trial;
+    runner_take_lane(self, lane);
+    runner_forget_plan(self);
+    runner_mark(self, MARK_ORDERED, true);
+    self->settle = ORDER_HOLD;
+    self->change_cause = CAS_CAUSE_ORDER;
+    return CAS_REFUSAL_NONE;
 }

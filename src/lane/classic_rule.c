@@ -66,7 +66,7 @@ static void cast_rays(const cas_track *track, const runner *self, const body *ow
     }
     pack_walk walk = walk_from(track, own, 1);
     while (walk_on(track, &walk, range + track->longest_body)) {
-        float gap = walk.gap - walk.at->radius;
+        float gap = walk.gap - maxf(walk.at->radius, walk.at->spine);
         for (int32_t lane = first; lane <= last && gap > 0.0f && gap <= range; lane++) {
             if (fabsf(walk.at->position - (float)lane) * track->lane_width <= walk.at->radius) {
                 gaps[lane - self->lane + 1] = minf(gaps[lane - self->lane + 1], gap);

@@ -36,30 +36,48 @@ static bool narrow(const lane_intervals *lane, span *open, uint8_t *index) {
     return true;
 }
 
-static void find_windows(lane_intervals *left, const strip *seam, float radius) {
+// Takes off the end of a window the gap that a wheeled runner needs to finish a change in it.
+static void leave_pull_out(window *found, const view *seen, const strip *seam) {
+    float way = runner_pull_out(seen->track, seen->self);
+    found->length = way;
+    if (way > 0.0f && found->open.end < FLT_MAX) {
+        double end = seen->origin + (double)found->open.end;
+        offsets across = lane_offsets(seen->track, seam->low, seam->high);
+        found->length = (float)(end - cas_line_overhang(&seen->track->line, end, end, across, way).from);
+        // A runner who waits at the very end of the window is still in it.
+        float last = found->open.end - found->length;
+        found->open.end = last > -0.5f * STANDOFF * seen->self->def.radius ? maxf(last, 0.0f) : last;
+    }
+}
+
+static void find_windows(lane_intervals *left, const view *seen, const strip *seam) {
+    float radius = seen->self->def.radius;
     for (int32_t index = 0; index <= seam->count; index++) {
-        window found = {free_before(seam, index, STANDOFF * radius), {0, 0}};
-        if (narrow(left, &found.open, &found.intervals[0]) && narrow(left + 1, &found.open, &found.intervals[1]) &&
-            found.open.end - found.open.start >= (found.open.start > 0.0f ? LEAST_WINDOW * radius : 0.0f)) {
+        window found = {free_before(seam, index, STANDOFF * radius), 0.0f, {0, 0}};
+        if (!narrow(left, &found.open, &found.intervals[0]) || !narrow(left + 1, &found.open, &found.intervals[1])) {
+            continue;
+        }
+        leave_pull_out(&found, seen, seam);
+        if (found.open.end - found.open.start >= (found.open.start > 0.0f ? LEAST_WINDOW * radius : 0.0f)) {
             left->windows[left->window_count++] = found;
         }
     }
 }
 
 // Learns something about one interval from its neighbour, which lies to `side` of it. Returns whether that was news.
-typedef bool relax_fn(interval *own, const interval *other, span open, int32_t side);
+typedef bool relax_fn(interval *own, const interval *other, const window *way, int32_t side);
 
-static bool relax_entry(interval *own, const interval *other, span open, int32_t side) {
+static bool relax_entry(interval *own, const interval *other, const window *way, int32_t side) {
     (void)side;
-    float entry = maxf(other->entry, open.start);
-    bool news = entry <= open.end && entry < own->entry;
-    own->entry = news ? entry : own->entry;
+    float start = maxf(other->entry, way->open.start);
+    bool news = start <= way->open.end && start + way->length < own->entry;
+    own->entry = news ? start + way->length : own->entry;
     return news;
 }
 
-static bool relax_exit(interval *own, const interval *other, span open, int32_t side) {
-    float exit = minf(other->exit, open.end);
-    bool news = exit >= open.start && (exit > own->exit || (exit == own->exit && other->hops + 1 < own->hops));
+static bool relax_exit(interval *own, const interval *other, const window *way, int32_t side) {
+    float exit = minf(other->exit - way->length, way->open.end);
+    bool news = exit >= way->open.start && (exit > own->exit || (exit == own->exit && other->hops + 1 < own->hops));
     if (news) {
         *own = (interval){own->free, own->entry, exit, (int16_t)(other->hops + 1), (int16_t)side};
     }
@@ -74,8 +92,8 @@ static void spread(free_intervals *ways, int32_t lane_count, relax_fn *relax) {
             for (const window *at = lane->windows; at < lane->windows + lane->window_count; at++) {
                 interval *left = &lane[0].intervals[at->intervals[0]];
                 interval *right = &lane[1].intervals[at->intervals[1]];
-                news |= relax(left, right, at->open, 1);
-                news |= relax(right, left, at->open, -1);
+                news |= relax(left, right, at, 1);
+                news |= relax(right, left, at, -1);
             }
         }
     }
@@ -98,7 +116,7 @@ void cas_free_intervals_solve(free_intervals *ways, const view *seen) {
     for (int32_t lane = 0; lane < lane_count; lane++) {
         find_intervals(&ways->lanes[lane], &seen->strips[2 * lane], standoff, lane == self->lane);
         if (lane > 0) {
-            find_windows(&ways->lanes[lane - 1], &seen->strips[2 * lane - 1], self->def.radius);
+            find_windows(&ways->lanes[lane - 1], seen, &seen->strips[2 * lane - 1]);
         }
     }
     ways->lanes[self->lane].intervals[0].entry = 0.0f;
@@ -106,11 +124,14 @@ void cas_free_intervals_solve(free_intervals *ways, const view *seen) {
 
     // With no way through, lanes that end within a lane's width of the farthest are as good as it is.
     float farthest = farthest_end(ways, lane_count);
+    bool wheeled = self->def.flags & CAS_RUNNER_WHEELED;
     ways->no_way = farthest < FLT_MAX;
     float goal = ways->no_way ? maxf(farthest - seen->track->lane_width, 0.0f) : FLT_MAX;
     for (lane_intervals *lane = ways->lanes; lane < ways->lanes + lane_count; lane++) {
         for (interval *at = lane->intervals; at < lane->intervals + lane->interval_count; at++) {
-            at->exit = at->free.end >= goal ? goal : NO_EXIT;
+            // A wheeled runner may not get into an interval until after the goal.
+            float stop = wheeled && at->entry < FLT_MAX ? maxf(goal, at->entry) : goal;
+            at->exit = at->free.end >= goal ? stop : NO_EXIT;
         }
     }
     spread(ways, lane_count, relax_exit);

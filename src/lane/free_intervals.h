@@ -17,7 +17,8 @@ typedef struct interval {
 } interval;
 
 typedef struct window {
-    span open;
+    span open;            // Where a change can begin.
+    float length;         // The least gap that it takes, which is none unless the runner is wheeled.
     uint8_t intervals[2]; // In the lanes to its left and right.
 } window;
 

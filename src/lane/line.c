@@ -48,7 +48,7 @@ static void add_bends(const center_line *line, double distance, double sign, dou
     *swing += sign * (laps * line->lap_swing + cursor.at->swing + fabs(bent));
 }
 
-float cas_line_shortest_way(const center_line *line, double distance, float gap, float offset, float other_offset) {
+float cas_line_shortest_way(const center_line *line, double distance, float gap, offsets across) {
     if (line->straight || gap <= 0.0f) {
         return gap;
     }
@@ -56,28 +56,87 @@ float cas_line_shortest_way(const center_line *line, double distance, float gap,
     double swing = 0.0;
     add_bends(line, distance + (double)gap, 1.0, &turn, &swing);
     add_bends(line, distance, -1.0, &turn, &swing);
-    double middle = 0.5 * (double)(offset + other_offset);
-    double spread = 0.5 * (double)fabsf(offset - other_offset);
+    double middle = 0.5 * (double)(across.right + across.left);
+    double spread = 0.5 * (double)(across.left - across.right);
     return (float)((double)gap + middle * turn - spread * swing);
 }
 
-static line_cursor cursor_previous(const center_line *line, line_cursor cursor) {
-    if (cursor.at > line->segments) {
-        return (line_cursor){cursor.at - 1, cursor.lap_start};
-    }
-    return (line_cursor){line->segments + line->count - 1, cursor.lap_start - line->length};
+// The length of a segment's lane. Nothing is rounded off on an endless segment, so any length will do for one.
+static float lane_length(const segment *at, float offset) {
+    double length = at->end - at->anchor;
+    return length > 0.0 && length < HUGE_VAL ? (float)length * maxf(1.0f + offset * at->bend, CAS_TINY) : 0.0f;
 }
 
-void cas_line_project(const center_line *line, vec2 point, double *distance, float *offset) {
+// Rounds off the corner between two segments with a cubic, for a pose that is `share` of the way from the far end of
+// one of them to the corner. `side` is 1 if that is the first, and -1 if it is the second.
+static void round_corner(line_pose *pose, const segment *before, const segment *after, float offset, float side,
+                         float share) {
+    float first = lane_length(before, offset);
+    float second = lane_length(after, offset);
+    if (first == 0.0f || second == 0.0f) {
+        return;
+    }
+    share = flush_tiny(share * share) == 0.0f ? 0.0f : share;
+    vec2 turn = v2_sub(after->direction, before->direction);
+    float rise = after->slope - before->slope;
+    double shift = (double)flush_tiny(first * second / (3.0f * (first + second)) * share * share * share);
+    float lean = flush_tiny(side * (side > 0.0f ? first : second) / (first + second) * share * share);
+    pose->place.x += shift * (double)turn.x;
+    pose->place.y += shift * (double)turn.y;
+    pose->place.height += shift * (double)rise;
+    pose->direction = v2_step(pose->direction, turn, lean);
+    pose->slope += rise * lean;
+}
+
+line_pose cas_line_pose(const center_line *line, line_cursor cursor, double distance, float offset) {
+    const segment *at = cursor.at;
+    line_pose pose = {cas_line_spot(line, cursor, distance, offset), at->direction, at->slope};
+    if (line->smooth && lane_length(at, 0.0f) > 0.0f) {
+        float share = clampf((float)((distance - cursor_anchor(cursor)) / (at->end - at->anchor)), 0.0f, 1.0f);
+        offset = clampf(offset, -line->half_width, line->half_width);
+        round_corner(&pose, cursor_previous(line, cursor).at, at, offset, -1.0f, 1.0f - share);
+        round_corner(&pose, at, cursor_next(line, cursor).at, offset, 1.0f, share);
+        pose.direction = v2_unit_or(v2_flush(pose.direction), at->direction);
+    }
+    return pose;
+}
+
+double cas_line_nearest(const center_line *line, spot point) {
+    double nearest = 0.0;
+    double least = HUGE_VAL;
+    for (const segment *at = line->segments; at < line->segments + line->count;) {
+        line_cursor cursor = {at, 0.0};
+        double ahead;
+        double left;
+        segment_see(line, at, spot_ground(point), &ahead, &left);
+        double distance = mind(maxd(at->anchor + ahead, cursor_start(line, cursor)), at->end);
+        spot place = cas_line_spot(line, cursor, distance, 0.0f);
+        double flat = spot_distance(place, point);
+        double apart = sqrt(flat * flat + (place.height - point.height) * (place.height - point.height));
+        nearest = apart < least ? distance : nearest;
+        least = mind(least, apart);
+        // The line cannot come nearer faster than it runs.
+        double resume = distance + flat - least;
+        if (line->closed && resume >= line->length) {
+            break;
+        }
+        const segment *next = resume > at->end ? cas_line_find(line, resume).at : at;
+        at = next > at ? next : at + 1;
+    }
+    return nearest;
+}
+
+static void project_on_segments(const center_line *line, vec2 point, double *distance, float *offset) {
     line_cursor cursor = cas_line_find(line, *distance);
     int32_t heading = 0; // The search never turns back, so that it ends.
     for (int32_t tries = line->count;; tries--) {
         double ahead;
         double left;
         segment_see(line, cursor.at, point, &ahead, &left);
-        *offset = flush_tiny(clampf((float)left, -line->half_width, line->half_width));
-        double start = line->closed || cursor.at > line->segments ? cursor_anchor(cursor) : -HUGE_VAL;
-        double found = cursor_anchor(cursor) + segment_progress(cursor.at, ahead, *offset);
+        *offset = flush_tiny((float)left);
+        float on_track = clampf(*offset, -line->half_width, line->half_width);
+        double start = cursor_start(line, cursor);
+        double found = cursor_anchor(cursor) + segment_progress(cursor.at, ahead, on_track);
         int32_t side = (found > cursor_end(cursor)) - (found < start);
         if (side == 0 || side == -heading || tries == 0) {
             *distance = mind(maxd(found, start), cursor_end(cursor));
@@ -85,5 +144,16 @@ void cas_line_project(const center_line *line, vec2 point, double *distance, flo
         }
         heading = side;
         cursor = side > 0 ? cursor_next(line, cursor) : cursor_previous(line, cursor);
+    }
+}
+
+void cas_line_project(const center_line *line, vec2 point, double *distance, float *offset) {
+    project_on_segments(line, point, distance, offset);
+    if (line->smooth) {
+        line_cursor cursor = cas_line_find(line, *distance);
+        spot plain = cas_line_spot(line, cursor, *distance, *offset);
+        spot shown = cas_line_pose(line, cursor, *distance, *offset).place;
+        vec2 rounding = {(float)(shown.x - plain.x), (float)(shown.y - plain.y)};
+        project_on_segments(line, v2_sub(point, rounding), distance, offset);
     }
 }

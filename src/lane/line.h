@@ -4,6 +4,8 @@
 // A lane is the polyline parallel to the centre line, mitred at the corners. Within one segment a lane is therefore a
 // straight line, and its length is the segment's times a `stretch` that is linear in the offset. All lengths are as
 // seen from above.
+//
+// A smoothed line is such a polyline too, with short segments. Only what the game is shown is rounded off further.
 #ifndef CAS_LANE_LINE_H
 #define CAS_LANE_LINE_H
 
@@ -38,6 +40,7 @@ typedef struct center_line {
     int32_t capacity;
     bool closed;
     bool straight; // No segment bends.
+    bool smooth;
     double length;
     double lap_turn;
     double lap_swing;
@@ -46,7 +49,10 @@ typedef struct center_line {
     float steepest;
     float least_stretch;
     float most_stretch;
-    float padding; // Two points on the track that are 1 apart differ by at most this much in distance.
+    float padding;        // Two points on the track that are 1 apart differ by at most this much in distance.
+    float most_corner;    // At least the angle of any corner,
+    float most_curvature; // and that angle over the length of a lane's segment next to it.
+    float stray;          // The farthest that rounding off moves a point of a smoothed line.
 } center_line;
 
 // A segment on a certain lap.
@@ -70,6 +76,27 @@ static inline line_cursor cursor_next(const center_line *line, line_cursor curso
     return (line_cursor){line->segments, cursor.lap_start + line->length};
 }
 
+static inline line_cursor cursor_previous(const center_line *line, line_cursor cursor) {
+    if (cursor.at > line->segments) {
+        return (line_cursor){cursor.at - 1, cursor.lap_start};
+    }
+    return (line_cursor){line->segments + line->count - 1, cursor.lap_start - line->length};
+}
+
+static inline double cursor_start(const center_line *line, line_cursor cursor) {
+    return line->closed || cursor.at > line->segments ? cursor_anchor(cursor) : -HUGE_VAL;
+}
+
+// A range of offsets.
+typedef struct offsets {
+    float right;
+    float left;
+} offsets;
+
+static inline float segment_least_stretch(const segment *at, offsets across) {
+    return 1.0f + minf(across.right * at->bend, across.left * at->bend);
+}
+
 // How far ahead of the segment's origin a point is, and how far to its left.
 static inline void segment_see(const center_line *line, const segment *at, vec2 point, double *ahead, double *left) {
     double x = (double)point.x - (at->origin.x + line->shift.x);
@@ -87,6 +114,21 @@ static inline vec2 spot_ground(spot place) {
     return (vec2){(float)place.x, (float)place.y};
 }
 
+static inline double spot_distance(spot a, spot b) {
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
+}
+
+// A point of a line that is being built.
+typedef struct line_point {
+    spot place;
+    double distance;
+    int32_t source; // The game's point that it comes from.
+} line_point;
+
+// Samples a polyline whose corners are eased over `length` each side. Its points differ, and a closed one ends with its
+// first. Returns the number of samples, or more than CAS_MAX_TRACK_POINTS, and writes them unless `samples` is null.
+int32_t cas_line_smooth(const line_point *points, int32_t count, bool closed, double length, line_point *samples);
+
 // Builds the line of a def whose other fields are valid. After a failure it must still be destroyed.
 cas_status cas_line_create(center_line *line, const cas_host *host, int32_t axes, const cas_track_def *def,
                            cas_error *error);
@@ -101,9 +143,48 @@ spot cas_line_spot(const center_line *line, line_cursor cursor, double distance,
 double cas_line_advance(const center_line *line, line_cursor cursor, double distance, float offset, float length);
 
 // The shortest way over the next `gap` of distance for one who stays between two offsets.
-float cas_line_shortest_way(const center_line *line, double distance, float gap, float offset, float other_offset);
+float cas_line_shortest_way(const center_line *line, double distance, float gap, offsets across);
 
-// Finds the coordinates of a point, starting the search at `*distance`.
+// A place as the game is shown it, and the way that its lane leads there: 1 along the ground, and the slope.
+typedef struct line_pose {
+    spot place;
+    vec2 direction;
+    float slope;
+} line_pose;
+
+line_pose cas_line_pose(const center_line *line, line_cursor cursor, double distance, float offset);
+
+// The room that a straight body needs on a line that bends.
+typedef struct overhang {
+    double from; // The distances that its ends reach,
+    double to;
+    float left; // and how far they stick out of its lane.
+    float right;
+} overhang;
+
+// For a body that reaches `half_length` each way from a middle that is anywhere between two distances and two offsets.
+overhang cas_line_overhang(const center_line *line, double from, double to, offsets across, float half_length);
+
+// At least any `left` or `right` of that.
+static inline float line_most_overhang(const center_line *line, float half_length) {
+    return half_length * minf(1.5f * line->most_corner + 0.5f * line->most_curvature * half_length, 1.0f);
+}
+
+// One who comes up to the bends ahead.
+typedef struct cornering {
+    offsets across;
+    float grip;
+    float brake;
+    float lead; // The way that it goes before it can brake.
+} cornering;
+
+// The highest speed, up to `top`, from which it can slow down for every bend.
+float cas_line_corner_speed(const center_line *line, double distance, cornering driver, float top);
+
+// A distance near the place on the line that is nearest to a point, height included.
+double cas_line_nearest(const center_line *line, spot point);
+
+// Finds the coordinates of a point, starting the search at `*distance`. The offset may lie beside the track.
 void cas_line_project(const center_line *line, vec2 point, double *distance, float *offset);
 
 #endif

@@ -1,20 +1,18 @@
 // Making a centre line from the game's points.
 #include "lane/line.h"
 
-#define MAX_SKEW 2.5f      // The tangent of half the sharpest corner, which is about 135 degrees.
-#define MIN_STRETCH 0.2f   // The inner edge of a bend keeps at least this share of the centre line's length.
-#define MAX_SLOPE 10.0f    // Rise over run. Anything steeper is taken for a mistake about which way is up.
-#define SAME_POINT 1e-4    // In half widths. Points that are closer count as one,
-#define LEAST_SEGMENT 1e-5 // as do those closer than this, which the largest distance could not tell apart.
-#define ENDLESS_SEGMENTS 2 // Before the first point of an open line, and after its last.
+#define MAX_SKEW 2.5f        // The tangent of half the sharpest corner, which is about 135 degrees.
+#define MIN_STRETCH 0.2f     // The inner edge of a bend keeps at least this share of the centre line's length.
+#define MAX_SLOPE 10.0f      // Rise over run. Anything steeper is taken for a mistake about which way is up.
+#define SAME_POINT 1e-4      // In half widths. Points that are closer count as one,
+#define LEAST_SEGMENT 1e-5   // as do those closer than this, which the largest distance could not tell apart.
+#define MOST_SMOOTHING 0.25  // Of the line's length. More would shrink a circuit to nothing.
+#define LEAST_SMOOTHING 0.02 // In half widths. Less leaves no corner that the track is narrow enough for.
+#define ENDLESS_SEGMENTS 2   // Before the first point of an open line, and after its last.
 
 static spot spot_of(int32_t axes, cas_vec3 point) {
     vec2 ground = axes_ground(axes, v3_flush(point));
     return (spot){(double)ground.x, (double)ground.y, (double)axes_height(axes, v3_flush(point))};
-}
-
-static double spot_distance(spot a, spot b) {
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
 
 // Points the segment from `from` to `to`. Returns false if that is upright or nearly so.
@@ -61,58 +59,138 @@ static cas_status refuse_bend(cas_error *error, int32_t index) {
                     "point %d: the centre line bends too sharply for the width of the track", (int)index);
 }
 
-// Lays a segment between each pair of distinct points, from `first` on, and joins them.
-static cas_status lay_segments(center_line *line, segment *first, int32_t axes, const cas_track_def *def,
-                               cas_error *error) {
-    spot from = spot_of(axes, def->points[0]);
-    int32_t from_index = 0;
-    for (int32_t index = 1; index < def->point_count + line->closed; index++) {
-        spot to = spot_of(axes, def->points[index % def->point_count]);
-        double length = spot_distance(from, to);
-        if (length + fabs(to.height - from.height) <= maxd(SAME_POINT * (double)line->half_width, LEAST_SEGMENT)) {
-            continue;
+// The points of a line that is being built. A closed one ends with its first.
+typedef struct point_list {
+    line_point *points;
+    int32_t count;
+    int32_t capacity;
+} point_list;
+
+static bool are_same(const center_line *line, spot a, spot b) {
+    return spot_distance(a, b) + fabs(a.height - b.height) <=
+           maxd(SAME_POINT * (double)line->half_width, LEAST_SEGMENT);
+}
+
+// Lists the game's points, without those that repeat the one before.
+static cas_status list_points(point_list *list, const center_line *line, int32_t axes, const cas_track_def *def,
+                              cas_error *error) {
+    for (int32_t index = 0; index < def->point_count + line->closed; index++) {
+        int32_t source = index % def->point_count;
+        cas_status status = check_vec3(def->points[source]);
+        if (status != CAS_OK) {
+            return CAS_FAIL(error, status, "points", index, "point %d: %s", (int)index, cas_status_text(status));
         }
-        segment *at = first + line->count++;
-        *at = (segment){.origin = from, .anchor = line->length, .end = line->length + length};
-        if (!aim(at, from, to)) {
-            return CAS_FAIL(error, CAS_ERROR_DIRECTION, "points", index % def->point_count,
-                            "point %d is above or below the one before it", (int)(index % def->point_count));
+        line_point next = {spot_of(axes, def->points[source]), 0.0, source};
+        if (index > 0) {
+            const line_point *last = &list->points[list->count - 1];
+            segment trial;
+            if (are_same(line, last->place, next.place)) {
+                continue;
+            }
+            if (!aim(&trial, last->place, next.place)) {
+                return CAS_FAIL(error, CAS_ERROR_DIRECTION, "points", source,
+                                "point %d is above or below the one before it", (int)source);
+            }
+            next.distance = last->distance + spot_distance(last->place, next.place);
         }
-        // The first bend of a closed line is settled last.
-        if (at > first && !join(line, at - 1, at) && (!line->closed || at > first + 1 || fabsf(at->skew) > MAX_SKEW)) {
-            return refuse_bend(error, from_index);
-        }
-        line->length += length;
-        from = to;
-        from_index = index;
+        list->points[list->count++] = next;
+    }
+    if (list->count < (line->closed ? 4 : 2)) {
+        return CAS_FAIL(error, CAS_ERROR_DIRECTION, "points", -1, "too few of the points differ from each other");
     }
     return CAS_OK;
 }
 
-static cas_status build_curved(center_line *line, int32_t axes, const cas_track_def *def, cas_error *error) {
-    for (int32_t index = 0; index < def->point_count; index++) {
-        cas_status status = check_vec3(def->points[index]);
-        if (status != CAS_OK) {
-            return CAS_FAIL(error, status, "points", index, "point %d: %s", (int)index, cas_status_text(status));
+static cas_status smooth_points(point_list *list, const center_line *line, const cas_host *host, double length,
+                                cas_error *error) {
+    if (length > MOST_SMOOTHING * list->points[list->count - 1].distance) {
+        return CAS_FAIL(error, CAS_ERROR_RANGE, "smoothing", -1, "smoothing must be at most a quarter of the line");
+    }
+    if (length < LEAST_SMOOTHING * (double)line->half_width) {
+        return CAS_FAIL(error, CAS_ERROR_RANGE, "smoothing", -1,
+                        "smoothing must be 0, or at least a hundredth of the track's width");
+    }
+    int32_t count = cas_line_smooth(list->points, list->count, line->closed, length, NULL);
+    if (count > CAS_MAX_TRACK_POINTS) {
+        return CAS_FAIL(error, CAS_ERROR_LIMIT, "smoothing", -1, "so little smoothing takes too many points");
+    }
+    line_point *samples = cas_allocate(host, (size_t)count, sizeof *samples);
+    CAS_TRY(blame(error, samples ? CAS_OK : CAS_ERROR_MEMORY, "points"));
+    cas_line_smooth(list->points, list->count, line->closed, length, samples);
+    cas_release(host, list->points, (size_t)list->capacity, sizeof *list->points);
+    *list = (point_list){samples, count, count};
+    return CAS_OK;
+}
+
+// Lays a segment between each pair of points, from `first` on, and joins them.
+static cas_status lay_segments(center_line *line, segment *first, const point_list *list, cas_error *error) {
+    for (const line_point *from = list->points; from + 1 < list->points + list->count; from++) {
+        double length = spot_distance(from->place, from[1].place);
+        segment *at = first + line->count++;
+        *at = (segment){.origin = from->place, .anchor = line->length, .end = line->length + length};
+        if (!aim(at, from->place, from[1].place) || at->end <= at->anchor) {
+            return refuse_bend(error, from->source);
         }
+        // The first bend of a closed line is settled last.
+        if (at > first && !join(line, at - 1, at) && (!line->closed || at > first + 1 || fabsf(at->skew) > MAX_SKEW)) {
+            return refuse_bend(error, from->source);
+        }
+        line->length += length;
     }
+    return CAS_OK;
+}
+
+static cas_status reserve_segments(center_line *line, const cas_host *host, int32_t count, cas_error *error) {
+    line->capacity = count;
+    line->segments = cas_allocate(host, (size_t)count, sizeof *line->segments);
+    return blame(error, line->segments ? CAS_OK : CAS_ERROR_MEMORY, "points");
+}
+
+static cas_status join_points(center_line *line, const cas_host *host, const point_list *list, cas_error *error) {
+    CAS_TRY(reserve_segments(line, host, list->count - 1 + ENDLESS_SEGMENTS, error));
+    const line_point *end = &list->points[list->count - 1];
     segment *first = line->segments + !line->closed;
-    CAS_TRY(lay_segments(line, first, axes, def, error));
-    if (line->count < (line->closed ? 3 : 1)) {
-        return CAS_FAIL(error, CAS_ERROR_DIRECTION, "points", -1, "too few of the points differ from each other");
-    }
+    CAS_TRY(lay_segments(line, first, list, error));
     segment *last = first + line->count - 1;
     if (line->closed) {
         return join(line, last, first) && join(line, first, first + 1) ? CAS_OK : refuse_bend(error, 0);
     }
     first[-1] = (segment){.origin = first->origin, .direction = first->direction, .slope = first->slope};
-    last[1] = (segment){.origin = spot_of(axes, def->points[def->point_count - 1]),
+    last[1] = (segment){.origin = end->place,
                         .anchor = line->length,
                         .end = HUGE_VAL,
                         .direction = last->direction,
                         .slope = last->slope};
     line->count += ENDLESS_SEGMENTS;
-    return join(line, last, last + 1) ? CAS_OK : refuse_bend(error, def->point_count - 1);
+    return join(line, last, last + 1) ? CAS_OK : refuse_bend(error, end->source);
+}
+
+static cas_status build_curved(center_line *line, const cas_host *host, int32_t axes, const cas_track_def *def,
+                               cas_error *error) {
+    point_list list = {.capacity = def->point_count + 1};
+    list.points = cas_allocate(host, (size_t)list.capacity, sizeof *list.points);
+    cas_status status =
+        list.points ? list_points(&list, line, axes, def, error) : blame(error, CAS_ERROR_MEMORY, "points");
+    line->smooth = def->smoothing > 0.0f;
+    if (status == CAS_OK && line->smooth) {
+        status = smooth_points(&list, line, host, (double)def->smoothing, error);
+    }
+    status = status == CAS_OK ? join_points(line, host, &list, error) : status;
+    cas_release(host, list.points, (size_t)list.capacity, sizeof *list.points);
+    return status;
+}
+
+static void measure_corners(center_line *line) {
+    for (line_cursor cursor = {line->segments, 0.0}; cursor.at < line->segments + line->count; cursor.at++) {
+        const segment *before = cursor_previous(line, cursor).at;
+        float corner = 2.0f * fabsf(cursor.at->skew);
+        float shorter = (float)mind(cursor.at->end - cursor.at->anchor, before->end - before->anchor);
+        if (corner > 0.0f) {
+            line->most_corner = maxf(line->most_corner, corner);
+            line->most_curvature = maxf(line->most_curvature, corner / (shorter * line->least_stretch));
+            line->stray = line->smooth ? maxf(line->stray, corner * shorter * line->most_stretch / 3.0f) : 0.0f;
+        }
+    }
 }
 
 // Sums the bends and finds the bounds that hold for the whole line.
@@ -133,18 +211,19 @@ static void measure(center_line *line) {
     line->least_stretch = 1.0f - most_bend * line->half_width;
     line->most_stretch = 1.0f + most_bend * line->half_width;
     line->padding = sqrtf(1.0f + most_skew * most_skew) / line->least_stretch;
+    measure_corners(line);
 }
 
 cas_status cas_line_create(center_line *line, const cas_host *host, int32_t axes, const cas_track_def *def,
                            cas_error *error) {
     *line = (center_line){.closed = def->flags & CAS_TRACK_CLOSED,
-                          .half_width = 0.5f * (float)def->lane_count * def->lane_width,
-                          .capacity = def->point_count + 1};
-    line->segments = cas_allocate(host, (size_t)line->capacity, sizeof *line->segments);
-    if (!line->segments) {
-        return blame(error, CAS_ERROR_MEMORY, "points");
+                          .half_width = 0.5f * (float)def->lane_count * def->lane_width};
+    if (def->point_count == 0) {
+        CAS_TRY(reserve_segments(line, host, 1, error));
+        CAS_TRY(build_straight(line, axes, def, error));
+    } else {
+        CAS_TRY(build_curved(line, host, axes, def, error));
     }
-    CAS_TRY(def->point_count == 0 ? build_straight(line, axes, def, error) : build_curved(line, axes, def, error));
     measure(line);
     return CAS_OK;
 }

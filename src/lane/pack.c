@@ -8,6 +8,31 @@ static double place_of(const cas_track *track, const runner *self) {
     return track->line.closed ? self->distance - floor(self->distance / length) * length : self->distance;
 }
 
+void cas_pack_claim(const cas_track *track, body *own, const runner *self) {
+    vec2 lanes = runner_lanes(self);
+    float width = own->width + (self->marks & (MARK_CHANGING | MARK_QUEUED) ? runner_swing(track, self) : 0.0f);
+    own->lane = self->lane;
+    own->low = lanes.x - width;
+    own->high = lanes.y + width;
+    own->across = lane_offsets(track, lanes.x, lanes.y);
+    own->change_left = runner_change_left(track, self);
+}
+
+bool cas_pack_overhangs(const cas_track *track, const body *follower, const body *leader, float apart) {
+    // The follower may yet draw ahead as it brakes, and then it is the other who must be able to stop.
+    const center_line *line = &track->line;
+    float speed = maxf(follower->speed + HEADWAY * follower->accel, leader->speed);
+    float bodies = follower->length + follower->spine + leader->length + leader->spine;
+    float way = maxf(follower->stop, stopping_distance(speed, follower->brake)) + room_needed(speed, leader->brake);
+    offsets both = {minf(follower->across.right, leader->across.right),
+                    maxf(follower->across.left, leader->across.left)};
+    double from = cas_line_overhang(line, follower->place, follower->place, both, bodies).from;
+    double to = cas_line_overhang(line, follower->place, follower->place, both, minf(way + bodies, CAS_MAX_LENGTH)).to;
+    overhang first = cas_line_overhang(line, from, to, follower->across, follower->spine);
+    overhang second = cas_line_overhang(line, from, to, leader->across, leader->spine);
+    return apart < (follower->low < leader->low ? first.right + second.left : first.left + second.right);
+}
+
 static void fill_body(const cas_track *track, body *own) {
     const runner *self = &track->runners[own->index];
     float wanted = runner_wanted_speed(self);
@@ -15,8 +40,13 @@ static void fill_body(const cas_track *track, body *own) {
                   .index = own->index,
                   .position = self->position,
                   .radius = self->def.radius,
-                  .length = runner_reach(self) * track->line.padding,
-                  .width = minf(runner_reach(self) / track->lane_width, 0.5f),
+                  .length = runner_reach(track, self) * track->line.padding,
+                  .spine = runner_spine(self),
+                  .overhang = line_most_overhang(&track->line, runner_spine(self)),
+                  .stop = self->marks & MARK_CLEARING ? move_stopping_way(track, self, &self->move)
+                                                      : stopping_distance(self->speed, self->def.max_brake),
+                  .time_gap = self->def.time_gap,
+                  .width = minf(runner_reach(track, self) / track->lane_width, 0.5f),
                   .speed = self->speed,
                   .brake = self->def.max_brake,
                   .accel = self->def.max_accel,
@@ -25,7 +55,7 @@ static void fill_body(const cas_track *track, body *own) {
                   .asks = self->waited > PATIENCE ? self->plan.lane : CAS_ANY_LANE,
                   .trusted = !(self->def.flags & (CAS_RUNNER_HOST_MOVES | CAS_RUNNER_MISTAKES)),
                   .parked = wanted == 0.0f && self->speed == 0.0f};
-    body_claim(own, self->lane);
+    cas_pack_claim(track, own, self);
 }
 
 static bool comes_before(const body *a, const body *b) {
@@ -75,11 +105,11 @@ void cas_pack_refresh(cas_track *track) {
     for (int32_t rank = 0; rank < track->slots.live; rank++) {
         body *own = &track->bodies[rank];
         fill_body(track, own);
-        float stop = stopping_distance(own->speed, own->brake) + HEADWAY * own->speed;
-        track->longest_body = maxf(track->longest_body, own->length);
-        track->longest_stop = maxf(track->longest_stop, stop);
+        track->longest_body = maxf(track->longest_body, own->length + own->spine / track->line.least_stretch);
     }
-    track->longest_stop = track->longest_stop / track->line.least_stretch + 3.0f * track->longest_body;
+    for (int32_t rank = 0; rank < track->slots.live; rank++) {
+        pack_note_body(track, &track->bodies[rank]);
+    }
     sort_bodies(track->bodies, track->slots.live);
     track->bodies_listed = track->bodies_current = true;
 }

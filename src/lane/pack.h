@@ -2,7 +2,7 @@
 #ifndef CAS_LANE_PACK_H
 #define CAS_LANE_PACK_H
 
-#include "lane/track.h"
+#include "lane/sideways.h"
 
 // Visits the bodies ahead of one (direction 1) or behind it (-1), nearest first, round the lap if there is one.
 typedef struct pack_walk {
@@ -41,11 +41,29 @@ static inline bool claim_overlaps(const body *other, float low, float high) {
     return other->low < high && other->high > low;
 }
 
-// Claims the lanes from a body's place to `lane`.
-static inline void body_claim(body *own, int32_t lane) {
-    own->lane = lane;
-    own->low = minf(own->position, (float)lane) - own->width;
-    own->high = maxf(own->position, (float)lane) + own->width;
+// Sets what a body claims across the track to what a runner is committed to.
+void cas_pack_claim(const cas_track *track, body *own, const runner *self);
+
+// Whether a bend that a follower may come to before it can stop brings two in different lanes into touch.
+bool cas_pack_overhangs(const cas_track *track, const body *follower, const body *leader, float apart);
+
+// Whether a follower has to keep behind a leader.
+static inline bool shares_way(const cas_track *track, const body *follower, const body *leader) {
+    float apart = maxf(leader->low - follower->high, follower->low - leader->high) * track->lane_width;
+    return apart < follower->overhang + leader->overhang &&
+           (apart < 0.0f || cas_pack_overhangs(track, follower, leader, apart));
+}
+
+// The way in which a runner can stop after a move.
+static inline float move_stopping_way(const cas_track *track, const runner *self, const runner_move *move) {
+    return runner_room(track, self, maxf(runner_gap(self, move->landing), 0.0f)) +
+           stopping_distance(maxf(move->speed, self->speed), self->def.max_brake);
+}
+
+// Widens the pack's bound on the room that any runner needs behind another.
+static inline void pack_note_body(cas_track *track, const body *own) {
+    float stop = own->stop + (HEADWAY + own->time_gap) * own->speed;
+    track->longest_stop = maxf(track->longest_stop, stop / track->line.least_stretch + 3.0f * track->longest_body);
 }
 
 // How far a leader is sure to go on, as its follower may count it. The leader is taken to brake at least as hard as
@@ -56,14 +74,21 @@ static inline float leader_credit(const cas_track *track, const body *leader, fl
                            : 0.0f;
 }
 
-// The way that a follower has to stop in behind a leader who is `gap` ahead. It is negative if they are side by side.
-static inline float room_behind(const cas_track *track, const body *follower, const body *leader, float gap) {
+// The way from a follower's nose to the tail of a leader who is `gap` ahead. It is negative if they are side by side.
+static inline float way_between(const cas_track *track, const body *follower, const body *leader, float gap) {
     float clear = gap - follower->length - leader->length;
-    if (clear < 0.0f) {
-        return clear;
+    offsets across = follower->across;
+    if (leader->spine > 0.0f) {
+        across = (offsets){minf(across.right, leader->across.right), maxf(across.left, leader->across.left)};
     }
-    return runner_room(track, &track->runners[follower->index], follower->lane, clear) +
-           leader_credit(track, leader, follower->brake);
+    clear = track->line.straight ? clear : cas_line_shortest_way(&track->line, follower->place, clear, across);
+    return clear - follower->spine - leader->spine;
+}
+
+// The way that the follower has to stop in.
+static inline float room_behind(const cas_track *track, const body *follower, const body *leader, float gap) {
+    float clear = way_between(track, follower, leader, gap);
+    return clear < 0.0f ? clear : clear + leader_credit(track, leader, follower->brake);
 }
 
 // Brings the bodies up to date, if they are not.

@@ -3,14 +3,16 @@
 #include "lane/pack.h"
 
 // Penalties, in seconds at top speed.
-#define CHANGE_COST 0.08f     // Of a lane change. It must gain more than this.
-#define PREFERENCE_COST 0.15f // Of each lane away from the preferred one, over a whole route. It outweighs a change.
-#define HOP_COST 0.5f         // Of each change that a course still needs when it ends at a stop line.
-#define CRASH_COST 10.0f      // Of a time step in contact with a moving obstacle; twice this at a route's start.
+#define CHANGE_COST 0.08f      // Of a lane change. It must gain more than this.
+#define PREFERENCE_COST 0.15f  // Of each lane away from the preferred one, over a whole route. It outweighs a change.
+#define STRONG_PREFERENCE 4.0f // More, at the strongest `lane_preference`. It outweighs falling in behind a bus.
+#define HOP_COST 0.5f          // Of each change that a course still needs when it ends at a stop line.
+#define CRASH_COST 10.0f       // Of a time step in contact with a moving obstacle; twice this at a route's start.
 
 #define CLEAR_SHARE 0.3f     // Of a change: the last part, in which the old lane no longer matters.
 #define LEAST_PROGRESS 0.25f // The share of a time step's way that a runner still goes while it falls in behind.
 #define GIVE_WAY_STEPS 2.0f  // How long that takes.
+#define LONGEST_DROP 2.0f    // Seconds of running that it may give up for that.
 #define GIVE_WAY_SPEED 0.8f  // The share of the other's speed that it leaves the runner with.
 
 typedef struct course {
@@ -50,8 +52,10 @@ static bool is_present(const time_step *now, const vehicle *other) {
 
 static float credit_of(const route_problem *problem, const vehicle *other, float speed) {
     const body *leader = other->runner;
-    return leader && leader->trusted ? stopping_distance(speed, maxf(leader->brake, problem->self->def.max_brake))
-                                     : 0.0f;
+    if (!leader) {
+        return mover_credit(problem->track, problem->self, speed);
+    }
+    return leader->trusted ? stopping_distance(speed, maxf(leader->brake, problem->self->def.max_brake)) : 0.0f;
 }
 
 // Narrows the room that a course has to stop in to what the leaders in a lane leave it, and notes the cause.
@@ -62,8 +66,12 @@ static float room_in_lane(const time_step *now, const course *at, int32_t lane_i
             continue;
         }
         float speed = vehicle_speed(other, now->to);
-        float behind = vehicle_span(other, now->to).start - at->gap + credit_of(now->problem, other, speed) -
-                       HEADWAY * speed - STANDOFF * now->problem->self->def.radius;
+        const runner *self = now->problem->self;
+        float comfort = stopping_distance(speed, runner_comfort(self));
+        float safety = credit_of(now->problem, other, speed) + comfort - stopping_distance(speed, self->def.max_brake);
+        float behind = vehicle_span(other, now->to).start - at->gap +
+                       minf(safety, comfort - self->def.time_gap * speed) - HEADWAY * speed -
+                       STANDOFF * self->def.radius;
         if (behind < room) {
             room = behind;
             *cause = other->runner ? CAS_CAUSE_CHARACTER : CAS_CAUSE_MOVER;
@@ -90,26 +98,48 @@ static bool crashes(const time_step *now, int32_t lane_index, span way) {
     return false;
 }
 
+// The mean of some bins over a range of gaps.
+static float bin_mean(const lane_costs *costs, const float *bins, float from, float to) {
+    int32_t first = cost_bin(costs, from);
+    int32_t last = cost_bin(costs, to);
+    return first == last ? bins[first] : 0.5f * (bins[first + 1] + bins[last]);
+}
+
+// Where a course has to stop if it keeps its lane.
+static float stop_of(const route_problem *problem, const course *at) {
+    float light = problem->costs.lanes[at->lane].stop_line;
+    return minf(interval_of(problem, at)->exit, light >= at->gap ? light : FLT_MAX);
+}
+
 // Takes a course through a time step in its lane. Returns what slowed or threatened it.
 static int32_t run_on(const time_step *now, course *at) {
     const route_problem *problem = now->problem;
     const cas_runner_def *def = &problem->self->def;
-    pace start = {at->speed, def->max_brake, problem->step_time};
+    pace start = {at->speed, runner_comfort(problem->self), problem->step_time};
+    float stop = stop_of(problem, at);
+    float top_speed = def->max_speed;
+    float progress = 1.0f;
+    if (problem->costs.has_bins) {
+        const lane_cost *lane = &problem->costs.lanes[at->lane];
+        float to = at->gap + at->speed * problem->step_time;
+        top_speed = bin_mean(&problem->costs, lane->speeds, at->gap, to);
+        progress = bin_mean(&problem->costs, lane->progress, at->gap, to);
+    }
     int32_t cause = CAS_CAUSE_OBSTACLE;
     int32_t old_lane = at->lane - at->side;
-    bool leaving = now->to < at->ready - CLEAR_SHARE * runner_change_time(problem->track, problem->self) &&
-                   old_lane >= 0 && old_lane < problem->track->lane_count;
-    float room =
-        room_in_lane(now, at, at->lane, interval_of(problem, at)->exit - at->gap - HEADWAY * at->speed, &cause);
+    bool leaving = now->to < at->ready - CLEAR_SHARE * problem->change_time && old_lane >= 0 &&
+                   old_lane < problem->track->lane_count;
+    float room = room_in_lane(now, at, at->lane, stop - at->gap - HEADWAY * at->speed, &cause);
     room = leaving ? room_in_lane(now, at, old_lane, room, &cause) : room;
-    float speed = minf(at->speed + def->max_accel * problem->step_time, def->max_speed);
-    if (0.5f * (at->speed + speed) * problem->step_time + stopping_distance(speed, def->max_brake) > room) {
+    float speed = minf(at->speed + def->max_accel * problem->step_time, top_speed);
+    if (0.5f * (at->speed + speed) * problem->step_time + stopping_distance(speed, start.brake) > room) {
         speed = minf(speed, safe_speed(start, room));
     } else {
         cause = CAS_CAUSE_NONE;
     }
     at->speed = flush_tiny(maxf(speed, at->speed - def->max_brake * problem->step_time));
-    span way = {at->gap, minf(at->gap + step_length(start, at->speed), maxf(interval_of(problem, at)->exit, at->gap))};
+    start.brake = def->max_brake;
+    span way = {at->gap, minf(at->gap + progress * step_length(start, at->speed), maxf(stop, at->gap))};
     at->gap = way.end;
 
     if (crashes(now, at->lane, way) || (leaving && crashes(now, old_lane, way))) {
@@ -117,9 +147,45 @@ static int32_t run_on(const time_step *now, course *at) {
         cause = CAS_CAUSE_MOVER;
     }
     if (def->preferred_lane != CAS_ANY_LANE) {
-        at->penalty += fabsf((float)(at->lane - def->preferred_lane)) * (PREFERENCE_COST / MAX_TIME_STEPS);
+        at->penalty += fabsf((float)(at->lane - def->preferred_lane)) *
+                       ((PREFERENCE_COST + def->lane_preference * STRONG_PREFERENCE) / MAX_TIME_STEPS);
     }
     return cause;
+}
+
+// The value of the prizes that a runner gains by coming into a lane at a gap, or else loses by leaving it there.
+static float prizes_beyond(const lane_cost *lane, float gap, bool entering) {
+    float value = 0.0f;
+    for (const prize *at = lane->prizes + lane->prize_count; at-- > lane->prizes;) {
+        value += (entering ? at->along.end : at->along.start) > gap ? at->value : 0.0f;
+    }
+    return value;
+}
+
+// Moves the start of a change, as late as `latest`, to where it gains most in prizes, and returns that gain. The runner
+// is nearer to the new lane from `lead` after the start.
+static float time_for_prizes(const lane_cost *from, const lane_cost *to, float *start, float latest, float lead) {
+    float best = prizes_beyond(to, *start + lead, true) - prizes_beyond(from, *start + lead, false);
+    float earliest = *start;
+    for (int32_t index = 0; index < from->prize_count + to->prize_count; index++) {
+        const prize *at = index < from->prize_count ? &from->prizes[index] : &to->prizes[index - from->prize_count];
+        float crossing = index < from->prize_count ? at->along.start : at->along.end;
+        if (crossing - lead > earliest && crossing - lead <= latest &&
+            (at->value > 0.0f) == (index < from->prize_count)) {
+            float gain = prizes_beyond(to, crossing, true) - prizes_beyond(from, crossing, false);
+            *start = gain > best ? crossing - lead : *start;
+            best = maxf(gain, best);
+        }
+    }
+    return best;
+}
+
+// The last place to stop in a lane before the hurdles beyond a gap.
+static float before_hurdles(const hurdle_list *hurdles, float gap, float exit) {
+    for (int32_t index = 0; index < hurdles->count && hurdles->lines[index] >= gap; index++) {
+        exit = minf(exit, hurdles->lines[index]);
+    }
+    return exit;
 }
 
 // Finds the window through which a course can begin a change in this time step, and moves `next` into the other lane.
@@ -130,7 +196,8 @@ static bool cross(const time_step *now, const course *at, int32_t side, course *
     float earliest = at->gap + at->speed * (time - now->from);
     float latest = at->gap + at->speed * problem->step_time;
     float own_exit = interval_of(problem, at)->exit;
-    float change_time = runner_change_time(problem->track, problem->self);
+    float change_time = runner_rolling_time(problem->track, problem->self, problem->change_time, at->speed);
+    const lane_cost *costs = &problem->costs.lanes[at->lane];
     const lane_intervals *seam = &problem->ways.lanes[mini(at->lane, at->lane + side)];
     for (const window *way = seam->windows; time < now->to && way < seam->windows + seam->window_count; way++) {
         float gap = maxf(minf(earliest, maxf(own_exit, at->gap)), way->open.start);
@@ -138,20 +205,26 @@ static bool cross(const time_step *now, const course *at, int32_t side, course *
             continue;
         }
         float exit = problem->ways.lanes[at->lane + side].intervals[way->intervals[side > 0]].exit;
-        float stop = minf(stopping_distance(at->speed, def->max_brake), maxf(own_exit - gap, 0.0f));
-        float sweep = minf(stop, braked_distance(at->speed, def->max_brake, change_time + HEADWAY));
         float slack = LEAST_WINDOW * def->radius;
-        if (gap + sweep > way->open.end + slack || gap + stop > exit + slack || exit < 0.0f) {
+        exit = before_hurdles(&costs[side].hurdles, gap - slack, exit);
+        float stop = minf(stopping_distance(at->speed, def->max_brake), maxf(own_exit - gap, 0.0f));
+        float above_rolling = maxf(at->speed - way->length / (problem->change_time + HEADWAY), 0.0f);
+        float sweep = minf(stop, braked_distance(above_rolling, def->max_brake, problem->change_time + HEADWAY));
+        float last = minf(way->open.end - sweep, exit - maxf(stop, way->length)) + slack;
+        if (gap > last || exit < 0.0f) {
             continue;
         }
+        float earliest_gap = gap;
+        float gain = time_for_prizes(costs, costs + side, &gap, minf(latest, last), 0.5f * change_time * at->speed);
         *next = *at;
         next->lane += side;
         next->interval = way->intervals[side > 0];
-        next->penalty += CHANGE_COST;
+        next->penalty += CHANGE_COST - gain;
         next->ready = maxf(time, gap > at->gap ? now->from + (gap - at->gap) / at->speed : 0.0f) + change_time;
         next->settle = SETTLE_TIME;
         next->side = side;
-        next->first = at->first.side != 0 ? at->first : (route_move){side, now->from, way->open.start, exit, false};
+        route_move move = {side, now->from, gap > earliest_gap ? gap : way->open.start, exit, false};
+        next->first = at->first.side != 0 ? at->first : move;
         return true;
     }
     return false;
@@ -169,17 +242,24 @@ static bool merge(const time_step *now, const course *at, course *next) {
         }
         span along = vehicle_span(other, now->from);
         float speed = vehicle_speed(other, now->from);
-        float its_need = stopping_distance(speed, other->runner->brake) + HEADWAY * speed -
+        float its_need = stopping_distance(speed, other->runner->brake) +
+                         (HEADWAY + 0.5f * other->runner->time_gap) * speed -
                          stopping_distance(at->speed, maxf(def->max_brake, other->runner->brake));
         float own_need = stopping_distance(at->speed, def->max_brake) - credit_of(problem, other, speed);
         if (at->gap - along.end >= maxf(its_need, 0.0f) || along.start - at->gap >= maxf(own_need, 0.0f)) {
             continue;
         }
         float behind = vehicle_span(other, now->to).start - STANDOFF * def->radius;
-        if (behind < at->gap + LEAST_PROGRESS * at->speed * problem->step_time || speed < GIVE_WAY_SPEED * at->speed) {
+        // Long runners, and those who are set on a lane, take longer to drop back.
+        float patience = def->lane_preference > 0.0f || def->length > 0.0f || other->runner->spine > 0.0f
+                             ? LONGEST_DROP * speed
+                             : 0.0f;
+        if (behind + patience < at->gap + LEAST_PROGRESS * at->speed * problem->step_time ||
+            speed < GIVE_WAY_SPEED * at->speed) {
             return false;
         }
-        next->gap = minf(next->gap, behind);
+        next->penalty += maxf(at->gap - behind, 0.0f) / def->max_speed;
+        next->gap = minf(next->gap, maxf(behind, at->gap));
         next->speed = minf(next->speed, GIVE_WAY_SPEED * speed);
         next->ready += GIVE_WAY_STEPS * problem->step_time;
         next->first.gives_way |= at->first.side == 0;
@@ -211,11 +291,20 @@ int32_t cas_route_trouble(const route_problem *problem, int32_t steps) {
     return cause;
 }
 
+bool cas_route_is_threatened(const route_problem *problem) {
+    course at = first_course(problem);
+    for (int32_t index = 0; index < MAX_TIME_STEPS; index++) {
+        time_step now = time_step_at(problem, index);
+        run_on(&now, &at);
+    }
+    return at.penalty >= CRASH_COST;
+}
+
 // Whether a course is about to reach its stop line.
 static bool is_stopping(const route_problem *problem, const course *at) {
     const cas_runner_def *def = &problem->self->def;
     return interval_of(problem, at)->exit - at->gap <=
-           stopping_distance(at->speed, def->max_brake) + problem->step_time * def->max_speed;
+           stopping_distance(at->speed, runner_comfort(problem->self)) + problem->step_time * def->max_speed;
 }
 
 // A change must be strictly better than the course that is already in the lane, so ties go to the earlier change.
@@ -224,9 +313,18 @@ static void try_change(const time_step *now, const course *at, int32_t side, cou
     const cas_runner_def *def = &problem->self->def;
     // Not even a free run from here could win.
     float most = worth(problem, at) + (problem->step_time - CHANGE_COST) * maxf(def->max_speed, at->speed);
+    if (problem->costs.has_bins) {
+        const lane_cost *lane = &problem->costs.lanes[at->lane + side];
+        int32_t bin = cost_bin(&problem->costs, at->gap + at->speed * problem->step_time);
+        most +=
+            problem->step_time * maxf(lane->progress[bin] * maxf(lane->speeds[bin], at->speed) - def->max_speed, 0.0f);
+    }
     float to_beat = best->interval < 0 ? -FLT_MAX : worth(problem, best) + SKIN * def->radius;
     course next;
-    if (most <= to_beat || !cross(now, at, side, &next)) {
+    const lane_cost *costs = &problem->costs.lanes[at->lane];
+    bool plain = costs->prize_count + costs[side].prize_count == 0;
+    if ((plain && most <= to_beat) || !cross(now, at, side, &next) ||
+        most + (at->penalty + CHANGE_COST - next.penalty) * def->max_speed <= to_beat) {
         return;
     }
     // At a stop line, speed is worth nothing, and the course that came first can leave first.
@@ -242,8 +340,10 @@ static void try_change(const time_step *now, const course *at, int32_t side, cou
 static float final_worth(const route_problem *problem, const course *at) {
     const cas_runner_def *def = &problem->self->def;
     float hops = is_stopping(problem, at) ? (float)interval_of(problem, at)->hops : 0.0f;
-
-    return worth(problem, at) - def->max_speed * (problem->perturbations[at->lane] + HOP_COST * hops);
+    // All routes are weighed up to the same place, however far each has got.
+    float unreached = prizes_beyond(&problem->costs.lanes[at->lane],
+                                    is_stopping(problem, at) ? at->gap : problem->costs.length, false);
+    return worth(problem, at) - def->max_speed * (problem->perturbations[at->lane] + HOP_COST * hops + unreached);
 }
 
 route_move cas_route_find(const route_problem *problem, int32_t steps) {

@@ -3,9 +3,11 @@
 #include "lane/track.h"
 
 #define FIRST_DEF_SIZE CAS_SIZE_THROUGH(cas_runner_def, collider_mask)
-#define KNOWN_FLAGS \
-    (CAS_RUNNER_PAUSED | CAS_RUNNER_HOST_MOVES | CAS_RUNNER_MISTAKES | CAS_RUNNER_CLASSIC | CAS_RUNNER_KEEP_LANE)
-#define LANE_GRIP 0.5f // In lanes: a runner that the game moves this far off its course is in another lane.
+#define KNOWN_FLAGS                                                                                                \
+    (CAS_RUNNER_PAUSED | CAS_RUNNER_HOST_MOVES | CAS_RUNNER_MISTAKES | CAS_RUNNER_CLASSIC | CAS_RUNNER_KEEP_LANE | \
+     CAS_RUNNER_FACE_VELOCITY | CAS_RUNNER_WHEELED)
+#define MOST_LENGTH 0.25 // Of a lap.
+#define LANE_GRIP 0.5f   // In lanes: a runner that the game moves this far off its course is in another lane.
 
 static const cas_runner_def default_def = {.size = sizeof(cas_runner_def),
                                            .radius = 0.5f,
@@ -18,7 +20,10 @@ static const cas_runner_def default_def = {.size = sizeof(cas_runner_def),
                                            .skill = 1.0f,
                                            .classic_range = 5.0f,
                                            .preferred_lane = CAS_ANY_LANE,
-                                           .collider_mask = CAS_ALL_BITS};
+                                           .collider_mask = CAS_ALL_BITS,
+                                           .jump = {0.0f, 0.7f, 0.1f},
+                                           .slide = {0.0f, 0.7f, 0.1f},
+                                           .zone_mask = CAS_ALL_BITS};
 
 cas_status cas_runner_def_init(cas_runner_def *def, size_t size) {
     return cas_def_write(def, size, &default_def, FIRST_DEF_SIZE, sizeof default_def);
@@ -31,9 +36,10 @@ static cas_status check_lane(const cas_track *track, int32_t lane, const char *f
     return CAS_FAIL(error, CAS_ERROR_RANGE, field, -1, "%s must be from 0 to %d", field, (int)track->lane_count - 1);
 }
 
-cas_status cas_runner_check_def(const cas_track *track, const cas_runner_def *def, cas_error *error) {
+static cas_status check_def(const cas_track *track, const cas_runner_def *def, cas_error *error) {
     const char *positive = "above 0, up to 1e9";
     const char *not_negative = "from 0 to 1e9";
+    float longest = track->line.closed ? (float)mind(MOST_LENGTH * track->line.length, MAX_DISTANCE) : CAS_MAX_LENGTH;
     const struct {
         const char *name;
         float value;
@@ -50,7 +56,20 @@ cas_status cas_runner_check_def(const cas_track *track, const cas_runner_def *de
         {"max_side_speed", def->max_side_speed, LEAST_POSITIVE, CAS_MAX_LENGTH, positive},
         {"margin", def->margin, 0.0f, CAS_MAX_LENGTH, not_negative},
         {"skill", def->skill, 0.0f, 1.0f, "from 0 to 1"},
-        {"classic_range", def->classic_range, LEAST_POSITIVE, CAS_MAX_LENGTH, positive}};
+        {"classic_range", def->classic_range, LEAST_POSITIVE, CAS_MAX_LENGTH, positive},
+        {"jump.reach", def->jump.reach, 0.0f, CAS_MAX_LENGTH, not_negative},
+        {"jump.duration", def->jump.duration, LEAST_POSITIVE, CAS_MAX_LENGTH, positive},
+        {"jump.cost", def->jump.cost, 0.0f, CAS_MAX_LENGTH, not_negative},
+        {"slide.reach", def->slide.reach, 0.0f, CAS_MAX_LENGTH, not_negative},
+        {"slide.duration", def->slide.duration, LEAST_POSITIVE, CAS_MAX_LENGTH, positive},
+        {"slide.cost", def->slide.cost, 0.0f, CAS_MAX_LENGTH, not_negative},
+        {"length", def->length, 0.0f, longest, "from 0 to 1e9, and at most a quarter of a lap"},
+        {"max_side_accel", def->max_side_accel, 0.0f, CAS_MAX_LENGTH, not_negative},
+        {"grip", def->grip, 0.0f, CAS_MAX_LENGTH, not_negative},
+        {"time_gap", def->time_gap, 0.0f, CAS_MAX_LENGTH, not_negative},
+        {"comfort_brake", def->comfort_brake, 0.0f, CAS_MAX_LENGTH, not_negative},
+        {"mover_brake", def->mover_brake, 0.0f, CAS_MAX_LENGTH, not_negative},
+        {"lane_preference", def->lane_preference, 0.0f, 1.0f, "from 0 to 1"}};
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
         CAS_TRY(
             cas_check_field(error, fields[i].name, fields[i].value, fields[i].low, fields[i].high, fields[i].wanted));
@@ -58,16 +77,25 @@ cas_status cas_runner_check_def(const cas_track *track, const cas_runner_def *de
     if (def->height <= def->step_height) {
         return CAS_FAIL(error, CAS_ERROR_RANGE, "height", -1, "height must be above step_height");
     }
+    if (def->slide.reach >= def->height - def->step_height) {
+        return CAS_FAIL(error, CAS_ERROR_RANGE, "slide.reach", -1, "slide.reach must leave the head above step_height");
+    }
     CAS_TRY(blame(error, def->flags & ~(uint32_t)KNOWN_FLAGS ? CAS_ERROR_RANGE : CAS_OK, "flags"));
     return def->preferred_lane == CAS_ANY_LANE ? CAS_OK
                                                : check_lane(track, def->preferred_lane, "preferred_lane", error);
 }
 
-static cas_status read_def(const cas_track *track, const cas_runner_def *def, cas_runner_def *own, cas_error *error) {
+cas_status cas_runner_read_def(const cas_track *track, const cas_runner_def *def, cas_runner_def *own,
+                               cas_error *error) {
     *own = default_def;
     CAS_TRY(cas_def_read(own, def, FIRST_DEF_SIZE, error));
-    CAS_TRY(cas_runner_check_def(track, own, error));
-    own->max_speed = own->max_speed < LEAST_POSITIVE ? 0.0f : own->max_speed;
+    CAS_TRY(check_def(track, own, error));
+    float *const optional[] = {&own->max_speed,  &own->jump.reach,    &own->jump.cost,      &own->slide.reach,
+                               &own->slide.cost, &own->length,        &own->max_side_accel, &own->grip,
+                               &own->time_gap,   &own->comfort_brake, &own->mover_brake,    &own->lane_preference};
+    for (size_t i = 0; i < sizeof optional / sizeof *optional; i++) {
+        *optional[i] = *optional[i] < LEAST_POSITIVE ? 0.0f : *optional[i];
+    }
     own->step_height = flush_tiny(own->step_height);
     own->margin = flush_tiny(own->margin);
     own->skill = flush_tiny(own->skill);
@@ -81,6 +109,11 @@ cas_status cas_track_check_runner(const cas_track *track, cas_runner_id id) {
     return slot_matches(&track->slots, id.index, id.generation) ? CAS_OK : CAS_ERROR_ID;
 }
 
+static void drop_commitments(runner *self) {
+    self->change = (change_profile){0};
+    runner_mark(self, MARK_QUEUED | MARK_BOOKED | MARK_CLEARING | MARK_MOVING, false);
+}
+
 // Puts a runner in the centre of a lane, with nothing left of what it was doing.
 static void place(cas_track *track, runner *self, int32_t lane, double distance, float speed) {
     const segment *at = cas_line_find(&track->line, distance).at;
@@ -92,6 +125,7 @@ static void place(cas_track *track, runner *self, int32_t lane, double distance,
     self->brake = self->settle = 0.0f;
     self->rays[0] = self->rays[1] = self->rays[2] = FLT_MAX;
     self->side = 0;
+    self->change = (change_profile){0};
     self->lap = track_lap_at(track, distance);
     self->marks &= distance >= track->finish ? (uint32_t)MARK_FINISHED : 0u;
     runner_forget_plan(self);
@@ -104,7 +138,7 @@ cas_status cas_runner_add(cas_track *track, const cas_runner_def *def, int32_t l
         return blame(error, CAS_ERROR_NULL, track ? "id" : "track");
     }
     cas_runner_def own;
-    CAS_TRY(read_def(track, def, &own, error));
+    CAS_TRY(cas_runner_read_def(track, def, &own, error));
     CAS_TRY(check_lane(track, lane, "lane", error));
     CAS_TRY(blame(error, cas_track_check_distance(distance), "distance"));
     int32_t needed = track->slots.live + 1;
@@ -139,11 +173,16 @@ cas_status cas_runner_set_def(cas_track *track, cas_runner_id id, const cas_runn
     CAS_TRY(blame(error, cas_track_check_runner(track, id), track ? "id" : "track"));
     CAS_TRY(blame(error, def ? CAS_OK : CAS_ERROR_NULL, "def"));
     cas_runner_def own;
-    CAS_TRY(read_def(track, def, &own, error));
+    CAS_TRY(cas_runner_read_def(track, def, &own, error));
     runner *self = &track->runners[id.index];
+    bool same_moves = own.jump.reach == self->def.jump.reach && own.slide.reach == self->def.slide.reach;
     self->def = own;
-    if (!runner_plans(self)) {
+    runner_forget_sight(self);
+    if (!runner_plans(self) || !same_moves) {
         runner_forget_plan(self);
+    }
+    if (own.flags & CAS_RUNNER_CLASSIC) {
+        drop_commitments(self);
     }
     track->bodies_current = false;
     return CAS_OK;
@@ -160,15 +199,21 @@ cas_status cas_runner_teleport(cas_track *track, cas_runner_id id, int32_t lane,
 
 static void follow_pose(const cas_track *track, runner *self, cas_vec3 position) {
     float offset;
+    double before = self->distance;
     cas_line_project(&track->line, axes_ground(track->axes, v3_flush(position)), &self->distance, &offset);
     self->distance = mind(maxd(self->distance, -MAX_DISTANCE), MAX_DISTANCE);
     self->position = clampf(offset_lane(track, offset), -0.5f, (float)track->lane_count - 0.5f);
+    if (self->distance < before) {
+        runner_forget_sight(self);
+    }
 
     bool changing = self->marks & MARK_CHANGING;
     float course = (float)self->lane - (changing ? 0.5f * (float)self->side : 0.0f);
     if (fabsf(self->position - course) > LANE_GRIP + (changing ? 0.5f : 0.0f)) {
         self->lane = mini((int32_t)(self->position + 0.5f), track->lane_count - 1);
         runner_forget_plan(self);
+        runner_forget_sight(self);
+        drop_commitments(self);
     }
 }
 

@@ -20,7 +20,7 @@ static void draw(drawing *sheet, int32_t kind, vec2 from, vec2 to, float radius)
         for (int32_t end = 0; end < 2; end++) {
             vec2 place = v2_step(from, v2_sub(to, from), (float)(part + end) / (float)parts);
             double gap = mind((double)place.y, MAX_DISTANCE);
-            ends[end] = cas_track_pose_at(sheet->track, place.x, sheet->self->distance + gap).position;
+            ends[end] = cas_track_pose_at(sheet->track, place.x, sheet->self->distance + gap, NO_TURN).position;
         }
         if (sheet->count < sheet->capacity) {
             sheet->strokes[sheet->count] = (cas_stroke){kind, ends[0], ends[1], radius};
@@ -43,12 +43,16 @@ static void draw_rays(drawing *sheet) {
 static void draw_plan(drawing *sheet) {
     const runner *self = sheet->self;
     float lane = (float)self->lane;
-    float reach = runner_reach(self);
+    float reach = runner_reach(sheet->track, self);
     vec2 here = {self->position, 0.0f};
     draw(sheet, CAS_STROKE_STOPPING_SPACE, here,
          (vec2){self->position, stopping_distance(self->speed, self->def.max_brake)}, reach);
     if (self->marks & MARK_CHANGING) {
         draw(sheet, CAS_STROKE_CLAIM, here, (vec2){lane, self->speed * runner_change_left(sheet->track, self)}, reach);
+    }
+    if (self->marks & MARK_CLEARING) {
+        draw(sheet, CAS_STROKE_CLAIM, (vec2){lane, maxf(runner_gap(self, self->move.takeoff), 0.0f)},
+             (vec2){lane, runner_gap(self, self->move.landing)}, reach);
     }
     if (self->plan.lane != self->lane && self->plan.next_exit > self->distance) {
         vec2 turn = {lane, maxf((float)(self->plan.start - self->distance), self->speed * self->plan.wait)};

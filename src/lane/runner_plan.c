@@ -1,5 +1,7 @@
 // The planner: a few times a second, a runner looks far ahead and decides on its next change and its stop line.
 //
+// A player's character that has moves uses only what it learns of the next hurdle, so as to stop with a run-up.
+//
 // Skill shapes only when and how well it chooses. The free intervals are solved in full at any skill, so that a poor
 // runner is slow but never stranded.
 #include "lane/route.h"
@@ -11,6 +13,10 @@
 #define HORIZON_LANES 16.0f  // Even a slow runner looks this many lane widths ahead for dead ends.
 #define REAR_SHARE 0.5f      // Of the horizon: how long before a moving obstacle arrives from behind it is seen.
 #define ASIDE_LANES 2.0f     // How far beside the track a moving obstacle is seen.
+#define COMMIT_SHARE 0.6f    // Of the horizon: a corridor that starts within this is looked at to its end,
+#define MAX_DOUBLINGS 6      // by doubling the view up to this often.
+#define MOST_ONCOMING 3.0f   // Of a runner's own speed: faster obstacles are seen with less time to spare.
+#define CAST_ONCOMING 2.0f   // Of the horizon: how far the game's casts are asked, which tell no top speed.
 #define MISTAKE_CHANCE 0.5f  // Of overlooking an obstacle, at skill 0.
 #define SPREAD 0.4f          // Of the time between plans, from runner to runner, so that they do not plan at once.
 
@@ -30,9 +36,10 @@ static float trait_of(const runner *self, trait range) {
 }
 
 static float horizon_time(const cas_track *track, const runner *self) {
-    float stop_time = self->def.max_speed / self->def.max_brake;
-    float time = maxf(HORIZON_CHANGES * runner_change_time(track, self), HORIZON_STOPS * stop_time);
-    return clampf(time, HORIZON_TIME, CAS_MAX_LENGTH);
+    float speed = self->def.max_speed;
+    float stop_time = maxf(HORIZON_STOPS * speed / self->def.max_brake, speed / runner_comfort(self));
+    float change_time = runner_rolling_time(track, self, runner_change_time(track, self), speed);
+    return clampf(maxf(HORIZON_CHANGES * change_time, stop_time), HORIZON_TIME, CAS_MAX_LENGTH);
 }
 
 // Decides, once for each obstacle that comes up in its lane, whether a runner overlooks it.
@@ -47,26 +54,84 @@ static void judge_obstacle(runner *self, const strip *lane) {
                 random_between(&self->random, 0.0f, 1.0f) < MISTAKE_CHANCE * (1.0f - self->def.skill));
 }
 
-// Looks over the whole width of the track. Returns the number of casts.
+// Whether a view ends in a stretch that the runner will soon come to, and in which it cannot cross some seam.
+static bool ends_in_corridor(const view *seen, float near) {
+    float least = runner_pull_out(seen->track, seen->self) + (STANDOFF + LEAST_WINDOW) * seen->self->def.radius;
+    for (const strip *seam = seen->strips + 1; seam < seen->strips + seen->strip_count; seam += 2) {
+        float start = seen->range.ahead;
+        for (int32_t index = seam->count - 1; index >= 0 && seam->spans[index].end + least >= start; index--) {
+            start = seam->spans[index].start;
+        }
+        if (start > 0.0f && start < near && seam->count < MAX_SPANS) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Looks over the whole width of the track, to the end of any corridor that comes within `length`.
+static int32_t look_ahead(view *seen, const cas_track *track, const runner *self, float length, float time) {
+    // What comes towards the runner has to be seen from farther off, to be met within the same distance.
+    float top_speed = moving_obstacle_top_speed(track, self);
+    float oncoming = 1.0f + minf(cas_world_top_speed(track->world) / self->def.max_speed, MOST_ONCOMING);
+    oncoming = cas_world_has_cast(track->world) ? maxf(oncoming, CAST_ONCOMING) : oncoming;
+    view_range range =
+        runner_range(track, self, length, minf(REAR_SHARE * time * top_speed, length), ASIDE_LANES * track->lane_width);
+    int32_t casts = 0;
+    float near = COMMIT_SHARE * length;
+    for (int32_t doublings = 0;; doublings++, length *= 2.0f) {
+        range.ahead = length * oncoming;
+        cas_view_begin(seen, track, self, range);
+        for (int32_t lane = 0; lane < track->lane_count; lane++) {
+            cas_view_add_line(seen, (float)lane);
+        }
+        cas_view_look(seen, self->marks & MARK_CHANGING ? -1 : 2 * self->lane);
+        cas_view_finish(seen);
+        casts += seen->casts;
+        bool whole_lap = seen->range.ahead < range.ahead;
+        range.ahead = seen->range.ahead;
+        seen->range.ahead = minf(length, range.ahead);
+        bool deeper = !whole_lap && doublings < MAX_DOUBLINGS && ends_in_corridor(seen, near);
+        seen->range.ahead = range.ahead;
+        if (!deeper) {
+            return casts;
+        }
+    }
+}
+
+// Reads everything that a route depends on. Returns the number of casts.
 static int32_t survey(route_problem *problem, const body *own, runner *self) {
     const cas_track *track = problem->track;
     float time = MAX_TIME_STEPS * problem->step_time;
-    float top_speed = moving_obstacle_top_speed(track, self);
-    float ahead = maxf(time * maxf(self->def.max_speed, self->speed), HORIZON_LANES * track->lane_width);
+    float route = clampf(time * maxf(self->def.max_speed, self->speed), LEAST_POSITIVE, CAS_MAX_LENGTH);
     view seen;
-    cas_view_begin(&seen, track, self,
-                   (view_range){ahead, minf(REAR_SHARE * time * top_speed, ahead), ASIDE_LANES * track->lane_width,
-                                runner_reach(self)});
-    for (int32_t lane = 0; lane < track->lane_count; lane++) {
-        cas_view_add_line(&seen, (float)lane);
-    }
-    cas_view_look(&seen, self->marks & MARK_CHANGING ? -1 : 2 * self->lane);
-    cas_traffic_forecast(problem->traffic, &seen, own);
-    cas_view_finish(&seen);
+    int32_t casts = look_ahead(&seen, track, self, maxf(route, HORIZON_LANES * track->lane_width), time);
     judge_obstacle(self, &seen.strips[2 * self->lane]);
     cas_view_overlook(&seen, 2 * self->lane);
+    for (int32_t lane = 0; lane < track->lane_count; lane++) {
+        hurdle_list *hurdles = &problem->costs.lanes[lane].hurdles;
+        hurdles->count = 0;
+        hurdle first = runner_has_moves(self) ? cas_hurdles_take(&seen, 2 * lane, CAS_MOVE_NONE, hurdles) : (hurdle){0};
+        self->plan.hurdle = lane == self->lane ? first : self->plan.hurdle;
+    }
+    cas_traffic_forecast(problem->traffic, &seen, own);
     cas_free_intervals_solve(&problem->ways, &seen);
-    return seen.casts;
+    cas_lane_costs_read(&problem->costs, track, own->index, route);
+    return casts;
+}
+
+// Whether the runner is coming to a stop that is as near in every lane, so that no change would gain anything.
+static bool all_lanes_stop(const route_problem *problem) {
+    const interval *here = &problem->ways.lanes[problem->self->lane].intervals[0];
+    if (problem->ways.no_way && here->hops == 0 && here->exit < problem->costs.length) {
+        return true;
+    }
+    float line = problem->costs.lanes[problem->self->lane].stop_line;
+    bool all = line < here->exit;
+    for (int32_t lane = 0; lane < problem->track->lane_count && all; lane++) {
+        all = problem->costs.lanes[lane].stop_line <= line + problem->track->lane_width;
+    }
+    return all;
 }
 
 static double line_at(const runner *self, float gap) {
@@ -75,11 +140,18 @@ static double line_at(const runner *self, float gap) {
 
 static void choose_move(route_problem *problem, runner *self) {
     const interval *here = &problem->ways.lanes[self->lane].intervals[0];
-    float hop_steps = (float)here->hops * runner_change_time(problem->track, self) / problem->step_time;
+    float hop_steps = (float)here->hops *
+                      runner_rolling_time(problem->track, self, problem->change_time, self->def.max_speed) /
+                      problem->step_time;
     float steps = minf(trait_of(self, attention) + self->def.skill * hop_steps, MAX_TIME_STEPS);
     int32_t trouble = cas_route_trouble(problem, self->challenge > self->def.skill ? 1 : (int32_t)(steps + 0.5f));
     bool astray = self->def.preferred_lane != CAS_ANY_LANE && self->def.preferred_lane != self->lane;
-    if (trouble == CAS_CAUSE_NONE && !astray) {
+    bool at_hurdle = self->plan.hurdle.kind != CAS_MOVE_NONE &&
+                     runner_gap(self, self->plan.hurdle.line) < stopping_distance(self->speed, runner_comfort(self)) +
+                                                                    steps * problem->step_time * self->speed;
+    trouble = trouble == CAS_CAUSE_NONE && at_hurdle ? CAS_CAUSE_OBSTACLE : trouble;
+    if ((trouble == CAS_CAUSE_NONE && !astray && !problem->costs.has_pickups && !problem->costs.uneven) ||
+        (all_lanes_stop(problem) && !cas_route_is_threatened(problem))) {
         return;
     }
     float perturbation = trouble == CAS_CAUSE_NONE ? 0.0f : trait_of(self, largest_perturbation);
@@ -107,12 +179,14 @@ int32_t cas_lane_plan(const cas_track *track, const body *own) {
     problem.track = track;
     problem.self = self;
     problem.step_time = horizon_time(track, self) / MAX_TIME_STEPS;
-    int32_t casts = survey(&problem, own, self);
-
+    problem.change_time = runner_change_time(track, self);
     runner_forget_plan(self);
-    runner_mark(self, MARK_NO_WAY, problem.ways.no_way);
-    self->plan.exit = line_at(self, problem.ways.lanes[self->lane].intervals[0].exit);
-    choose_move(&problem, self);
+    int32_t casts = survey(&problem, own, self);
+    if (runner_plans(self)) {
+        runner_mark(self, MARK_NO_WAY, problem.ways.no_way);
+        self->plan.exit = line_at(self, problem.ways.lanes[self->lane].intervals[0].exit);
+        choose_move(&problem, self);
+    }
 
     uint64_t stream = (uint64_t)own->index;
     self->plan.life = trait_of(self, plan_life) * random_between(&stream, 1.0f - 0.5f * SPREAD, 1.0f + 0.5f * SPREAD);

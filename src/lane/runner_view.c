@@ -14,30 +14,55 @@ void cas_view_begin(view *seen, const cas_track *track, const runner *self, view
     seen->track = track;
     seen->self = self;
     seen->look_back = minf(LOOK_BACK * self->def.radius * track->line.padding, most);
-    seen->range = (view_range){minf(range.ahead, most), clampf(range.behind, 0.0f, most), range.aside, range.reach};
+    seen->range = range;
+    seen->range.ahead = minf(range.ahead, most);
+    seen->range.behind = clampf(range.behind, 0.0f, most);
+    seen->origin = self->distance;
+    seen->spine_gap = minf(range.spine / track->line.least_stretch, most);
     seen->still_speed = STILL_SHARE * self->def.max_speed;
     seen->casts = seen->strip_count = seen->moving_count = 0;
     seen->inside = false;
     seen->nearest = (sighting){.gap = FLT_MAX};
 }
 
-static void add_strip(view *seen, float one_side, float other_side) {
+static void add_strip(view *seen, float one_side, float other_side, float swing) {
     strip *lane = &seen->strips[seen->strip_count++];
-    lane->low = minf(one_side, other_side);
-    lane->high = maxf(one_side, other_side);
+    lane->low = minf(one_side, other_side) - swing;
+    lane->high = maxf(one_side, other_side) + swing;
     lane->count = 0;
-    lane->crowded = false;
 }
 
 void cas_view_add_line(view *seen, float position) {
     if (seen->strip_count > 0) {
-        add_strip(seen, seen->strips[seen->strip_count - 1].low, position);
+        add_strip(seen, seen->strips[seen->strip_count - 1].low, position, seen->range.swing);
     }
-    add_strip(seen, position, position);
+    add_strip(seen, position, position, 0.0f);
 }
 
+// A strip that is full ends in a wall. Returns false if it has dropped a span and then found room after all.
+static bool close_strip(strip *lane) {
+    bool full = lane->count == MAX_SPANS && lane->spans[MAX_SPANS - 1].start < lane->dropped;
+    if (full) {
+        lane->spans[MAX_SPANS - 1].end = FLT_MAX;
+        lane->dropped = FLT_MAX;
+    }
+    return lane->dropped == FLT_MAX;
+}
+
+// Whether spans are dropped before others join them up depends on the order in which they are found. Looking again
+// with those that were kept makes up for that.
 static void look(view *seen) {
-    cas_view_look_at_colliders(seen);
+    for (bool whole = false; !whole;) {
+        seen->moving_count = 0;
+        for (strip *lane = seen->strips; lane < seen->strips + seen->strip_count; lane++) {
+            lane->dropped = FLT_MAX;
+        }
+        cas_view_look_at_colliders(seen);
+        whole = true;
+        for (strip *lane = seen->strips; lane < seen->strips + seen->strip_count; lane++) {
+            whole &= close_strip(lane);
+        }
+    }
     if (cas_world_has_cast(seen->track->world)) {
         cas_view_ask_game(seen);
     }
@@ -59,34 +84,36 @@ void cas_view_look(view *seen, int32_t own) {
     if (own >= 0 && blocked_here(&seen->strips[own])) {
         for (strip *lane = seen->strips; lane < seen->strips + seen->strip_count; lane++) {
             lane->count = 0;
-            lane->crowded = false;
         }
-        seen->moving_count = 0;
         seen->range.reach = seen->self->def.radius * (1.0f - 0.5f * SKIN);
         look(seen);
     }
-}
-
-static bool span_precedes(span a, span b) {
-    return a.start < b.start || (a.start == b.start && a.end < b.end);
 }
 
 void cas_view_block(view *seen, strip *lane, span blocked) {
     if (blocked.end < -seen->look_back || blocked.start > seen->range.ahead) {
         return;
     }
-    if (lane->count == MAX_SPANS) {
-        lane->crowded = true;
-        if (!span_precedes(blocked, lane->spans[MAX_SPANS - 1])) {
+    int32_t first = lane->count; // The spans from `first` up to `after` touch the new one.
+    while (first > 0 && lane->spans[first - 1].end >= blocked.start) {
+        first--;
+    }
+    int32_t after = first;
+    for (; after < lane->count && lane->spans[after].start <= blocked.end; after++) {
+        blocked = (span){minf(blocked.start, lane->spans[after].start), maxf(blocked.end, lane->spans[after].end)};
+    }
+    if (after == first && lane->count == MAX_SPANS) {
+        lane->dropped = minf(lane->dropped, maxf(blocked.start, lane->spans[MAX_SPANS - 1].start));
+        if (first == MAX_SPANS) {
             return;
         }
         lane->count--;
     }
-    int32_t hole = lane->count++;
-    for (; hole > 0 && span_precedes(blocked, lane->spans[hole - 1]); hole--) {
-        lane->spans[hole] = lane->spans[hole - 1];
+    if (after < lane->count) {
+        memmove(lane->spans + first + 1, lane->spans + after, (size_t)(lane->count - after) * sizeof *lane->spans);
     }
-    lane->spans[hole] = blocked;
+    lane->count += 1 - (after - first);
+    lane->spans[first] = blocked;
 }
 
 void cas_view_block_lanes(view *seen, span blocked, float low, float high) {
@@ -131,32 +158,24 @@ void cas_view_sight(view *seen, sighting found) {
     }
 }
 
-// Merges spans that touch, and drops those behind the runner.
-static void merge(strip *lane) {
-    if (lane->crowded) {
-        lane->spans[MAX_SPANS - 1].end = FLT_MAX;
-    }
-    int32_t count = 0;
-    for (int32_t next = 0; next < lane->count; next++) {
-        span blocked = lane->spans[next];
-        for (; next + 1 < lane->count && lane->spans[next + 1].start <= blocked.end; next++) {
-            blocked.end = maxf(blocked.end, lane->spans[next + 1].end);
-        }
-        if (blocked.end > 0.0f) {
-            lane->spans[count++] = blocked;
-        }
-    }
-    lane->count = count;
-}
-
 static void drop_first(strip *lane) {
     memmove(lane->spans, lane->spans + 1, (size_t)--lane->count * sizeof *lane->spans);
+}
+
+static void drop_passed(strip *lane) {
+    if (lane->dropped < FLT_MAX) {
+        lane->spans[lane->count - 1].start = minf(lane->spans[lane->count - 1].start, lane->dropped);
+        lane->spans[lane->count - 1].end = FLT_MAX;
+    }
+    while (lane->count > 0 && lane->spans[0].end <= 0.0f) {
+        drop_first(lane);
+    }
 }
 
 void cas_view_finish(view *seen) {
     int32_t own = seen->own;
     for (int32_t index = 0; index < seen->strip_count; index++) {
-        merge(&seen->strips[index]);
+        drop_passed(&seen->strips[index]);
     }
     // Only a real contact starts an escape, and never a view that errs on the safe side.
     seen->inside =
@@ -165,7 +184,7 @@ void cas_view_finish(view *seen) {
         return;
     }
     strip *lane = &seen->strips[own];
-    float reach = seen->self->def.radius * seen->track->line.padding;
+    float reach = seen->self->def.radius * seen->track->line.padding + seen->range.spine;
     if (lane->spans[0].start < -reach || lane->spans[0].end <= reach) {
         drop_first(lane);
     } else {
@@ -187,6 +206,33 @@ void cas_view_overlook(view *seen, int32_t own) {
     }
 }
 
+span cas_view_probe(const cas_track *track, const runner *self, view_range range, double from, double to, span lanes) {
+    view seen;
+    range.ahead = (float)(to - from);
+    range.behind = range.aside = 0.0f;
+    cas_view_begin(&seen, track, self, range);
+    seen.origin = from;
+    seen.still_speed = FLT_MAX;
+    cas_view_add_line(&seen, lanes.start);
+    if (lanes.end != lanes.start) {
+        cas_view_add_line(&seen, lanes.end);
+    }
+    cas_view_look(&seen, -1);
+    cas_view_finish(&seen);
+    const strip *swept = view_sweep(&seen);
+    return swept->count > 0 ? swept->spans[0] : (span){FLT_MAX, FLT_MAX};
+}
+
+span cas_view_lengthen(const view *seen, span found, float low, float high) {
+    if (seen->range.spine == 0.0f) {
+        return found;
+    }
+    overhang ends =
+        cas_line_overhang(&seen->track->line, seen->origin + (double)found.start, seen->origin + (double)found.end,
+                          lane_offsets(seen->track, low, high), seen->range.spine);
+    return (span){(float)(ends.from - seen->origin), (float)(ends.to - seen->origin)};
+}
+
 static double height_at(const center_line *line, line_cursor cursor, double distance) {
     return cursor.at->origin.height + line->shift.height +
            (distance - cursor_anchor(cursor)) * (double)cursor.at->slope;
@@ -198,6 +244,7 @@ track_piece cas_view_piece(const view *seen, double from, double to, float bend)
     line_cursor cursor = cas_line_find(line, from);
     track_piece piece = {.first = cursor, .from = from, .to = from};
     double highest = height_at(line, cursor, from);
+    double lowest = highest;
     double rise = (double)maxf(def->step_height, LEAST_RISE * def->height);
     double shortest = (double)((seen->range.ahead + seen->range.behind + seen->look_back) / MAX_PIECES);
     float swing = 0.0f;
@@ -209,6 +256,7 @@ track_piece cas_view_piece(const view *seen, double from, double to, float bend)
         piece.to = slope > 0.0 ? mind(piece.to, maxd(start + rise / slope, from + shortest)) : piece.to;
         rise = maxd(rise - slope * (piece.to - start), 0.0);
         highest = maxd(highest, height_at(line, cursor, piece.to));
+        lowest = mind(lowest, height_at(line, cursor, piece.to));
         if (piece.to >= to || piece.to < cursor_end(cursor) || count == PIECE_SEGMENTS) {
             break;
         }
@@ -224,6 +272,7 @@ track_piece cas_view_piece(const view *seen, double from, double to, float bend)
     float front = seen->range.reach + track_cast_excess(seen->track);
     float clearance = maxf(def->step_height, line->steepest * line->padding * front * (1.0f + SKIN));
     piece.bottom = (float)highest + minf(clearance, 0.5f * (def->step_height + def->height));
-    piece.top = (float)highest + def->height;
+    piece.bottom = maxf(piece.bottom, (float)lowest + seen->range.lift);
+    piece.top = maxf((float)highest + def->height + seen->range.head, piece.bottom);
     return piece;
 }

@@ -1,15 +1,16 @@
 // What a runner sees of the world, in the track's coordinates.
 //
-// Everything is widened by the runner's reach, so that the runner itself is a point at gap 0. What stands still is kept
-// by strips, which alternate between a line along the track and the seam between that line and the next. A span is a
-// range of gaps at which the runner cannot be everywhere across a strip. What moves is kept as boxes.
+// Everything is widened by the runner's reach and lengthened by its spine, so that the runner itself is a point at gap
+// 0. What stands still is kept by strips, which alternate between a line along the track and the seam between that line
+// and the next. A span is a range of gaps at which the runner cannot be everywhere across a strip. What moves is kept
+// as boxes.
 //
 // A view holds only so much, and keeps the nearest. What it drops counts as a wall, and what it holds does not depend
 // on the order in which things were found.
 #ifndef CAS_LANE_RUNNER_VIEW_H
 #define CAS_LANE_RUNNER_VIEW_H
 
-#include "lane/track.h"
+#include "lane/sideways.h"
 
 #define MAX_STRIPS (2 * CAS_MAX_LANES - 1)
 #define MAX_SPANS 24 // In one strip.
@@ -24,8 +25,8 @@ typedef struct strip {
     float low;
     float high;
     int32_t count;
-    bool crowded;
-    span spans[MAX_SPANS]; // In order. In a finished view they neither touch each other nor end behind the runner.
+    float dropped;         // The start of the nearest span that there was no room for, or FLT_MAX.
+    span spans[MAX_SPANS]; // In order, and apart. In a finished view none ends behind the runner.
 } strip;
 
 typedef struct moving_obstacle {
@@ -50,12 +51,25 @@ typedef struct view_range {
     float behind; // For moving obstacles.
     float aside;  // For moving obstacles, beyond the outer lines; a length.
     float reach;  // Zero for rays, which see nothing in the seams.
+    float spine;  // From the runner's centre to its nose.
+    float swing;  // In lanes: how far its ends swing out beyond a seam.
+    float lift;   // How far its feet are raised,
+    float head;   // and its head, which is lowered if this is negative.
 } view_range;
+
+// The range of a runner that stands upright and keeps its margin.
+static inline view_range runner_range(const cas_track *track, const runner *self, float ahead, float behind,
+                                      float aside) {
+    return (view_range){ahead, behind, aside, runner_reach(track, self), runner_spine(self), runner_swing(track, self),
+                        0.0f,  0.0f};
+}
 
 typedef struct view {
     const cas_track *track;
     const runner *self;
     view_range range;
+    double origin;     // The distance at gap 0, which is the runner's unless it is set before looking.
+    float spine_gap;   // The most distance that the spine covers.
     float look_back;   // For what stands still.
     float still_speed; // Anything slower counts as standing still.
     int32_t casts;     // Requests that the game has answered.
@@ -87,8 +101,8 @@ void cas_view_add_line(view *seen, float position);
 // Fills the view from the colliders and the game's casts. `own` is the strip that the runner stays on, or -1.
 void cas_view_look(view *seen, int32_t own);
 
-// Merges the spans. A runner who is inside something on its own line may leave it sideways, or forwards once its centre
-// has passed the near face.
+// Drops the spans that are behind. A runner who is inside something on its own line may leave it sideways, or forwards
+// once its centre has passed the near face.
 void cas_view_finish(view *seen);
 
 // Takes out of a strip the obstacle that a runner who makes mistakes has overlooked.
@@ -99,7 +113,23 @@ static inline float strip_gap(const strip *lane) {
     return lane->count > 0 ? lane->spans[0].start : FLT_MAX;
 }
 
+// The last line of a view of a change, and the seam before it. They are the same if there is only one line.
+static inline const strip *view_lane(const view *seen) {
+    return &seen->strips[seen->strip_count - 1];
+}
+
+static inline const strip *view_sweep(const view *seen) {
+    return &seen->strips[seen->strip_count / 2];
+}
+
+// The first span that a runner would meet between two distances, as gaps from the first, anywhere between two places
+// across the track. Only `range`'s body counts. What moves counts where it is now. The start is FLT_MAX for none.
+span cas_view_probe(const cas_track *track, const runner *self, view_range range, double from, double to, span lanes);
+
 // For the two ways of looking.
+
+// Lengthens a span of a strip by the runner's spine.
+span cas_view_lengthen(const view *seen, span found, float low, float high);
 void cas_view_block(view *seen, strip *lane, span blocked);
 void cas_view_block_lanes(view *seen, span blocked, float low, float high);
 void cas_view_add_moving_obstacle(view *seen, moving_obstacle found);

@@ -6,9 +6,9 @@
 #include "lane/runner_view.h"
 
 #define MAX_PROBES (CAS_MAX_LANES + SEAM_PROBES * (CAS_MAX_LANES - 1))
-#define MAX_STRIDES 96.0f // In one view.
-#define PIECE_BEND 0.5f   // In radii: a chord then strays from its lane by an eighth of a radius at most.
-#define MOVING_WIDTH 0.4f // In lanes, to each side of the probe that met it. A cast does not tell a body's width.
+#define STRIDE_SHARE 0.02f // Of the gap: strides lengthen far off, so that a long view takes few more of them.
+#define PIECE_BEND 0.5f    // In radii: a chord then strays from its lane by an eighth of a radius at most.
+#define MOVING_WIDTH 0.4f  // In lanes, to each side of the probe that met it. A cast does not tell a body's width.
 
 typedef struct probe {
     float position;
@@ -26,7 +26,6 @@ typedef struct survey {
     view *seen;
     track_piece piece;
     span gaps; // Of the piece.
-    float stride;
     int32_t count;
     probe probes[MAX_PROBES];
 } survey;
@@ -46,8 +45,10 @@ static void lay_probes(survey *work) {
             add_probe(work, lane->low, reach);
         }
         for (int32_t part = 0; index % 2 == 1 && reach > 0.0f && part < SEAM_PROBES; part++) {
+            // Where the runner swings out, no line's probe covers the edge of the seam.
+            float aside = half * seen->track->lane_width;
             add_probe(work, lane->low + (float)(2 * part + 1) * half,
-                      v2_length((vec2){reach, half * seen->track->lane_width}));
+                      seen->range.swing > 0.0f ? reach + aside : v2_length((vec2){reach, aside}));
         }
     }
 }
@@ -68,6 +69,11 @@ static void aim_probe(const survey *work, probe *at) {
         vec2 way = {(float)(corner.x - start.x), (float)(corner.y - start.y)};
         at->stray = maxf(at->stray, v2_distance(way, v2_scale(chord, share)));
     }
+    if (work->seen->range.spine > 0.0f) {
+        overhang ends =
+            cas_line_overhang(&track->line, piece->from, piece->to, (offsets){offset, offset}, work->seen->range.spine);
+        at->stray += maxf(ends.left, ends.right);
+    }
     float height = at->radius > 0.0f ? piece->bottom : 0.5f * (piece->bottom + piece->top);
     at->start = axes_point(track->axes, spot_ground(start), height);
     at->direction = axes_point(track->axes, v2_unit_or(chord, piece->first.at->direction), 0.0f);
@@ -80,6 +86,7 @@ static void report(view *seen, probe *at) {
     if (at->found.start > at->found.end) {
         return;
     }
+    at->found = cas_view_lengthen(seen, at->found, at->position, at->position);
     bool moves = v2_length(at->motion) > seen->still_speed;
     if (moves) {
         float width = at->radius > 0.0f ? MOVING_WIDTH : 0.0f;
@@ -128,7 +135,7 @@ static void read_reply(const survey *work, probe *at, const cas_cast_reply *repl
         report(work->seen, at);
         at->motion = motion;
     }
-    at->done = minf(gap + work->stride, work->gaps.end);
+    at->done = minf(gap + maxf(work->seen->self->def.radius, STRIDE_SHARE * fabsf(gap)), work->gaps.end);
     at->found = (span){minf(at->found.start, gap), at->done};
 }
 
@@ -160,7 +167,7 @@ static void sweep(survey *work, double from, double to) {
     const runner *self = work->seen->self;
     while (from < to) {
         work->piece = cas_view_piece(work->seen, from, to, PIECE_BEND * self->def.radius);
-        work->gaps = (span){(float)(from - self->distance), (float)(work->piece.to - self->distance)};
+        work->gaps = (span){(float)(from - work->seen->origin), (float)(work->piece.to - work->seen->origin)};
         for (int32_t index = 0; index < work->count; index++) {
             aim_probe(work, &work->probes[index]);
         }
@@ -175,10 +182,9 @@ void cas_view_ask_game(view *seen) {
     work.seen = seen;
     lay_probes(&work);
     float behind = maxf(seen->range.behind, self->marks & (MARK_TOUCHING | MARK_INSIDE) ? seen->look_back : 0.0f);
-    work.stride = maxf(self->def.radius, (seen->range.ahead + behind) / MAX_STRIDES);
     // A cast starts exactly where the runner is, so that a stride from behind never covers it.
-    sweep(&work, self->distance - (double)behind, self->distance);
-    sweep(&work, self->distance, self->distance + (double)seen->range.ahead);
+    sweep(&work, seen->origin - (double)(behind + seen->spine_gap), seen->origin);
+    sweep(&work, seen->origin, seen->origin + (double)(seen->range.ahead + seen->spine_gap));
     for (int32_t index = 0; index < work.count; index++) {
         report(seen, &work.probes[index]);
     }

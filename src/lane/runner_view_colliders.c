@@ -18,6 +18,7 @@ typedef struct search {
     track_piece piece;
     vec2 low; // What does not touch this rectangle is left out, whether or not the world offers it.
     vec2 high;
+    float overhang; // The most that the runner's ends stick out of its lane anywhere.
 } search;
 
 static const span nothing = {FLT_MAX, -FLT_MAX};
@@ -145,7 +146,7 @@ static bool cover_gaps(span *hull, const search *query, const placed *found, spa
     start = maxd(found->base + start, found->from);
     end = mind(found->base + end, found->to);
     if (start <= end) {
-        double here = query->seen->self->distance;
+        double here = query->seen->origin;
         cover(hull, (float)(start - here), (float)(end - here));
     }
     return start <= end;
@@ -164,18 +165,32 @@ static bool is_last(const search *query, line_cursor cursor) {
     return cursor.at == query->piece.last.at && cursor.lap_start == query->piece.last.lap_start;
 }
 
-static void cut_strips(const search *query, const placed *found, span *hulls) {
+// Widens a strip's offsets by what the runner's ends stick out near the footprint's gaps.
+static void add_overhang(const search *query, span gaps, float *right, float *left) {
+    const view *seen = query->seen;
+    overhang ends = cas_line_overhang(&seen->track->line, seen->origin + (double)gaps.start,
+                                      seen->origin + (double)gaps.end, (offsets){*right, *left}, seen->range.spine);
+    *right -= ends.right;
+    *left += ends.left;
+}
+
+static void cut_strips(const search *query, const placed *found, span bounds, span *hulls) {
     const view *seen = query->seen;
     int32_t stride = seen->range.reach > 0.0f ? 1 : 2;
     for (int32_t index = 0; index < seen->strip_count; index += stride) {
         float left = lane_offset(seen->track, seen->strips[index].low);
         float right = lane_offset(seen->track, seen->strips[index].high);
-        if (right - found->left > found->shape.extent.y || found->left - left > found->shape.extent.y) {
+        float apart = maxf(right - found->left, found->left - left);
+        if (apart > found->shape.extent.y + query->overhang) {
             continue;
+        }
+        if (query->overhang > 0.0f) {
+            add_overhang(query, bounds, &right, &left);
         }
         span cut = cut_outline(&found->shape, (band){right - found->left, left - found->left, found->shear});
         if (cut.start <= cut.end) {
-            cover_gaps(&hulls[index], query, found, cut, right, left);
+            float edge = seen->track->line.half_width;
+            cover_gaps(&hulls[index], query, found, cut, maxf(right, -edge), minf(left, edge));
         }
     }
 }
@@ -192,18 +207,22 @@ static void add_spans(const search *query, const footprint *shape, int32_t cause
         placed found = place_in(query, shape, cursor);
         span bounds = nothing;
         if (cover_bounds(&bounds, query, &found)) {
-            cut_strips(query, &found, hulls);
+            cut_strips(query, &found, bounds, hulls);
         }
         if (is_last(query, cursor)) {
             break;
         }
     }
     for (int32_t index = 0; index < count; index++) {
-        if (index == 0 && hulls[0].end >= 0.0f) {
-            cas_view_sight(seen, (sighting){hulls[0].start, speed, cause, shape->collider});
+        if (hulls[index].start > hulls[index].end) {
+            continue;
         }
-        if (cause == CAS_CAUSE_OBSTACLE && hulls[index].start <= hulls[index].end) {
-            cas_view_block(seen, &seen->strips[index], hulls[index]);
+        span blocked = cas_view_lengthen(seen, hulls[index], seen->strips[index].low, seen->strips[index].high);
+        if (index == 0 && blocked.end >= 0.0f) {
+            cas_view_sight(seen, (sighting){blocked.start, speed, cause, shape->collider});
+        }
+        if (cause == CAS_CAUSE_OBSTACLE) {
+            cas_view_block(seen, &seen->strips[index], blocked);
         }
     }
 }
@@ -234,6 +253,15 @@ static void add_moving_obstacle(const search *query, const footprint *shape) {
     if (made.low > made.high) {
         return;
     }
+    if (seen->range.spine > 0.0f) {
+        float last = (float)(track->lane_count - 1);
+        offsets across = lane_offsets(track, clampf(made.low, 0.0f, last), clampf(made.high, 0.0f, last));
+        overhang ends = cas_line_overhang(&track->line, seen->origin + (double)made.along.start,
+                                          seen->origin + (double)made.along.end, across, seen->range.spine);
+        made.along = (span){(float)(ends.from - seen->origin), (float)(ends.to - seen->origin)};
+        made.low -= ends.right / track->lane_width;
+        made.high += ends.left / track->lane_width;
+    }
     cas_view_add_moving_obstacle(seen, made);
     if (made.low <= seen->strips[0].low && made.high >= seen->strips[0].low && made.along.end >= 0.0f) {
         add_spans(query, shape, CAS_CAUSE_MOVER, made.speed);
@@ -247,7 +275,7 @@ static void add_footprints(void *context, const footprint *shapes, int32_t count
         if (!touches_rectangle(query, shape)) {
             continue;
         }
-        if (v2_dot(shape->velocity, shape->velocity) > still * still) {
+        if (still < FLT_MAX && v2_dot(shape->velocity, shape->velocity) > still * still) {
             add_moving_obstacle(query, shape);
         } else {
             add_spans(query, shape, CAS_CAUSE_OBSTACLE, 0.0f);
@@ -288,14 +316,19 @@ static void widen(vec2 *low, vec2 *high, float room) {
 void cas_view_look_at_colliders(view *seen) {
     const runner *self = seen->self;
     bool any_move = cas_world_top_speed(seen->track->world) > seen->still_speed;
-    double from = self->distance - (double)maxf(seen->look_back, any_move ? seen->range.behind : 0.0f);
-    double to = self->distance + (double)seen->range.ahead;
+    double from =
+        seen->origin - (double)(maxf(seen->look_back, any_move ? seen->range.behind : 0.0f) + seen->spine_gap);
+    double to = seen->origin + (double)(seen->range.ahead + seen->spine_gap);
+    float stick_out = line_most_overhang(&seen->track->line, seen->range.spine);
+    float width = seen->range.reach + stick_out + seen->range.swing * seen->track->lane_width;
     do {
-        search query = {.seen = seen, .piece = cas_view_piece(seen, from, to, PIECE_BEND * seen->track->lane_width)};
+        search query = {.seen = seen,
+                        .piece = cas_view_piece(seen, from, to, PIECE_BEND * seen->track->lane_width),
+                        .overhang = stick_out};
         bound_piece(&query);
         float rounding = ROUNDING * maxf(maxf(-query.low.x, query.high.x), maxf(-query.low.y, query.high.y));
 
-        widen(&query.low, &query.high, seen->range.reach + rounding + (any_move ? seen->range.aside : 0.0f));
+        widen(&query.low, &query.high, width + rounding + (any_move ? seen->range.aside : 0.0f));
         footprint_query ask = {query.low, query.high, query.piece.bottom, query.piece.top, self->def.collider_mask};
         widen(&ask.low, &ask.high, rounding + SKIN * self->def.radius);
         cas_world_visit_footprints(seen->track->world, &ask, add_footprints, &query);

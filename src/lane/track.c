@@ -29,6 +29,8 @@ static cas_status check_def(const cas_track_def *def, cas_error *error) {
     CAS_TRY(
         cas_check_field(error, "lane_width", def->lane_width, LEAST_POSITIVE, CAS_MAX_LENGTH, "above 0, up to 1e9"));
     CAS_TRY(cas_check_integer(error, "cast_budget", def->cast_budget, 1, INT32_MAX));
+    CAS_TRY(cas_check_field(error, "smoothing", def->smoothing, 0.0f, CAS_MAX_LENGTH, "from 0 to 1e9"));
+    CAS_TRY(blame(error, def->reserved != 0 ? CAS_ERROR_RANGE : CAS_OK, "reserved"));
     if ((def->point_count != 0 || closed) && def->point_count < 2 + closed) {
         return CAS_FAIL(error, CAS_ERROR_RANGE, "point_count", -1, "point_count must be at least %d", 2 + closed);
     }
@@ -48,8 +50,10 @@ static uint32_t fingerprint(const cas_track_def *def, int32_t axes) {
                               (uint32_t)def->cast_budget,
                               cas_crc32(&def->seed, sizeof def->seed),
                               cas_crc32(&def->finish, sizeof def->finish),
-                              cas_crc32(&def->lane_width, sizeof def->lane_width)};
-    return cas_crc32(parts, sizeof parts);
+                              cas_crc32(&def->lane_width, sizeof def->lane_width),
+                              cas_crc32(&def->smoothing, sizeof def->smoothing)};
+    // With no smoothing it is what 1.0 gave.
+    return cas_crc32(parts, sizeof parts - (def->smoothing > 0.0f ? 0 : sizeof *parts));
 }
 
 cas_status cas_track_create(const cas_world *world, const cas_track_def *def, cas_track **track, cas_error *error) {
@@ -81,7 +85,8 @@ cas_status cas_track_create(const cas_world *world, const cas_track_def *def, ca
     return CAS_OK;
 }
 
-void cas_track_release_runners(cas_track *track) {
+void cas_track_release_contents(cas_track *track) {
+    cas_zones_release(&track->zones, track->host);
     cas_slots_destroy(&track->slots, track->host);
     cas_release(track->host, track->runners, (size_t)track->capacity, sizeof *track->runners);
     cas_release(track->host, track->bodies, (size_t)track->capacity, sizeof *track->bodies);
@@ -89,7 +94,7 @@ void cas_track_release_runners(cas_track *track) {
 
 void cas_track_destroy(cas_track *track) {
     if (track) {
-        cas_track_release_runners(track);
+        cas_track_release_contents(track);
         cas_line_destroy(&track->line, track->host);
         cas_release(track->host, track, 1, sizeof *track);
     }
@@ -122,12 +127,13 @@ cas_status cas_track_get_length(const cas_track *track, double *length) {
     return CAS_OK;
 }
 
-cas_pose cas_track_pose_at(const cas_track *track, float lane, double distance) {
-    line_cursor cursor = cas_line_find(&track->line, distance);
-    float slope = cursor.at->slope;
-    cas_vec3 forward = axes_point(track->axes, cursor.at->direction, slope);
-    return (cas_pose){spot_point(track, cas_line_spot(&track->line, cursor, distance, lane_offset(track, lane))),
-                      v3_scale(forward, 1.0f / sqrtf(1.0f + slope * slope))};
+cas_pose cas_track_pose_at(const cas_track *track, float lane, double distance, vec2 turn) {
+    line_pose pose =
+        cas_line_pose(&track->line, cas_line_find(&track->line, distance), distance, lane_offset(track, lane));
+    float slope = flush_tiny(pose.slope * turn.x);
+    cas_vec3 forward =
+        axes_point(track->axes, turn.y == 0.0f ? pose.direction : v2_rotate(pose.direction, turn), slope);
+    return (cas_pose){spot_point(track, pose.place), v3_scale(forward, 1.0f / sqrtf(1.0f + slope * slope))};
 }
 
 cas_status cas_track_get_pose(const cas_track *track, float lane, double distance, cas_pose *pose) {
@@ -136,7 +142,23 @@ cas_status cas_track_get_pose(const cas_track *track, float lane, double distanc
     }
     CAS_TRY(check_range(lane, -CAS_MAX_LENGTH, CAS_MAX_LENGTH));
     CAS_TRY(cas_track_check_distance(distance));
-    *pose = cas_track_pose_at(track, flush_tiny(lane), distance);
+    *pose = cas_track_pose_at(track, flush_tiny(lane), distance, NO_TURN);
+    return CAS_OK;
+}
+
+cas_status cas_track_locate(const cas_track *track, cas_vec3 point, float *lane, double *distance) {
+    if (!track || !lane || !distance) {
+        return CAS_ERROR_NULL;
+    }
+    CAS_TRY(check_vec3(point));
+    const center_line *line = &track->line;
+    vec2 ground = axes_ground(track->axes, v3_flush(point));
+    float offset;
+    *distance =
+        cas_line_nearest(line, (spot){(double)ground.x, (double)ground.y, (double)axes_height(track->axes, point)});
+    cas_line_project(line, ground, distance, &offset);
+    *distance -= line->closed ? floor(*distance / line->length) * line->length : 0.0;
+    *lane = offset_lane(track, offset);
     return CAS_OK;
 }
 
@@ -154,5 +176,6 @@ cas_status cas_track_shift(cas_track *track, cas_vec3 offset) {
         return CAS_ERROR_RANGE;
     }
     track->line.shift = shift;
+    track->world_history = 0;
     return CAS_OK;
 }

@@ -9,10 +9,13 @@
 #include "base/slots.h"
 #include "lane/braking.h"
 #include "lane/line.h"
+#include "lane/runner.h"
+#include "lane/zones.h"
 #include "world/steering.h"
 
 #define MAX_DISTANCE ((double)CAS_MAX_LENGTH) // Runners go no farther.
 #define NO_LINE (4.0 * MAX_DISTANCE)          // A distance that nobody reaches.
+#define MAX_TIME 1e30                         // Seconds. Above any that options can give, and far enough from overflow.
 #define LEAST_POSITIVE 1e-6f                  // What "above 0" means for an option.
 #define SKIN 0.002f                           // In radii: room for rounding between a runner and anything else.
 #define CONTACT_DEPTH (1.0f - SKIN)           // In radii: what is nearer than this has been hit.
@@ -21,58 +24,6 @@
 #define SEAM_PROBES 2                         // Casts between two lanes.
 #define SETTLE_TIME 0.3f // Seconds in a lane before a runner goes back, so that it never seems to flicker.
 
-// What the planner last decided.
-typedef struct lane_plan {
-    double exit;      // The stop line: the last place to leave a lane that is a dead end.
-    double next_exit; // The same in `lane`.
-    double start;     // The change to `lane` begins at this distance or later,
-    float wait;       // and in this many seconds or later.
-    float life;       // Seconds until the next plan.
-    int32_t lane;     // The runner's own if it is to stay there.
-    int32_t cause;    // What makes it change.
-} lane_plan;
-
-typedef enum runner_marks {
-    MARK_CHANGING = 1,   // It is on its way to `lane`.
-    MARK_FINISHED = 2,   // It has crossed the finish line.
-    MARK_NO_WAY = 4,     // Its plan found no way through.
-    MARK_GIVES_WAY = 8,  // Its plan is to fall in behind a runner in the next lane.
-    MARK_TOUCHING = 16,  // It was in contact with something in the last step.
-    MARK_INSIDE = 32,    // It is getting out of a collider that it has touched.
-    MARK_OVERLOOKS = 64, // It does not see the obstacle that ends at `judged`.
-    MARK_ORDERED = 128,  // The game has begun a change, which the next step reports.
-    MARK_HELD = 256,     // Something limited its speed in the last step.
-    MARK_ALL = 511
-} runner_marks;
-
-// It has no padding, since snapshots hold it as it is.
-typedef struct runner {
-    cas_runner_def def;
-    lane_plan plan;
-    double distance;
-    double judged; // It has decided whether to overlook the obstacles up to here.
-    uint64_t random;
-    cas_vec3 velocity;
-    float speed;
-    float brake;
-    float position;  // Across the track.
-    float settle;    // Seconds before it may go back to the side that it came from.
-    float challenge; // From 0 to 1, drawn for each change. A runner with less skill than this is late for it.
-    float hesitated; // Seconds that it has let pass since the change was due.
-    float waited;    // Seconds that it has stood waiting for a gap.
-    float rays[3];   // The gaps at which the classic rule last saw something, from the left, or FLT_MAX.
-    int32_t lane;
-    int32_t side; // Of its last change: -1 for left, 1 for right, or 0.
-    int32_t lap;
-    int32_t activity;
-    int32_t cause;
-    int32_t change_cause;
-    int32_t hit_cause;
-    cas_collider_id hit;
-    uint32_t marks;
-    uint32_t events; // A bit for each kind that happened in the last step.
-} runner;
-
 // What other runners know of a runner: its state at the start of the step.
 typedef struct body {
     double place; // Its distance within the lap.
@@ -80,9 +31,15 @@ typedef struct body {
     int32_t lane;
     float position;
     float radius;
-    float length; // From its centre to its front, as a distance.
-    float width;  // From its centre to its side, in lanes.
-    float low;    // Its claim: the lanes that it fills between now and the end of its change.
+    float length;      // Its radius as a distance.
+    float spine;       // From its centre to its nose, as a way along its lane.
+    float overhang;    // The most that its ends stick out in any bend.
+    offsets across;    // Of its centre, between now and the end of its change.
+    float change_left; // Seconds until then.
+    float stop;        // The way that it needs to stop, after any move that it is committed to.
+    float time_gap;
+    float width; // From its centre to its side, in lanes.
+    float low;   // Its claim: the lanes that it fills between now and the end of its change.
     float high;
     float speed;
     float brake;
@@ -92,7 +49,11 @@ typedef struct body {
     int32_t asks;    // The lane that it has long waited to enter, or CAS_ANY_LANE.
     bool trusted;    // It will not stop faster than it can brake.
     bool parked;     // It stands until the game says otherwise.
-    bool ready;      // It wants to change lane in this step, and no collider is in the way.
+    bool may_change; // What it wants to begin in this step. No collider is in the way, but other runners may be.
+    bool may_queue;
+    bool may_move;
+    bool near_pickup;
+    float way; // The distance that it covers in this step.
 } body;
 
 struct cas_track {
@@ -106,6 +67,9 @@ struct cas_track {
     double finish;
     uint32_t fingerprint; // Of the options, to match snapshots with.
     center_line line;
+    zone_set zones;
+    double time;            // Seconds since it was made.
+    uint32_t world_history; // That which the runners' `sight` is of, or 0 while they must look at every step.
 
     slot_table slots;
     runner *runners; // By slot.
@@ -133,20 +97,20 @@ static inline cas_vec3 spot_point(const cas_track *track, spot place) {
 }
 
 // The radius that a runner keeps clear.
-static inline float runner_reach(const runner *self) {
-    return self->def.radius * (1.0f + SKIN) + self->def.margin;
+static inline float runner_reach(const cas_track *track, const runner *self) {
+    return self->def.radius * (1.0f + SKIN) + self->def.margin + track->line.stray;
+}
+
+static inline offsets lane_offsets(const cas_track *track, float lane, float other_lane) {
+    return (offsets){lane_offset(track, maxf(lane, other_lane)), lane_offset(track, minf(lane, other_lane))};
+}
+
+static inline int32_t nearest_lane(const cas_track *track, float position) {
+    return mini((int32_t)maxf(position + 0.5f, 0.0f), track->lane_count - 1);
 }
 
 static inline float runner_wanted_speed(const runner *self) {
     return self->def.flags & CAS_RUNNER_PAUSED ? 0.0f : self->def.max_speed;
-}
-
-static inline float runner_change_time(const cas_track *track, const runner *self) {
-    return track->lane_width / self->def.max_side_speed;
-}
-
-static inline float runner_change_left(const cas_track *track, const runner *self) {
-    return fabsf((float)self->lane - self->position) * runner_change_time(track, self);
 }
 
 // How much earlier than a lane's own probe those between lanes can meet an obstacle, when the game answers casts.
@@ -167,13 +131,20 @@ static inline void runner_mark(runner *self, uint32_t mark, bool set) {
     self->marks = set ? self->marks | mark : self->marks & ~mark;
 }
 
+static inline void runner_forget_sight(runner *self) {
+    self->sight = -NO_LINE;
+    runner_mark(self, MARK_SEES_WALL, false);
+}
+
 // Starts a runner afresh in a lane that it has just been put in or set off for.
 static inline void runner_take_lane(runner *self, int32_t lane) {
     self->lane = lane;
     self->judged = -NO_LINE;
     self->challenge = random_between(&self->random, 0.0f, 1.0f);
     self->hesitated = self->waited = 0.0f;
+    self->plan.hurdle = (hurdle){0};
     runner_mark(self, MARK_GIVES_WAY | MARK_OVERLOOKS, false);
+    runner_forget_sight(self);
 }
 
 // Drops the plan. The next step makes another.
@@ -186,29 +157,33 @@ static inline int32_t track_lap_at(const cas_track *track, double distance) {
     return track->line.closed ? (int32_t)mind(maxd(distance / track->line.length, 0.0), (double)INT32_MAX) : 0;
 }
 
-// The shortest way that a runner can take over a gap ahead of it, while it stays between its place and `lane`.
-static inline float runner_room(const cas_track *track, const runner *self, int32_t lane, float gap) {
-    if (track->line.straight) {
-        return gap;
-    }
-    return cas_line_shortest_way(&track->line, self->distance, gap, lane_offset(track, self->position),
-                                 lane_offset(track, (float)lane));
+static inline cas_runner_id runner_id_at(const cas_track *track, int32_t index) {
+    return (cas_runner_id){(uint32_t)index, track->slots.slots[index].generation};
 }
 
-// The pose of a place that is known to be valid.
-cas_pose cas_track_pose_at(const cas_track *track, float lane, double distance);
+// The gap from a runner to a distance.
+static inline float runner_gap(const runner *self, double distance) {
+    return (float)(distance - self->distance);
+}
+
+// The pose of a place that is known to be valid, turned to the left by an angle's cosine and sine.
+cas_pose cas_track_pose_at(const cas_track *track, float lane, double distance, vec2 turn);
+
+#define NO_TURN ((vec2){1.0f, 0.0f})
 
 cas_status cas_track_check_distance(double distance);
 
 // Checks a track and the id of one of its runners.
 cas_status cas_track_check_runner(const cas_track *track, cas_runner_id id);
 
-cas_status cas_runner_check_def(const cas_track *track, const cas_runner_def *def, cas_error *error);
+// Checks a def, which may be null, and copies it with defaults for what it lacks and zeros for what is tiny.
+cas_status cas_runner_read_def(const cas_track *track, const cas_runner_def *def, cas_runner_def *own,
+                               cas_error *error);
 
 // Makes room for `capacity` runners.
 cas_status cas_track_reserve(cas_track *track, int32_t capacity);
 
-// Frees the runners, their slots and their bodies.
-void cas_track_release_runners(cas_track *track);
+// Frees the runners and the zones.
+void cas_track_release_contents(cas_track *track);
 
 #endif

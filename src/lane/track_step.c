@@ -1,6 +1,7 @@
 // One step of a track: plan, change lane, guard, move, report.
 #include "lane/track_step.h"
 
+#include "lane/moves.h"
 #include "lane/pack.h"
 
 #define TASK_RUNNERS 256 // Enough work to be worth a job.
@@ -12,7 +13,9 @@ typedef struct step_work {
 } step_work;
 
 static bool plan_is_due(const runner *self) {
-    return self->plan.life == 0.0f && runner_plans(self);
+    bool watches_hurdles = runner_has_moves(self) && runner_wanted_speed(self) > 0.0f;
+    return self->plan.life == 0.0f && !(self->marks & (MARK_QUEUED | MARK_CLEARING)) &&
+           (runner_plans(self) || watches_hurdles);
 }
 
 // With the game's casts, runners plan in turn until the budget is spent. The rest keep their old plans for now.
@@ -31,45 +34,68 @@ static void decide(const cas_track *track, body *own, float seconds) {
     runner *self = &track->runners[own->index];
     self->events = self->marks & MARK_ORDERED ? 1u << CAS_RUNNER_EVENT_CHANGE_BEGUN : 0u;
     runner_mark(self, MARK_ORDERED, false);
+    cas_lane_follow_queue(track, self);
     if (plan_is_due(self) && !cas_world_has_cast(track->world)) {
         cas_lane_plan(track, own);
     }
     cas_lane_propose_change(track, own, seconds);
+    cas_lane_propose_queue(track, own);
+    cas_lane_propose_move(track, own);
+}
+
+// Those in front are served first.
+static void grant_requests(cas_track *track) {
+    for (int32_t rank = track->slots.live - 1; rank >= 0; rank--) {
+        body *own = &track->bodies[rank];
+        if ((own->may_change && cas_lane_grant_change(track, own)) ||
+            (own->may_move && cas_lane_grant_move(track, own))) {
+            continue;
+        }
+        if (own->may_queue) {
+            cas_lane_grant_queue(track, own);
+        }
+    }
 }
 
 // Where a runner is after a step.
-typedef struct move {
+typedef struct motion {
     float speed;
     float position;
     double distance;
-} move;
+} motion;
 
-static move find_move(const cas_track *track, runner *self, float speed, float sideways, float seconds) {
+static motion find_motion(const cas_track *track, runner *self, float speed, float seconds) {
     const center_line *line = &track->line;
     pace now = {self->speed, self->def.max_brake, seconds};
-    float aside = (float)self->lane - self->position;
-    move next = {.speed = flush_tiny(maxf(speed, maxf(now.speed - now.brake * seconds, 0.0f))),
-                 .position =
-                     fabsf(aside) <= sideways ? (float)self->lane : self->position + copysignf(sideways, aside)};
+    motion next = {.speed = flush_tiny(maxf(speed, maxf(now.speed - now.brake * seconds, 0.0f)))};
+    float length = step_length(now, next.speed);
+    next.position =
+        self->def.flags & CAS_RUNNER_CLASSIC ? (float)self->lane : cas_sideways_step(track, self, length, seconds);
     line_cursor cursor = cas_line_find(line, self->distance);
     float offset = lane_offset(track, 0.5f * (self->position + next.position));
-    next.distance =
-        mind(cas_line_advance(line, cursor, self->distance, offset, step_length(now, next.speed)), MAX_DISTANCE);
+    next.distance = mind(cas_line_advance(line, cursor, self->distance, offset, length), MAX_DISTANCE);
 
-    spot from = cas_line_spot(line, cursor, self->distance, lane_offset(track, self->position));
+    spot from = cas_line_pose(line, cursor, self->distance, lane_offset(track, self->position)).place;
     cursor = next.distance < cursor_end(cursor) ? cursor : cas_line_find(line, next.distance);
-    spot to = cas_line_spot(line, cursor, next.distance, lane_offset(track, next.position));
+    spot to = cas_line_pose(line, cursor, next.distance, lane_offset(track, next.position)).place;
     cas_vec3 way = v3_flush(spot_point(track, (spot){to.x - from.x, to.y - from.y, to.height - from.height}));
     self->velocity = v3_flush(v3_scale(way, 1.0f / seconds));
     self->brake = flush_tiny(clampf((now.speed - next.speed) / (now.brake * seconds), 0.0f, 1.0f));
     return next;
 }
 
+static void make_move(const cas_track *track, runner *self, motion next, float seconds) {
+    float before = move_height(self, CAS_MOVE_JUMP, self->distance);
+    cas_lane_advance_move(self, next.distance, next.speed, seconds);
+    float rise = move_height(self, CAS_MOVE_JUMP, next.distance) - before;
+    self->velocity = v3_flush(v3_add(self->velocity, axes_point(track->axes, (vec2){0.0f, 0.0f}, rise / seconds)));
+}
+
 static float count_down(float timer, float seconds) {
     return flush_tiny(maxf(timer - seconds, 0.0f));
 }
 
-static void make_move(runner *self, move next, float seconds) {
+static void advance(runner *self, motion next, float seconds) {
     self->speed = next.speed;
     if (!(self->def.flags & CAS_RUNNER_HOST_MOVES)) {
         self->distance = next.distance;
@@ -81,7 +107,9 @@ static void make_move(runner *self, move next, float seconds) {
         self->speed == 0.0f && self->plan.lane != self->lane ? minf(self->waited + seconds, CAS_MAX_LENGTH) : 0.0f;
     if (!(self->marks & MARK_CHANGING)) {
         self->settle = count_down(self->settle, seconds);
-    } else if (next.position == (float)self->lane) {
+    } else if (next.position == (float)self->lane &&
+               self->change.clock >= self->change.brake_time + self->change.travel_time) {
+        self->change = (change_profile){0};
         runner_mark(self, MARK_CHANGING, false);
         self->events |= 1u << CAS_RUNNER_EVENT_CHANGE_ENDED;
     }
@@ -112,7 +140,8 @@ static doing find_activity(const runner *self, int32_t held_by) {
     return (doing){held_by == CAS_CAUSE_NONE ? CAS_ACTIVITY_CRUISING : CAS_ACTIVITY_YIELDING, held_by};
 }
 
-static void report(const cas_track *track, runner *self, int32_t held_by) {
+static void report(const cas_track *track, runner *self, speed_limit limit, float seconds) {
+    int32_t held_by = limit.cause;
     int32_t lap = track_lap_at(track, self->distance);
     if (lap > self->lap) {
         self->lap = lap;
@@ -120,9 +149,11 @@ static void report(const cas_track *track, runner *self, int32_t held_by) {
     }
     if (self->distance >= track->finish && !(self->marks & MARK_FINISHED)) {
         runner_mark(self, MARK_FINISHED, true);
+        double since = (self->distance - track->finish) / (double)maxf(self->speed, CAS_TINY);
+        self->finish_time = track->time - mind(since, (double)seconds);
         self->events |= 1u << CAS_RUNNER_EVENT_FINISH;
     }
-    runner_mark(self, MARK_HELD, held_by != CAS_CAUSE_NONE);
+    runner_mark(self, MARK_HELD, held_by != CAS_CAUSE_NONE || limit.slowed);
     doing now = find_activity(self, held_by);
     self->events |= now.activity != self->activity ? 1u << CAS_RUNNER_EVENT_ACTIVITY : 0u;
     self->activity = now.activity;
@@ -133,18 +164,22 @@ static void run(const cas_track *track, body *own, float seconds) {
     runner *self = &track->runners[own->index];
     bool classic = self->def.flags & CAS_RUNNER_CLASSIC;
     speed_limit limit = {minf(runner_wanted_speed(self), self->speed + self->def.max_accel * seconds), CAS_CAUSE_NONE,
-                         0.0f};
+                         0.0f, false, true};
     if (!classic) {
         limit = cas_lane_guard(track, own, seconds);
     } else if (!(self->def.flags & (CAS_RUNNER_KEEP_LANE | CAS_RUNNER_PAUSED)) && !(self->marks & MARK_CHANGING)) {
         cas_lane_follow_classic_rule(track, own);
     }
-    float sideways = classic ? FLT_MAX : seconds / runner_change_time(track, self);
-    move next = find_move(track, self, limit.speed, sideways, seconds);
+    motion next = find_motion(track, self, limit.speed, seconds);
     float way = (float)(next.distance - self->distance);
     cas_lane_feel(track, own, classic ? next.position : self->position, way, seconds, limit.nearest <= way);
-    make_move(self, next, seconds);
-    report(track, self, limit.cause);
+    if (self->marks & MARK_BOOKED) {
+        make_move(track, self, next, seconds);
+    }
+    own->near_pickup = limit.near_pickup;
+    own->way = way;
+    advance(self, next, seconds);
+    report(track, self, limit, seconds);
 }
 
 static void run_task(void *context, int32_t task) {
@@ -164,28 +199,43 @@ static void for_each_runner(step_work work) {
     cas_run_tasks(&host, run_task, &work, (track->slots.live + TASK_RUNNERS - 1) / TASK_RUNNERS);
 }
 
+// While nothing in the world moves or changes, runners need not look at it in every step.
+static void check_sights(cas_track *track) {
+    bool still = cas_world_top_speed(track->world) == 0.0f && !cas_world_has_cast(track->world);
+    uint32_t history = still ? cas_world_history(track->world) | 1u : 0u;
+    for (int32_t index = 0; history != track->world_history && index < track->slots.count; index++) {
+        runner_forget_sight(&track->runners[index]);
+    }
+    track->world_history = history;
+}
+
 cas_status cas_track_step(cas_track *track, float seconds) {
     if (!track) {
         return CAS_ERROR_NULL;
     }
     CAS_TRY(check_range(seconds, 0.0f, CAS_MAX_LENGTH));
+    track->zones.taken_count = 0;
     if (seconds < CAS_TINY) {
         for (int32_t index = 0; index < track->slots.count; index++) {
             track->runners[index].events = 0;
         }
         return CAS_OK;
     }
+    track->time = mind(track->time + (double)seconds, MAX_TIME);
+    check_sights(track);
+    cas_zones_sort(&track->zones, &track->line);
     cas_pack_refresh(track);
     if (cas_world_has_cast(track->world)) {
         plan_within_budget(track);
     }
     for_each_runner((step_work){track, seconds, decide});
-    for (int32_t rank = track->slots.live - 1; rank >= 0; rank--) {
-        if (track->bodies[rank].ready) {
-            cas_lane_grant_change(track, &track->bodies[rank]);
+    grant_requests(track);
+    for_each_runner((step_work){track, seconds, run});
+    for (int32_t rank = track->slots.live - 1; rank >= 0 && track->zones.slots.live > 0; rank--) {
+        if (track->bodies[rank].near_pickup) {
+            cas_lane_take_pickups(track, &track->bodies[rank]);
         }
     }
-    for_each_runner((step_work){track, seconds, run});
     track->bodies_current = false;
     return CAS_OK;
 }

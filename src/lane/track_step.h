@@ -1,7 +1,7 @@
 // The stages of a step.
 //
 // Each reads the bodies, which hold every runner as it was when the step began, and writes only to its own runner. So
-// runners can be stepped on any threads. Only the granting of lane changes is done one runner after another.
+// runners can be stepped on any threads. Only granting changes, moves and pickups is done one runner after another.
 #ifndef CAS_LANE_TRACK_STEP_H
 #define CAS_LANE_TRACK_STEP_H
 
@@ -12,23 +12,61 @@ typedef struct speed_limit {
     float speed;
     int32_t cause;
     float nearest; // The gap to the nearest collider in the runner's way, or FLT_MAX.
+    bool slowed;   // By a bend or a zone, which is no cause to report.
+    bool near_pickup;
 } speed_limit;
+
+// What the zones ahead ask of a runner.
+typedef struct road_rules {
+    float scale;     // Of its `max_speed`.
+    float speed;     // The most from which it can still meet every limit.
+    float stop_room; // The way to where it waits for a light, or FLT_MAX.
+    bool near_pickup;
+    bool slowed;
+} road_rules;
 
 // runner_plan.c: makes a new plan. Returns the number of casts that the game answered for it.
 int32_t cas_lane_plan(const cas_track *track, const body *own);
 
-// change.c: counts down the plan, and marks the body as ready if its change is due and clear of the world.
+// change.c: marks the body as wanting its planned change, if that is due and clear of the world.
 void cas_lane_propose_change(const cas_track *track, body *own, float seconds);
 
-// change.c: begins the change of a body that is ready, unless another runner is in the way.
-void cas_lane_grant_change(cas_track *track, body *own);
+// change.c: begins that change, unless another runner is in the way. Returns whether it has.
+bool cas_lane_grant_change(cas_track *track, body *own);
+
+// change.c: begins a change that the game has ordered, or turns one back. Returns a cas_refusal.
+int32_t cas_lane_order_change(cas_track *track, body *own, int32_t lane);
+
+// change.c: widens a body's claim to that of `trial` and returns null, or returns a runner that is in its way.
+const body *cas_lane_claim(cas_track *track, body *own, const runner *trial);
+
+// change.c: whether a runner is slow enough for the bends in the lanes of `trial`.
+bool cas_lane_grip_allows(const cas_track *track, const runner *self, const runner *trial);
+
+// change.c: begins a change of the planner's that has been claimed. `exit` is the stop line after it.
+void cas_lane_begin_change(const cas_track *track, runner *self, int32_t lane, double exit);
+
+// change_queue.c: the same two stages for a change that is to begin later,
+void cas_lane_propose_queue(const cas_track *track, body *own);
+void cas_lane_grant_queue(cas_track *track, body *own);
+
+// and the one that begins it, or drops it once the runner can do without.
+void cas_lane_follow_queue(const cas_track *track, runner *self);
 
 // runner_guard.c: the highest speed at the end of this step from which braking is still safe.
 speed_limit cas_lane_guard(const cas_track *track, const body *own, float seconds);
 
-// runner_guard.c: looks at what a runner sweeps on its way to a lane. The last strip is that lane, and the one before
-// it, if there is one, is the sweep.
-void cas_lane_look_at_sweep(view *seen, const cas_track *track, const runner *self, int32_t lane, view_range range);
+// runner_guard.c: looks at what a runner sweeps on its way to its lane. `own` is as for cas_view_look().
+void cas_lane_look_at_sweep(view *seen, const cas_track *track, const runner *self, int32_t own, view_range range);
+
+// road_rules.c: reads the zones over a way `ahead` of a runner, who needs `stop` to stop and goes `lead` in this step.
+road_rules cas_lane_read_rules(const cas_track *track, const runner *self, float stop, float ahead, float lead);
+
+// road_rules.c: the highest speed, up to `top`, that its grip allows a runner after it has gone `lead`.
+float cas_lane_corner_speed(const cas_track *track, const runner *self, float lead, float top);
+
+// road_rules.c: gives a runner the pickups that it has reached in this step.
+void cas_lane_take_pickups(cas_track *track, const body *own);
 
 // classic_rule.c: casts the three rays and makes the jump.
 void cas_lane_follow_classic_rule(const cas_track *track, const body *own);

@@ -6,6 +6,9 @@
 #define RUNNERS_BEHIND 2 // The same behind.
 #define WALK_LENGTH 12   // Bodies to look at for each lane, however dense the pack is.
 #define CLEARANCE 0.1f   // In lanes: a moving obstacle this close to a lane counts as in it.
+#define MEETING_TIME \
+    5.0f // Seconds. A moving obstacle that drifts by more than that clearance in them is on its way out.
+#define MEETING_LEAD 0.5f // Seconds to spare, between getting out of a moving obstacle's way and meeting it.
 
 static void add_vehicle(traffic_lane *lane, vehicle found) {
     if (lane->count < MAX_VEHICLES) {
@@ -29,22 +32,27 @@ static void add_runners(traffic_lane *lanes, view *seen, const body *own, int32_
     while (walk_on(track, &walk, range)) {
         const body *other = walk.at;
         float gap = (float)direction * walk.gap;
-        span along = {gap - own->length - other->length, gap + own->length + other->length};
+        float lengths = own->length + own->spine + other->length + other->spine;
+        span along = {gap - lengths, gap + lengths};
         if (other->parked && (direction > 0 || !claim_overlaps(other, own->low, own->high))) {
             float width = (own->width + other->width) * (1.0f - SKIN);
             // One that the runner is already inside is left sideways, since the guard lets nobody through.
             along.start =
                 claim_overlaps(other, own->low, own->high) ? maxf(along.start, SKIN * own->radius) : along.start;
-            cas_view_block_lanes(seen, along, other->position - width, other->position + width);
+            if (along.end > 0.0f) {
+                overhang ends =
+                    cas_line_overhang(&track->line, other->place, other->place, other->across, other->spine);
+                cas_view_block_lanes(seen, along, other->position - width - ends.left / track->lane_width,
+                                     other->position + width + ends.right / track->lane_width);
+            }
             continue;
         }
         for (int32_t lane = maxi(other->lane - 1, 0); lane <= mini(other->lane + 1, track->lane_count - 1); lane++) {
             // Those behind in the runner's own lane will keep their distance.
             if (claim_overlaps(other, (float)lane - own->width, (float)lane + own->width) &&
-                (direction > 0 || lane != own->lane) && counts[lane]++ < most) {
+                (direction > 0 || lane != seen->self->lane) && counts[lane]++ < most) {
                 vehicle found = vehicle_of(other, along);
-                found.when.end =
-                    lane == other->lane ? FLT_MAX : runner_change_left(track, &track->runners[other->index]);
+                found.when.end = lane == other->lane ? FLT_MAX : other->change_left;
                 add_vehicle(&lanes[lane], found);
             }
         }
@@ -66,10 +74,62 @@ static void add_moving_obstacle(traffic_lane *lanes, const cas_track *track, con
     }
 }
 
+// Where the runner, at its top speed, would meet a moving obstacle that it cannot wait behind. Empty if nowhere.
+static span meeting(const runner *self, const moving_obstacle *other) {
+    float closing = self->def.max_speed - other->speed;
+    bool oncoming = other->speed < 0.0f && other->along.start > 0.0f;
+    bool overtaking = closing < -SKIN * self->def.max_speed && other->along.end < 0.0f;
+    if (!(oncoming || overtaking) || fabsf(other->drift) > CLEARANCE / MEETING_TIME) {
+        return (span){FLT_MAX, -FLT_MAX};
+    }
+    float scale = self->def.max_speed / closing;
+    return (span){scale * (oncoming ? other->along.start : other->along.end),
+                  scale * (oncoming ? other->along.end : other->along.start)};
+}
+
+// The start of the span that shuts a seam at a gap or within `lead` before it, or FLT_MAX. The edge is always shut.
+static float shut_from(const view *seen, int32_t seam, float gap, float lead) {
+    if (seam < 0 || seam >= seen->strip_count) {
+        return -FLT_MAX;
+    }
+    const strip *lane = &seen->strips[seam];
+    for (const span *at = lane->spans; at < lane->spans + lane->count && at->start <= gap; at++) {
+        if (at->end >= gap - lead) {
+            return at->start;
+        }
+    }
+    return FLT_MAX;
+}
+
+// Makes a dead end of each lane in which the runner would be shut in with a moving obstacle.
+static void block_meetings(view *seen) {
+    const runner *self = seen->self;
+    float lead = self->def.max_speed * (runner_change_time(seen->track, self) + MEETING_LEAD);
+    for (const moving_obstacle *other = seen->moving_obstacles; other < seen->moving_obstacles + seen->moving_count;
+         other++) {
+        span met = meeting(self, other);
+        for (int32_t line = 0; line < seen->strip_count && met.start <= met.end; line += 2) {
+            strip *lane = &seen->strips[line];
+            if (lane->low < other->low || lane->low > other->high) {
+                continue;
+            }
+            float left = shut_from(seen, line - 1, met.start, lead);
+            float right = shut_from(seen, line + 1, met.start, lead);
+            // With one side open, that lane may still be a dead end, so this one counts as shut from the meeting on.
+            float from = maxf(left, right) < FLT_MAX ? maxf(left, right) : met.start;
+            bool walled = (fabsf(left) < FLT_MAX || fabsf(right) < FLT_MAX) && from > 0.0f;
+            if (walled && from < seen->range.ahead) {
+                cas_view_block_lanes(seen, (span){from, met.end}, lane->low, lane->low);
+            }
+        }
+    }
+}
+
 void cas_traffic_forecast(traffic_lane *lanes, view *seen, const body *own) {
     for (int32_t lane = 0; lane < seen->track->lane_count; lane++) {
         lanes[lane].count = 0;
     }
+    block_meetings(seen);
     add_runners(lanes, seen, own, 1);
     add_runners(lanes, seen, own, -1);
     for (int32_t index = 0; index < seen->moving_count; index++) {

@@ -46,7 +46,16 @@ static inline float moving_obstacle_top_speed(const cas_track *track, const runn
     return maxf(cas_world_top_speed(track->world), cas_world_has_cast(track->world) ? self->def.max_speed : 0.0f);
 }
 
-// Fills one `traffic_lane` for each lane, and adds the runners that are parked to the view, which must not be finished.
+// How far a moving obstacle ahead is sure to go on, as leader_credit() has it for a runner.
+static inline float mover_credit(const cas_track *track, const runner *self, float speed) {
+    float share = track->line.least_stretch / track->line.most_stretch;
+    return self->def.mover_brake > 0.0f && speed > 0.0f
+               ? stopping_distance(share * speed, maxf(share * self->def.mover_brake, self->def.max_brake))
+               : 0.0f;
+}
+
+// Fills one `traffic_lane` for each lane. It adds to the finished view, as if they were walls, the runners that are
+// parked and the stretches in which the runner would meet a moving obstacle with no way to the side.
 void cas_traffic_forecast(traffic_lane *lanes, view *seen, const body *own);
 
 #endif

@@ -23,6 +23,44 @@ cas_runner_def runner_def(float max_speed, uint32_t flags) {
     return def;
 }
 
+cas_runner_def athlete_def(float max_speed, uint32_t flags) {
+    cas_runner_def def = runner_def(max_speed, flags);
+    def.jump.reach = 1.5f;
+    def.slide.reach = 1.0f;
+    return def;
+}
+
+cas_runner_def car_def(float max_speed) {
+    cas_runner_def def = runner_def(max_speed, CAS_RUNNER_WHEELED | CAS_RUNNER_FACE_VELOCITY);
+    def.radius = 0.9f;
+    def.length = 4.5f;
+    def.max_accel = 3.0f;
+    def.max_brake = 8.0f;
+    def.max_side_accel = 4.0f;
+    return def;
+}
+
+cas_runner_def bus_def(float max_speed) {
+    cas_runner_def def = car_def(max_speed);
+    def.radius = 1.25f;
+    def.length = 12.0f;
+    def.max_accel = 1.5f;
+    def.max_brake = 5.0f;
+    def.max_side_accel = 2.0f;
+    return def;
+}
+
+void make_hairpin(cas_track_def *def, cas_vec3 *points, float straight, float radius) {
+    points[0] = (cas_vec3){0.0f, 0.0f, 0.0f};
+    for (int32_t i = 1; i < HAIRPIN_POINTS - 1; i++) {
+        vec2 out = cas_direction_of(CAS_PI * (float)(i - 1) / (HAIRPIN_POINTS - 3));
+        points[i] = (cas_vec3){radius * (1.0f - out.x), 0.0f, straight + radius * out.y};
+    }
+    points[HAIRPIN_POINTS - 1] = (cas_vec3){2.0f * radius, 0.0f, 0.0f};
+    def->points = points;
+    def->point_count = HAIRPIN_POINTS;
+}
+
 void make_circuit(cas_track_def *def, cas_vec3 *points, int32_t count, float radius, float climb) {
     for (int32_t i = 0; i < count; i++) {
         vec2 once = cas_direction_of(2.0f * CAS_PI * (float)i / (float)count);
@@ -98,6 +136,41 @@ racer *add_racer(race *run, const cas_runner_def *def, int32_t lane, double dist
     return who;
 }
 
+void expect_clean_past(race *run, double distance) {
+    assert_at_least(run->clearance, 0.0);
+    for (const racer *who = run->racers; who < run->racers + run->racer_count; who++) {
+        assert_at_least(who->state.distance, distance);
+        assert_int_equal(who->events[CAS_RUNNER_EVENT_HIT], 0);
+    }
+    race_destroy(run);
+}
+
+racer *add_at_speed(race *run, const cas_runner_def *def, int32_t lane, double distance) {
+    racer *who = add_racer(run, def, lane, distance);
+    assert_ok(cas_runner_teleport(run->track, who->id, lane, distance, who->def.max_speed));
+    race_refresh(run);
+    return who;
+}
+
+cas_zone_id add_zone(race *run, int32_t kind, int32_t lane, double start, float length, float value) {
+    cas_zone_def def;
+    cas_zone_id id;
+    assert_ok(cas_zone_def_init(&def, sizeof def));
+    def.kind = kind;
+    def.lanes = lane == CAS_ANY_LANE ? def.lanes : 1u << lane;
+    def.start = start;
+    def.length = length;
+    def.value = value;
+    assert_ok(cas_zone_add(run->track, &def, &id, NULL));
+    return id;
+}
+
+int32_t order(race *run, const racer *who, int32_t what) {
+    int32_t refusal = -1;
+    assert_ok(cas_runner_order(run->track, who->id, what, &refusal));
+    return refusal;
+}
+
 void set_racer(race *run, racer *who, cas_runner_def def) {
     def.user_data = who->def.user_data;
     who->def = def;
@@ -111,7 +184,8 @@ static cas_shape shape_of(const block *shape) {
     // The turn from +z to the axis, by way of the vector halfway between them.
     cas_quat turn = shape->axis.z > -0.999999f ? (cas_quat){0.0f, shape->axis.x, 0.0f, 1.0f + shape->axis.z}
                                                : (cas_quat){0.0f, 1.0f, 0.0f, 0.0f};
-    return cas_shape_box(shape->center, (cas_vec3){shape->half_width, 4.0f, shape->half_length}, turn);
+    float half_height = shape->half_height > 0.0f ? shape->half_height : 4.0f;
+    return cas_shape_box(shape->center, (cas_vec3){shape->half_width, half_height, shape->half_length}, turn);
 }
 
 block *add_block(race *run, block shape) {
@@ -138,7 +212,13 @@ static block block_at(const race *run, float lane, double distance) {
 }
 
 block *add_barrier(race *run, float lane, double from, double to) {
+    return add_bar(run, lane, from, to, 1.0f, 1.0f);
+}
+
+block *add_bar(race *run, float lane, double from, double to, float bottom, float top) {
     block shape = block_at(run, lane, 0.5 * (from + to));
+    shape.center.y += 0.5f * (bottom + top) - 1.0f;
+    shape.half_height = 0.5f * (top - bottom);
     shape.half_length = (float)(0.5 * (to - from));
     shape.half_width = 1.2f;
     return add_block(run, shape);
@@ -175,15 +255,33 @@ void add_hurdles(race *run, uint64_t *random, double from, double to, float gap)
     }
 }
 
-static float ground_length(cas_vec3 way) {
-    return v2_length((vec2){way.x, way.z});
+static vec2 ground_of(cas_vec3 way) {
+    return (vec2){way.x, way.z};
 }
 
 static float distance_to(const block *shape, cas_vec3 point) {
-    cas_vec3 way = v3_sub(point, shape->center);
-    vec2 local = v2_unrotate((vec2){way.x, way.z}, (vec2){shape->axis.x, shape->axis.z});
+    vec2 local = v2_unrotate(ground_of(v3_sub(point, shape->center)), ground_of(shape->axis));
     vec2 beyond = {maxf(fabsf(local.x) - shape->half_length, 0.0f), maxf(fabsf(local.y) - shape->half_width, 0.0f)};
     return v2_length(beyond) - shape->radius;
+}
+
+// The widest gap between two boxes along a side of the first.
+static float gap_along_sides(const block *first, const block *second) {
+    vec2 apart = v2_unrotate(ground_of(v3_sub(second->center, first->center)), ground_of(first->axis));
+    vec2 turn = v2_unrotate(ground_of(second->axis), ground_of(first->axis));
+    return maxf(fabsf(apart.x) - first->half_length - fabsf(turn.x) * second->half_length - fabsf(turn.y) * second->half_width,
+                fabsf(apart.y) - first->half_width - fabsf(turn.y) * second->half_length - fabsf(turn.x) * second->half_width);
+}
+
+// As seen from above. It is negative if they overlap.
+static float gap_between(const block *first, const block *second) {
+    if (first->radius > 0.0f) {
+        return distance_to(second, first->center) - first->radius;
+    }
+    if (second->radius > 0.0f) {
+        return distance_to(first, second->center) - second->radius;
+    }
+    return maxf(gap_along_sides(first, second), gap_along_sides(second, first));
 }
 
 static void note_clearance(race *run, racer *who, float clearance) {
@@ -191,8 +289,30 @@ static void note_clearance(race *run, racer *who, float clearance) {
     who->touched |= clearance < 0.0f;
 }
 
-// Where a runner was during the last step, from its end backwards. A classic runner jumps, and is never between lanes.
-static void trace(const race *run, const racer *who, const cas_runner_state *before, cas_vec3 *places) {
+// Raises or lowers a runner's shape for the move that it was making, `back` of the way through the last step.
+static void trace_move(const racer *who, const cas_runner_state *before, float back, float seconds, block *shape) {
+    const cas_runner_state *now = &who->state;
+    int32_t kind = now->move != CAS_MOVE_NONE ? now->move : before->move;
+    const cas_move_def *move = kind == CAS_MOVE_JUMP ? &who->def.jump : &who->def.slide;
+    float last = now->move != CAS_MOVE_NONE ? now->move_progress : before->move_progress + seconds / move->duration;
+    float first = before->move != CAS_MOVE_NONE ? before->move_progress : last - seconds / move->duration;
+    float progress = clampf(last + back * (first - last), 0.0f, 1.0f);
+    float lift = kind == CAS_MOVE_JUMP ? 4.0f * move->reach * progress * (1.0f - progress) : 0.0f;
+    float drop = kind == CAS_MOVE_SLIDE ? move->reach * minf(minf(progress, 1.0f - progress) / 0.15f, 1.0f) : 0.0f;
+    shape->half_height = 0.5f * ((back == 0.0f ? now->body_height : who->def.height - drop));
+    shape->center.y += shape->half_height + (back == 0.0f ? 0.0f : lift);
+}
+
+// The sine and cosine by which a runner is turned from its lane.
+static vec2 turn_of(const race *run, const cas_runner_state *state) {
+    cas_pose pose;
+    assert_ok(cas_track_get_pose(run->track, state->lane_position, state->distance, &pose));
+    return v2_unrotate(ground_of(state->forward), ground_of(pose.forward));
+}
+
+// Where a runner was during the last step, from its end backwards: a ball, or a box if it has a length. A classic
+// runner jumps, and is never between lanes.
+static void trace(const race *run, const racer *who, const cas_runner_state *before, float seconds, block *shapes) {
     const cas_runner_state *now = &who->state;
     for (int32_t i = 0; i < SAMPLES; i++) {
         float back = (float)i / SAMPLES;
@@ -200,30 +320,37 @@ static void trace(const race *run, const racer *who, const cas_runner_state *bef
         cas_pose pose;
         assert_ok(cas_track_get_pose(run->track, now->lane_position + back * aside,
                                      now->distance + (double)back * (before->distance - now->distance), &pose));
-        places[i] = i == 0 ? now->position : pose.position;
+        shapes[i] = (block){i == 0 ? now->position : pose.position, {0.0f, 0.0f, 1.0f}, .radius = who->def.radius};
+        if (who->def.length > 0.0f) {
+            vec2 turn = v2_step(v2_scale(turn_of(run, now), 1.0f - back), turn_of(run, before), back);
+            vec2 axis = v2_unit_or(v2_rotate(ground_of(pose.forward), turn), turn);
+            shapes[i] = (block){shapes[i].center, {axis.x, 0.0f, axis.y}, 0.5f * who->def.length, who->def.radius, .radius = 0.0f};
+        }
+        trace_move(who, before, back, seconds, &shapes[i]);
     }
 }
 
-static bool are_near(cas_vec3 a, cas_vec3 b, float size) {
-    return fabsf(a.z - b.z) < size + NEAR && fabsf(a.x - b.x) < size + NEAR;
+static bool are_near(const block *a, const block *b) {
+    float size = a->half_length + b->half_length + b->half_width + b->radius + NEAR;
+    return fabsf(a->center.z - b->center.z) < size && fabsf(a->center.x - b->center.x) < size;
 }
 
 static void measure(race *run, const cas_runner_state *before, float seconds) {
-    static cas_vec3 places[MAX_RACERS][SAMPLES];
+    static block shapes[MAX_RACERS][SAMPLES];
     for (int32_t one = 0; one < run->racer_count; one++) {
         racer *who = &run->racers[one];
-        trace(run, who, &before[one], places[one]);
+        trace(run, who, &before[one], seconds, shapes[one]);
         for (const block *shape = run->blocks; shape < run->blocks + run->block_count; shape++) {
-            bool near = are_near(places[one][0], shape->center, shape->half_length + shape->half_width + shape->radius);
-            for (int32_t i = 0; near && shape->id.generation != 0 && i < SAMPLES; i++) {
-                cas_vec3 point = v3_step(places[one][i], shape->velocity, seconds * (float)i / SAMPLES);
-                note_clearance(run, who, distance_to(shape, point) - who->def.radius);
+            for (int32_t i = 0; shape->id.generation != 0 && i < SAMPLES && are_near(shapes[one], shape); i++) {
+                block then = shapes[one][i];
+                then.center = v3_step(then.center, shape->velocity, seconds * (float)i / SAMPLES);
+                float above = fabsf(then.center.y - shape->center.y) - then.half_height - shape->half_height;
+                note_clearance(run, who, maxf(gap_between(&then, shape), shape->half_height > 0.0f ? above : -FLT_MAX));
             }
         }
         for (int32_t other = 0; other < one; other++) {
-            for (int32_t i = 0; i < SAMPLES && are_near(places[one][0], places[other][0], 0.0f); i++) {
-                float gap = ground_length(v3_sub(places[one][i], places[other][i])) - who->def.radius -
-                            run->racers[other].def.radius;
+            for (int32_t i = 0; i < SAMPLES && are_near(shapes[one], shapes[other]); i++) {
+                float gap = gap_between(&shapes[one][i], &shapes[other][i]);
                 note_clearance(run, who, gap);
                 note_clearance(run, &run->racers[other], gap);
             }

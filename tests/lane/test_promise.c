@@ -14,6 +14,8 @@ typedef struct trial {
     bool casts;
     bool litter;  // Obstacles of any size anywhere, which may leave no way through.
     bool meddles; // The game gives orders and changes options.
+    bool vehicles; // Runners have lengths, smooth changes, grip and comfort, and there are zones.
+    bool athletes; // Runners jump and slide, and there are rows that can be passed in no other way.
     uint32_t flags;
 } trial;
 
@@ -56,17 +58,63 @@ static void add_litter(race *run, uint64_t *random) {
     }
 }
 
-static void add_field(race *run, uint64_t *random, uint32_t flags) {
+// Half of the time 0, which turns an option off.
+static float maybe(uint64_t *random, float low, float high) {
+    return random_below(random, 2) ? random_between(random, low, high) : 0.0f;
+}
+
+static void make_vehicle(cas_runner_def *def, uint64_t *random) {
+    def->flags |= (uint32_t)(random_below(random, 2) * CAS_RUNNER_WHEELED + random_below(random, 2) * CAS_RUNNER_FACE_VELOCITY);
+    def->length = maybe(random, 2.0f * def->radius, 12.0f);
+    def->max_side_accel = maybe(random, 2.0f, 30.0f);
+    def->grip = maybe(random, 3.0f, 15.0f);
+    def->time_gap = maybe(random, 0.1f, 1.5f);
+    def->comfort_brake = maybe(random, 2.0f, 6.0f);
+    def->lane_preference = maybe(random, 0.0f, 1.0f);
+}
+
+static void add_zones(race *run, uint64_t *random) {
+    for (int32_t i = 0; i < 12; i++) {
+        int32_t kind = i % 3;
+        float value = kind == CAS_ZONE_SPEED_LIMIT ? random_between(random, 4.0f, 20.0f) : random_between(random, 0.4f, 2.0f);
+        add_zone(run, kind, random_below(random, run->def.lane_count), (double)random_between(random, 0.0f, 250.0f),
+                 random_between(random, 0.0f, 15.0f), value);
+    }
+}
+
+// Rows in which each lane has a hurdle, a beam or a wall, and some lane has no wall.
+static void add_bars(race *run, uint64_t *random) {
+    for (double at = 20.0; at < 250.0;) {
+        int32_t open = random_below(random, run->def.lane_count);
+        for (int32_t lane = 0; lane < run->def.lane_count; lane++) {
+            int32_t kind = random_below(random, lane == open ? 2 : 3);
+            add_bar(run, (float)lane, at, at + (double)random_between(random, 0.05f, 0.5f), kind == 1 ? 1.3f : 0.0f,
+                    kind == 0 ? random_between(random, 0.4f, 0.8f) : 5.0f);
+        }
+        at += (double)random_between(random, 20.0f, 40.0f);
+    }
+}
+
+static void add_field(race *run, uint64_t *random, trial kind) {
     int32_t lanes = run->def.lane_count;
     for (int32_t i = 0, count = 2 + random_below(random, 3 * lanes); i < count; i++) {
-        cas_runner_def def = runner_def(random_between(random, 5.0f, 25.0f), random_below(random, 2) ? flags : 0);
+        cas_runner_def def = runner_def(random_between(random, 5.0f, 25.0f), random_below(random, 2) ? kind.flags : 0);
         def.radius = random_between(random, 0.2f, 1.45f);
         def.max_accel = random_between(random, 3.0f, 20.0f);
         def.max_brake = random_between(random, 5.0f, 40.0f);
         def.max_side_speed = random_between(random, 2.0f, 20.0f);
         def.skill = minf(random_between(random, 0.0f, 2.0f), 1.0f);
+        if (kind.vehicles) {
+            make_vehicle(&def, random);
+        }
+        if (kind.athletes) {
+            def.radius = kind.vehicles ? def.radius : random_between(random, 0.2f, 0.6f);
+            def.max_speed += 3.0f;
+            def.jump = (cas_move_def){random_between(random, 1.3f, 3.0f), random_between(random, 0.6f, 1.0f), maybe(random, 0.0f, 1.0f)};
+            def.slide = (cas_move_def){random_between(random, 0.8f, 1.2f), random_between(random, 0.6f, 1.0f), maybe(random, 0.0f, 1.0f)};
+        }
         int32_t row = i / lanes;
-        add_racer(run, &def, i % lanes, -4.0 - 7.0 * row);
+        add_racer(run, &def, i % lanes, kind.vehicles ? -50.0 - 20.0 * row : -4.0 - 7.0 * row);
     }
 }
 
@@ -77,13 +125,60 @@ static void meddle(race *run, uint64_t *random) {
     if (lane >= 0 && lane < run->def.lane_count) {
         assert_ok(cas_runner_change_lane(run->track, who->id, lane, &accepted));
     }
+    if (who->def.jump.reach > 0.0f) {
+        order(run, &run->racers[random_below(random, run->racer_count)], CAS_ORDER_JUMP + random_below(random, 2));
+    }
+    if (random_below(random, 20) == 0 && !(who->def.flags & CAS_RUNNER_HOST_MOVES) && who->state.speed > 0.0f) {
+        // A hit may slow a runner at any time, if nobody follows it.
+        cas_standing standing;
+        assert_ok(cas_runner_get_standing(run->track, who->id, &standing));
+        float share = standing.rank == run->racer_count ? random_between(random, 0.1f, 1.0f) : 1.0f;
+        assert_ok(cas_runner_set_speed(run->track, who->id, share * who->state.speed));
+        race_refresh(run);
+    }
     if (random_below(random, 10) == 0) {
         cas_runner_def def = who->def;
         def.max_speed = random_between(random, 0.0f, 30.0f);
-        def.flags = (uint32_t)(random_below(random, 5) == 0 ? CAS_RUNNER_PAUSED
+        def.flags &= CAS_RUNNER_WHEELED | CAS_RUNNER_FACE_VELOCITY;
+        def.flags |= (uint32_t)(random_below(random, 5) == 0 ? CAS_RUNNER_PAUSED
                                                             : random_below(random, 2) * CAS_RUNNER_KEEP_LANE);
         def.preferred_lane = random_below(random, run->def.lane_count + 1) - 1;
         set_racer(run, who, def);
+    }
+}
+
+// The curvature of a runner's lane, from the lengths of the two segments of the outer lanes that lie beside it.
+static float curvature_at(const race *run, const cas_runner_state *state) {
+    const double half = 0.02;
+    float lengths[2];
+    for (int32_t side = 0; side < 2; side++) {
+        cas_pose ends[2];
+        assert_ok(cas_track_get_pose(run->track, state->lane_position + (float)side, state->distance - half, &ends[0]));
+        assert_ok(cas_track_get_pose(run->track, state->lane_position + (float)side, state->distance + half, &ends[1]));
+        if (v3_dot(ends[0].forward, ends[1].forward) < 0.999999f) {
+            return 0.0f;
+        }
+        lengths[side] = v3_length(v3_sub(ends[1].position, ends[0].position));
+    }
+    return fabsf(lengths[1] / lengths[0] - 1.0f) / run->def.lane_width;
+}
+
+static void check_sideways(const race *run, racer *who, const cas_runner_state *before, float seconds) {
+    const cas_runner_state *now = &who->state;
+    float aside = (now->lane_position - before->lane_position) * run->def.lane_width;
+    if (who->def.flags & CAS_RUNNER_HOST_MOVES) {
+        return;
+    }
+    if (who->def.flags & CAS_RUNNER_WHEELED) {
+        assert_at_most(fabsf(aside), 1.01f * maxf(now->speed, before->speed) * seconds + 1e-5f);
+    } else if (who->def.max_side_accel > 0.0f) {
+        float gained = fabsf(aside / seconds - who->side_speed);
+        assert_at_most(gained, who->def.max_side_accel * 0.5f * (seconds + who->last_step) + 0.01f);
+    }
+    who->side_speed = aside / seconds;
+    who->last_step = seconds;
+    if (who->def.grip > 0.0f && run->def.smoothing == 0.0f) {
+        assert_at_most(now->speed * now->speed * (curvature_at(run, now) - 1e-3f), 1.01f * who->def.grip);
     }
 }
 
@@ -94,7 +189,8 @@ static void step_within_limits(race *run, float seconds) {
     }
     race_step(run, seconds);
     for (int32_t i = 0; i < run->racer_count; i++) {
-        const racer *who = &run->racers[i];
+        racer *who = &run->racers[i];
+        check_sideways(run, who, &before[i], seconds);
         assert_at_most(who->state.speed - before[i].speed, who->def.max_accel * seconds + 1e-5f);
         assert_at_most(before[i].speed - who->state.speed, who->def.max_brake * seconds + 1e-5f);
         assert_at_most(fabsf(who->state.lane_position - before[i].lane_position) * 3.0f,
@@ -110,15 +206,25 @@ static void run_trial(trial kind, uint64_t seed) {
     def.finish = 260.0;
     if (kind.curved) {
         wander(&def, points, &random);
+        def.smoothing = kind.vehicles ? maybe(&random, 5.0f, 15.0f) : 0.0f;
     }
     race *run = race_create((race_options){.track = &def, .casts = kind.casts});
     if (kind.litter) {
         add_litter(run, &random);
-    } else {
+    } else if (kind.vehicles && !kind.athletes) {
+        add_hurdles(run, &random, 15.0, 250.0, 50.0f * (float)def.lane_count);
+    } else if (!kind.athletes) {
         add_hurdles(run, &random, 15.0, 250.0, kind.curved ? 20.0f : 8.0f);
     }
-    add_field(run, &random, kind.flags);
-    bool must_finish = !kind.litter && !kind.meddles;
+    if (kind.athletes) {
+        add_bars(run, &random);
+    }
+    if (kind.vehicles) {
+        add_zones(run, &random);
+    }
+    add_field(run, &random, kind);
+    // A long body may not fit past an obstacle in a tight bend.
+    bool must_finish = !kind.litter && !kind.meddles && !(kind.vehicles && (kind.curved || kind.athletes));
     int32_t finished = 0;
     while (finished < run->racer_count && run->time < (must_finish ? 900.0f : 30.0f)) {
         if (kind.meddles) {
@@ -174,6 +280,34 @@ TEST(nobody_touches_litter_on_curves) {
 
 TEST(nobody_touches_litter_that_only_casts_show) {
     run_trials((trial){.curved = true, .casts = true, .litter = true, .meddles = true});
+}
+
+TEST(vehicles_all_finish_untouched) {
+    run_trials((trial){.vehicles = true});
+}
+
+TEST(vehicles_do_not_touch_in_bends_whatever_the_game_orders) {
+    run_trials((trial){.curved = true, .vehicles = true, .meddles = true});
+}
+
+TEST(vehicles_do_not_touch_litter_in_bends) {
+    run_trials((trial){.curved = true, .vehicles = true, .litter = true, .flags = CAS_RUNNER_HOST_MOVES});
+}
+
+TEST(vehicles_do_not_touch_litter_that_only_casts_show) {
+    run_trials((trial){.curved = true, .vehicles = true, .litter = true, .casts = true, .meddles = true});
+}
+
+TEST(athletes_all_finish_untouched) {
+    run_trials((trial){.curved = true, .athletes = true, .flags = CAS_RUNNER_HOST_MOVES});
+}
+
+TEST(athletes_do_not_touch_whatever_the_game_orders) {
+    run_trials((trial){.athletes = true, .meddles = true});
+}
+
+TEST(nobody_touches_with_every_option_on) {
+    run_trials((trial){.curved = true, .vehicles = true, .athletes = true, .meddles = true});
 }
 
 TEST(a_closed_track_that_curves_and_climbs_is_lapped_untouched_without_allocating) {
@@ -262,6 +396,13 @@ int main(void) {
         cmocka_unit_test(nobody_touches_litter_whatever_the_game_orders),
         cmocka_unit_test(nobody_touches_litter_on_curves),
         cmocka_unit_test(nobody_touches_litter_that_only_casts_show),
+        cmocka_unit_test(vehicles_all_finish_untouched),
+        cmocka_unit_test(vehicles_do_not_touch_in_bends_whatever_the_game_orders),
+        cmocka_unit_test(vehicles_do_not_touch_litter_in_bends),
+        cmocka_unit_test(vehicles_do_not_touch_litter_that_only_casts_show),
+        cmocka_unit_test(athletes_all_finish_untouched),
+        cmocka_unit_test(athletes_do_not_touch_whatever_the_game_orders),
+        cmocka_unit_test(nobody_touches_with_every_option_on),
         cmocka_unit_test(a_closed_track_that_curves_and_climbs_is_lapped_untouched_without_allocating),
         cmocka_unit_test(an_endless_run_of_100_km_is_untouched_and_its_memory_stays_flat),
     };

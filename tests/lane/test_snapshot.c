@@ -87,16 +87,16 @@ TEST(a_restore_repeats_the_results_and_ids) {
 
 TEST(the_order_in_which_colliders_were_added_makes_no_difference) {
     uint32_t sums[2];
-    for (int32_t order = 0; order < 2; order++) {
+    for (int32_t turn = 0; turn < 2; turn++) {
         race *run = race_straight(3);
         for (int32_t i = 0; i < 300; i++) {
-            int32_t place = order == 0 ? i : i * 7 % 300;
+            int32_t place = turn == 0 ? i : i * 7 % 300;
             add_ball(run, (float)(place % 2), 15.0 + 0.15 * place, 0.1f, (float)(place % 3), 0.0f);
         }
         add_racer(run, NULL, 0, 0.0);
         add_racer(run, NULL, 1, 0.0);
         race_run(run, 6.0f);
-        sums[order] = checksum(run);
+        sums[turn] = checksum(run);
         race_destroy(run);
     }
     assert_int_equal(sums[0], sums[1]);

@@ -1,0 +1,74 @@
+// What zones and bends do to a runner in a step.
+#include "lane/pack.h"
+#include "lane/track_step.h"
+
+// A bit for each lane that a runner is committed to.
+static uint32_t lane_bits(const cas_track *track, const runner *self) {
+    vec2 lanes = runner_lanes(self);
+    return (2u << nearest_lane(track, lanes.y)) - (1u << nearest_lane(track, lanes.x));
+}
+
+road_rules cas_lane_read_rules(const cas_track *track, const runner *self, float stop, float ahead, float lead) {
+    road_rules rules = {1.0f, FLT_MAX, FLT_MAX, false, false};
+    if (track->zones.slots.live == 0) {
+        return rules;
+    }
+    float nose = runner_nose(self);
+    float stretch = track->line.least_stretch;
+    uint32_t lanes = lane_bits(track, self);
+    zone_walk walk = cas_zones_walk(&track->zones, &track->line, self->def.zone_mask, self->distance - (double)nose,
+                                    self->distance + (double)((ahead + nose + self->def.radius) / stretch));
+    while (cas_zones_walk_on(&walk)) {
+        const cas_zone_def *zone = walk.at;
+        float gap = runner_gap(self, walk.start);
+        if (zone->kind == CAS_ZONE_PICKUP) {
+            rules.near_pickup |= gap <= nose + lead / stretch;
+        } else if (zone->kind == CAS_ZONE_SPEED_SCALE) {
+            bool inside =
+                gap <= 0.0f && walk.end > self->distance && zone->lanes >> nearest_lane(track, self->position) & 1u;
+            rules.scale = inside ? clampf(rules.scale * zone->value, LEAST_SPEED_SCALE, MOST_SPEED_SCALE) : rules.scale;
+        } else if (zone->lanes & lanes) {
+            float room = runner_room(track, self, gap) - nose;
+            if (zone->kind == CAS_ZONE_SPEED_LIMIT) {
+                float braked = 2.0f * runner_comfort(self) * maxf(room - lead, 0.0f);
+                rules.speed = minf(rules.speed, sqrtf(zone->value * zone->value + braked));
+            } else if (room >= stop) {
+                rules.stop_room = minf(rules.stop_room, room - STANDOFF * self->def.radius);
+            }
+        }
+    }
+    return rules;
+}
+
+float cas_lane_corner_speed(const cas_track *track, const runner *self, float lead, float top) {
+    if (self->def.grip == 0.0f) {
+        return top;
+    }
+    cornering driver = {runner_offsets(track, self), self->def.grip, runner_comfort(self), lead};
+    return cas_line_corner_speed(&track->line, self->distance, driver, top);
+}
+
+// Keeps the list in order of runner.
+static void note_taken(zone_set *zones, taken_pickup taken) {
+    int32_t hole = zones->taken_count++;
+    for (; hole > 0 && zones->taken[hole - 1].runner.index > taken.runner.index; hole--) {
+        zones->taken[hole] = zones->taken[hole - 1];
+    }
+    zones->taken[hole] = taken;
+}
+
+void cas_lane_take_pickups(cas_track *track, const body *own) {
+    const runner *self = &track->runners[own->index];
+    zone_set *zones = &track->zones;
+    double nose = (double)runner_nose(self);
+    int32_t lane = nearest_lane(track, self->position);
+    zone_walk walk = cas_zones_walk(zones, &track->line, self->def.zone_mask, own->place - nose,
+                                    own->place + (double)own->way + nose);
+    while (cas_zones_walk_on(&walk)) {
+        if (walk.at->kind == CAS_ZONE_PICKUP && walk.at->lanes >> lane & 1u) {
+            zones->defs[walk.index].flags |= CAS_ZONE_OFF;
+            note_taken(zones, (taken_pickup){runner_id_at(track, own->index),
+                                             {(uint32_t)walk.index, zones->slots.slots[walk.index].generation}});
+        }
+    }
+}

@@ -1,0 +1,107 @@
+// Finding the zones along a stretch. A search starts at the last zone that begins before the stretch ends and goes
+// backwards. From a zone that ends too early it skips to the last one that ends later, so long zones cost little.
+#include "lane/zones.h"
+
+static bool precedes(const zone_entry *a, const zone_entry *b) {
+    return a->start < b->start || (a->start == b->start && a->index < b->index);
+}
+
+// Puts an entry into a heap, at `hole` or below it.
+static void sift_down(zone_entry *entries, int32_t count, int32_t hole, zone_entry moved) {
+    for (int32_t child = 2 * hole + 1; child < count; hole = child, child = 2 * hole + 1) {
+        child += child + 1 < count && precedes(&entries[child], &entries[child + 1]);
+        if (!precedes(&moved, &entries[child])) {
+            break;
+        }
+        entries[hole] = entries[child];
+    }
+    entries[hole] = moved;
+}
+
+// Heapsort, since a step must not allocate and qsort may.
+static void sort_entries(zone_entry *entries, int32_t count) {
+    for (int32_t root = count / 2 - 1; root >= 0; root--) {
+        sift_down(entries, count, root, entries[root]);
+    }
+    for (int32_t last = count - 1; last > 0; last--) {
+        zone_entry moved = entries[last];
+        entries[last] = entries[0];
+        sift_down(entries, last, 0, moved);
+    }
+}
+
+void cas_zones_sort(zone_set *zones, const center_line *line) {
+    if (zones->sorted) {
+        return;
+    }
+    int32_t count = 0;
+    for (int32_t index = 0; index < zones->slots.count; index++) {
+        if (slot_in_use(&zones->slots, index)) {
+            double start = zones->defs[index].start;
+            double length = (double)zones->defs[index].length;
+            start -= line->closed ? floor(start / line->length) * line->length : 0.0;
+            zones->entries[count++] =
+                (zone_entry){start, start + (line->closed ? mind(length, line->length) : length), index, -1};
+        }
+    }
+    sort_entries(zones->entries, count);
+    for (int32_t rank = 1; rank < count; rank++) {
+        int32_t longer = rank - 1;
+        while (longer >= 0 && zones->entries[longer].end <= zones->entries[rank].end) {
+            longer = zones->entries[longer].longer;
+        }
+        zones->entries[rank].longer = longer;
+    }
+    zones->sorted = true;
+}
+
+// The last entry that starts no later than a place, or -1.
+static int32_t last_before(const zone_set *zones, double place) {
+    const zone_entry *first = zones->entries;
+    int32_t count = zones->slots.live;
+    if (count == 0 || first[count - 1].start <= place) {
+        return count - 1;
+    }
+    for (; count > 1; count -= count / 2) {
+        first += first[count / 2 - 1].start <= place ? count / 2 : 0;
+    }
+    return (int32_t)(first - zones->entries) - 1;
+}
+
+zone_walk cas_zones_walk(const zone_set *zones, const center_line *line, uint32_t mask, double from, double to) {
+    zone_walk walk = {.zones = zones, .mask = mask, .from = from, .to = to};
+    if (line->closed) {
+        // A stretch of up to a lap touches two laps, and a zone may reach into those from the one before.
+        walk.to = mind(to, from + line->length);
+        walk.lap_length = line->length;
+        walk.lap_start = floor(walk.to / line->length) * line->length;
+        walk.laps_left = walk.lap_start > from ? 2 : 1;
+    }
+    walk.next = last_before(zones, walk.to - walk.lap_start);
+    return walk;
+}
+
+bool cas_zones_walk_on(zone_walk *walk) {
+    for (;;) {
+        while (walk->next >= 0) {
+            const zone_entry *entry = &walk->zones->entries[walk->next];
+            if (walk->lap_start + entry->end < walk->from) {
+                walk->next = entry->longer;
+                continue;
+            }
+            walk->next--;
+            walk->at = &walk->zones->defs[entry->index];
+            if (!(walk->at->flags & CAS_ZONE_OFF) && (walk->at->layers & walk->mask)) {
+                walk->index = entry->index;
+                walk->start = walk->lap_start + entry->start;
+                walk->end = walk->lap_start + entry->end;
+                return true;
+            }
+        }
+        if (walk->laps_left-- <= 0) {
+            return false;
+        }
+        walk->lap_start -= walk->lap_length;
+        walk->next = walk->zones->slots.live - 1;
+    }
+}
