@@ -78,7 +78,7 @@ typedef enum cas_move_kind {
 
 /** A jump or a slide. */
 typedef struct cas_move_def {
-    float reach; /**< How high a jump lifts its feet, or how far a slide lowers its head. Default: 0, for none. */
+    float reach;    /**< How high a jump lifts its feet, or how far a slide lowers its head. Default: 0, for none. */
     float duration; /**< In seconds; above 0. Default: 0.7. */
     float cost;     /**< Seconds that it would give up to be spared the move; 0 or more. Default: 0.1. */
 } cas_move_def;
@@ -180,7 +180,7 @@ typedef enum cas_refusal {
 
 /** The kinds of zone, and what `value` means for each. */
 typedef enum cas_zone_kind {
-    CAS_ZONE_PICKUP = 0, /**< The first to reach it takes it. It is worth `value` seconds; below 0, shunned. */
+    CAS_ZONE_PICKUP = 0,      /**< The first to reach it takes it. It is worth `value` seconds; below 0, shunned. */
     CAS_ZONE_SPEED_SCALE = 1, /**< A boost or mud: `max_speed` is multiplied by `value`, from 0.01 to 10. */
     CAS_ZONE_SPEED_LIMIT = 2, /**< Runners slow to `value`, which is above 0, before they enter. */
     CAS_ZONE_STOP_LINE = 3    /**< Runners who can still stop wait before its start. It has no `value`. */
@@ -264,9 +264,8 @@ CAS_API cas_status cas_track_locate(const cas_track *track, cas_vec3 point, floa
  * writes up to `capacity` steps of a way. It judges the level as it is now, and not the planner or other runners. A
  * null `def` means the defaults. It may allocate.
  */
-CAS_API cas_status cas_track_find_passage(const cas_track *track, const cas_runner_def *def,
-                                          const cas_stretch *stretch, cas_passage *passage, cas_passage_step *steps,
-                                          int32_t capacity);
+CAS_API cas_status cas_track_find_passage(const cas_track *track, const cas_runner_def *def, const cas_stretch *stretch,
+                                          cas_passage *passage, cas_passage_step *steps, int32_t capacity);
 
 /** Lists every runner, in order of index. */
 CAS_API cas_status cas_track_list_runners(const cas_track *track, cas_runner_id *ids, int32_t capacity, int32_t *count);

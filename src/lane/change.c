@@ -71,24 +71,31 @@ static bool is_too_close(const cas_track *track, const body *follower, const bod
     return shares_way(track, follower, leader) && room_behind(track, follower, leader, gap) < needed;
 }
 
-// The first runner that rules out the claim `wide`, or null. Where two already could not keep apart, it is no worse.
-// A wheeled runner also needs `pull_out` behind one that stands.
+// Whether a wider claim is no worse for two runners than the one that it replaces, though they are too close.
+static bool is_no_worse(const body *own, const body *wide, const body *other) {
+    return claim_overlaps(other, own->low, own->high) || claims_apart(wide, other) >= claims_apart(own, other);
+}
+
+// The first runner that rules out the claim `wide`, or null. A wheeled runner needs `pull_out` behind one that stands.
 static const body *runner_in_way(const cas_track *track, const body *own, const body *wide, float pull_out) {
     pack_walk walk = walk_from(track, own, 1);
     while (walk_on(track, &walk, track->longest_stop + pull_out / track->line.least_stretch)) {
         const body *other = walk.at;
-        if ((is_too_close(track, wide, other, walk.gap, own->stop) &&
-             !is_too_close(track, own, other, walk.gap, own->stop)) ||
-            (pull_out > 0.0f && other->speed == 0.0f && is_too_close(track, wide, other, walk.gap, pull_out))) {
+        if (pull_out > 0.0f && other->speed == 0.0f && is_too_close(track, wide, other, walk.gap, pull_out)) {
+            return other;
+        }
+        if (is_too_close(track, wide, other, walk.gap, own->stop) &&
+            !(is_no_worse(own, wide, other) && is_too_close(track, own, other, walk.gap, own->stop))) {
             return other;
         }
     }
     walk = walk_from(track, own, -1);
     while (walk_on(track, &walk, track->longest_stop)) {
         const body *other = walk.at;
-        bool follows = shares_way(track, other, own);
+        bool follows = claim_overlaps(other, own->low, own->high);
         float needed = other->stop + (follows ? 0.0f : 0.5f * (HEADWAY + other->time_gap) * other->speed);
-        if (is_too_close(track, other, wide, walk.gap, needed) && !is_too_close(track, other, own, walk.gap, needed)) {
+        if (is_too_close(track, other, wide, walk.gap, needed) &&
+            !(is_no_worse(own, wide, other) && is_too_close(track, other, own, walk.gap, needed))) {
             return other;
         }
     }
@@ -137,7 +144,8 @@ void cas_lane_propose_change(const cas_track *track, body *own, float seconds) {
     runner trial = set_off(track, self, plan->lane);
     float room = runner_room(track, &trial, (float)mind(plan->next_exit - self->distance, MAX_DISTANCE)) +
                  LEAST_WINDOW * self->def.radius;
-    float finish = finishing_way(self, self->speed, trial.change.roll_speed, runner_change_left(track, &trial));
+    float finish =
+        finishing_way(self, self->speed, trial.change.roll_speed, runner_change_left(track, &trial) + HEADWAY);
     own->may_change = maxf(own->stop, finish) <= room && cas_lane_grip_allows(track, self, &trial) &&
                       world_allows(track, self, &trial);
 }

@@ -109,6 +109,18 @@ static float farthest_end(const free_intervals *ways, int32_t lane_count) {
     return farthest;
 }
 
+// The gap in which a wheeled runner can finish the change that it is making.
+static float rolling_gap(const view *seen) {
+    const runner *self = seen->self;
+    if (self->change.roll_speed == 0.0f) {
+        return 0.0f;
+    }
+    float way = finishing_way(self, self->speed, self->change.roll_speed, runner_change_left(seen->track, self));
+    way = minf(way + LEAST_WINDOW * self->def.radius, CAS_MAX_LENGTH);
+    offsets across = runner_offsets(seen->track, self);
+    return runner_gap(self, cas_line_overhang(&seen->track->line, self->distance, self->distance, across, way).to);
+}
+
 void cas_free_intervals_solve(free_intervals *ways, const view *seen) {
     const runner *self = seen->self;
     int32_t lane_count = seen->track->lane_count;
@@ -119,7 +131,8 @@ void cas_free_intervals_solve(free_intervals *ways, const view *seen) {
             find_windows(&ways->lanes[lane - 1], seen, &seen->strips[2 * lane - 1]);
         }
     }
-    ways->lanes[self->lane].intervals[0].entry = 0.0f;
+    interval *here = &ways->lanes[self->lane].intervals[0];
+    here->entry = minf(rolling_gap(seen), here->free.end);
     spread(ways, lane_count, relax_entry);
 
     // With no way through, lanes that end within a lane's width of the farthest are as good as it is.
@@ -135,4 +148,5 @@ void cas_free_intervals_solve(free_intervals *ways, const view *seen) {
         }
     }
     spread(ways, lane_count, relax_exit);
+    here->exit = here->entry > 0.0f ? maxf(here->exit, here->entry) : here->exit;
 }

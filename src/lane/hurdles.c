@@ -99,7 +99,7 @@ static double choose_kind(const cas_track *track, const runner *self, hurdle *ov
 
 // A runner may leave from the line, but may not come into the lane after it.
 static void close_seams(view *seen, int32_t line, const hurdle *over, double rest) {
-    float open = (STANDOFF + LEAST_WINDOW) * seen->self->def.radius;
+    float open = 0.5f * STANDOFF * seen->self->def.radius;
     for (int32_t seam = line - 1; seam <= line + 1; seam += 2) {
         if (seam >= 0 && seam < seen->strip_count) {
             cas_view_block(seen, &seen->strips[seam],
@@ -136,6 +136,7 @@ hurdle cas_hurdles_take(view *seen, int32_t line, int32_t kind, hurdle_list *lis
         }
         next = over;
         list->lines[list->count] = runner_gap(self, over.line);
+        list->ends[list->count] = runner_gap(self, over.end);
         list->costs[list->count++] = runner_move_def(self, over.kind)->cost;
         memmove(lane->spans + index, lane->spans + index + 1, (size_t)(--lane->count - index) * sizeof *lane->spans);
         close_seams(seen, line, &over, rest);

@@ -122,8 +122,7 @@ void cas_lane_costs_read(lane_costs *costs, const cas_track *track, int32_t inde
         lane->stop_line = FLT_MAX;
         lane->prize_count = 0;
         for (int32_t i = 0; i < lane->hurdles.count; i++) {
-            float line = maxf(lane->hurdles.lines[i], 0.0f) + runner_change_time(track, self) * self->speed;
-            add_prize(lane, (prize){{line, line}, -lane->hurdles.costs[i]});
+            add_prize(lane, (prize){{lane->hurdles.ends[i], lane->hurdles.ends[i]}, -lane->hurdles.costs[i]});
         }
     }
     zone_walk walk = cas_zones_walk(&track->zones, &track->line, self->def.zone_mask, self->distance,

@@ -61,6 +61,7 @@ static inline distances move_clearance(const runner_move *move) {
 typedef struct hurdle_list {
     int32_t count;
     float lines[MAX_HURDLES]; // As gaps.
+    float ends[MAX_HURDLES];
     float costs[MAX_HURDLES];
 } hurdle_list;
 

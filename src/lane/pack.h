@@ -47,9 +47,14 @@ void cas_pack_claim(const cas_track *track, body *own, const runner *self);
 // Whether a bend that a follower may come to before it can stop brings two in different lanes into touch.
 bool cas_pack_overhangs(const cas_track *track, const body *follower, const body *leader, float apart);
 
+// The lanes between two claims, which is negative if they overlap.
+static inline float claims_apart(const body *one, const body *other) {
+    return maxf(other->low - one->high, one->low - other->high);
+}
+
 // Whether a follower has to keep behind a leader.
 static inline bool shares_way(const cas_track *track, const body *follower, const body *leader) {
-    float apart = maxf(leader->low - follower->high, follower->low - leader->high) * track->lane_width;
+    float apart = claims_apart(follower, leader) * track->lane_width;
     return apart < follower->overhang + leader->overhang &&
            (apart < 0.0f || cas_pack_overhangs(track, follower, leader, apart));
 }

@@ -183,7 +183,7 @@ static float time_for_prizes(const lane_cost *from, const lane_cost *to, float *
 // The last place to stop in a lane before the hurdles beyond a gap.
 static float before_hurdles(const hurdle_list *hurdles, float gap, float exit) {
     for (int32_t index = 0; index < hurdles->count && hurdles->lines[index] >= gap; index++) {
-        exit = minf(exit, hurdles->lines[index]);
+        exit = minf(exit, maxf(hurdles->lines[index], 0.0f));
     }
     return exit;
 }
@@ -206,7 +206,7 @@ static bool cross(const time_step *now, const course *at, int32_t side, course *
         }
         float exit = problem->ways.lanes[at->lane + side].intervals[way->intervals[side > 0]].exit;
         float slack = LEAST_WINDOW * def->radius;
-        exit = before_hurdles(&costs[side].hurdles, gap - slack, exit);
+        exit = before_hurdles(&costs[side].hurdles, gap - STANDOFF * def->radius, exit);
         float stop = minf(stopping_distance(at->speed, def->max_brake), maxf(own_exit - gap, 0.0f));
         float above_rolling = maxf(at->speed - way->length / (problem->change_time + HEADWAY), 0.0f);
         float sweep = minf(stop, braked_distance(above_rolling, def->max_brake, problem->change_time + HEADWAY));

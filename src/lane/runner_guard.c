@@ -233,7 +233,7 @@ static void watch_plan(watch *guard) {
     }
     stop_before(guard, exit, CAS_CAUSE_OBSTACLE);
     if (self->change.roll_speed > 0.0f) {
-        finish_before(guard, exit + (STANDOFF + LEAST_WINDOW) * self->def.radius, CAS_CAUSE_OBSTACLE);
+        finish_before(guard, exit, CAS_CAUSE_OBSTACLE);
     }
 }
 

@@ -105,7 +105,9 @@ static int32_t survey(route_problem *problem, const body *own, runner *self) {
     float time = MAX_TIME_STEPS * problem->step_time;
     float route = clampf(time * maxf(self->def.max_speed, self->speed), LEAST_POSITIVE, CAS_MAX_LENGTH);
     view seen;
-    int32_t casts = look_ahead(&seen, track, self, maxf(route, HORIZON_LANES * track->lane_width), time);
+    // A wheeled runner also needs the room to cross the whole track.
+    float crossing = (float)(track->lane_count - 1) * runner_pull_out(track, self) / track->line.least_stretch;
+    int32_t casts = look_ahead(&seen, track, self, maxf(route, HORIZON_LANES * track->lane_width) + crossing, time);
     judge_obstacle(self, &seen.strips[2 * self->lane]);
     cas_view_overlook(&seen, 2 * self->lane);
     for (int32_t lane = 0; lane < track->lane_count; lane++) {

@@ -99,7 +99,12 @@ vec2 cas_sideways_turn(const cas_track *track, const runner *self) {
     if (rate == 0.0f) {
         return NO_TURN;
     }
-    vec2 turn = v2_unit_or((vec2){maxf(self->speed, self->change.roll_speed), -rate * track->lane_width}, NO_TURN);
+    vec2 velocity = {maxf(self->speed, self->change.roll_speed), -rate * track->lane_width};
+    if (runner_swings(self) && fabsf(velocity.y) > velocity.x) {
+        // A long body that slides more than it rolls turns less, and at rest not at all.
+        velocity = (vec2){fabsf(velocity.y), copysignf(velocity.x, velocity.y)};
+    }
+    vec2 turn = v2_unit_or(velocity, NO_TURN);
     if (runner_swings(self)) {
         // Neither end may leave the two lanes, which are all that was checked.
         float inside = 0.5f - fabsf(self->position - ((float)self->lane - 0.5f * (float)self->side));

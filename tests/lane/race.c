@@ -269,8 +269,9 @@ static float distance_to(const block *shape, cas_vec3 point) {
 static float gap_along_sides(const block *first, const block *second) {
     vec2 apart = v2_unrotate(ground_of(v3_sub(second->center, first->center)), ground_of(first->axis));
     vec2 turn = v2_unrotate(ground_of(second->axis), ground_of(first->axis));
-    return maxf(fabsf(apart.x) - first->half_length - fabsf(turn.x) * second->half_length - fabsf(turn.y) * second->half_width,
-                fabsf(apart.y) - first->half_width - fabsf(turn.y) * second->half_length - fabsf(turn.x) * second->half_width);
+    return maxf(
+        fabsf(apart.x) - first->half_length - fabsf(turn.x) * second->half_length - fabsf(turn.y) * second->half_width,
+        fabsf(apart.y) - first->half_width - fabsf(turn.y) * second->half_length - fabsf(turn.x) * second->half_width);
 }
 
 // As seen from above. It is negative if they overlap.
@@ -324,7 +325,8 @@ static void trace(const race *run, const racer *who, const cas_runner_state *bef
         if (who->def.length > 0.0f) {
             vec2 turn = v2_step(v2_scale(turn_of(run, now), 1.0f - back), turn_of(run, before), back);
             vec2 axis = v2_unit_or(v2_rotate(ground_of(pose.forward), turn), turn);
-            shapes[i] = (block){shapes[i].center, {axis.x, 0.0f, axis.y}, 0.5f * who->def.length, who->def.radius, .radius = 0.0f};
+            shapes[i] = (block){
+                shapes[i].center, {axis.x, 0.0f, axis.y}, 0.5f * who->def.length, who->def.radius, .radius = 0.0f};
         }
         trace_move(who, before, back, seconds, &shapes[i]);
     }

@@ -227,7 +227,7 @@ TEST(each_bad_option_of_a_runner_is_named) {
     expect_bad_runner(with_field(good, 0, 0.0f), CAS_ERROR_RANGE, "radius");
     expect_bad_runner(with_field(good, 0, 1.51f), CAS_ERROR_RANGE, "radius");
     expect_bad_runner(with_field(good, 1, 0.3f), CAS_ERROR_RANGE, "height");
-    expect_bad_runner(runner_def(1.0f, 32), CAS_ERROR_RANGE, "flags");
+    expect_bad_runner(runner_def(1.0f, 128), CAS_ERROR_RANGE, "flags");
 }
 
 static int32_t expect_bad_track(cas_track_def def, cas_status status, const char *field) {
@@ -324,7 +324,7 @@ static void build_with(test_memory *memory, const cas_world *world) {
         cas_status status = cas_track_create(world, NULL, &made, NULL);
         assert_true(status == CAS_OK || (status == CAS_ERROR_MEMORY && memory->bytes == bytes));
     }
-    static uint8_t snapshots[2][8192];
+    static uint8_t snapshots[2][16384];
     size_t sizes[2];
     for (int32_t done = 0; done <= 20;) {
         cas_runner_id added;

@@ -12,8 +12,8 @@
 typedef struct trial {
     bool curved;
     bool casts;
-    bool litter;  // Obstacles of any size anywhere, which may leave no way through.
-    bool meddles; // The game gives orders and changes options.
+    bool litter;   // Obstacles of any size anywhere, which may leave no way through.
+    bool meddles;  // The game gives orders and changes options.
     bool vehicles; // Runners have lengths, smooth changes, grip and comfort, and there are zones.
     bool athletes; // Runners jump and slide, and there are rows that can be passed in no other way.
     uint32_t flags;
@@ -64,7 +64,8 @@ static float maybe(uint64_t *random, float low, float high) {
 }
 
 static void make_vehicle(cas_runner_def *def, uint64_t *random) {
-    def->flags |= (uint32_t)(random_below(random, 2) * CAS_RUNNER_WHEELED + random_below(random, 2) * CAS_RUNNER_FACE_VELOCITY);
+    def->flags |=
+        (uint32_t)(random_below(random, 2) * CAS_RUNNER_WHEELED + random_below(random, 2) * CAS_RUNNER_FACE_VELOCITY);
     def->length = maybe(random, 2.0f * def->radius, 12.0f);
     def->max_side_accel = maybe(random, 2.0f, 30.0f);
     def->grip = maybe(random, 3.0f, 15.0f);
@@ -76,7 +77,8 @@ static void make_vehicle(cas_runner_def *def, uint64_t *random) {
 static void add_zones(race *run, uint64_t *random) {
     for (int32_t i = 0; i < 12; i++) {
         int32_t kind = i % 3;
-        float value = kind == CAS_ZONE_SPEED_LIMIT ? random_between(random, 4.0f, 20.0f) : random_between(random, 0.4f, 2.0f);
+        float value =
+            kind == CAS_ZONE_SPEED_LIMIT ? random_between(random, 4.0f, 20.0f) : random_between(random, 0.4f, 2.0f);
         add_zone(run, kind, random_below(random, run->def.lane_count), (double)random_between(random, 0.0f, 250.0f),
                  random_between(random, 0.0f, 15.0f), value);
     }
@@ -110,8 +112,10 @@ static void add_field(race *run, uint64_t *random, trial kind) {
         if (kind.athletes) {
             def.radius = kind.vehicles ? def.radius : random_between(random, 0.2f, 0.6f);
             def.max_speed += 3.0f;
-            def.jump = (cas_move_def){random_between(random, 1.3f, 3.0f), random_between(random, 0.6f, 1.0f), maybe(random, 0.0f, 1.0f)};
-            def.slide = (cas_move_def){random_between(random, 0.8f, 1.2f), random_between(random, 0.6f, 1.0f), maybe(random, 0.0f, 1.0f)};
+            def.jump = (cas_move_def){random_between(random, 1.3f, 3.0f), random_between(random, 0.6f, 1.0f),
+                                      maybe(random, 0.0f, 1.0f)};
+            def.slide = (cas_move_def){random_between(random, 0.8f, 1.2f), random_between(random, 0.6f, 1.0f),
+                                       maybe(random, 0.0f, 1.0f)};
         }
         int32_t row = i / lanes;
         add_racer(run, &def, i % lanes, kind.vehicles ? -50.0 - 20.0 * row : -4.0 - 7.0 * row);
@@ -141,7 +145,7 @@ static void meddle(race *run, uint64_t *random) {
         def.max_speed = random_between(random, 0.0f, 30.0f);
         def.flags &= CAS_RUNNER_WHEELED | CAS_RUNNER_FACE_VELOCITY;
         def.flags |= (uint32_t)(random_below(random, 5) == 0 ? CAS_RUNNER_PAUSED
-                                                            : random_below(random, 2) * CAS_RUNNER_KEEP_LANE);
+                                                             : random_below(random, 2) * CAS_RUNNER_KEEP_LANE);
         def.preferred_lane = random_below(random, run->def.lane_count + 1) - 1;
         set_racer(run, who, def);
     }
