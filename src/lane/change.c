@@ -121,10 +121,14 @@ void cas_lane_begin_change(const cas_track *track, runner *self, int32_t lane, d
     self->settle = SETTLE_TIME;
     self->change_cause = self->plan.cause;
     self->events |= 1u << CAS_RUNNER_EVENT_CHANGE_BEGUN;
-    // What comes next may have to be booked or queued before this plan would run out.
-    float way = self->speed * (runner_change_left(track, self) + self->plan.life) +
-                room_needed(self->speed, self->def.max_brake);
-    self->plan.life = runner_gap(self, exit) < way || runner_has_moves(self) ? 0.0f : self->plan.life;
+    // The next change or move may be due as soon as this one ends, and near a stop line it has to be queued by then.
+    float left = runner_change_left(track, self);
+    float way = self->speed * (left + self->plan.life) + room_needed(self->speed, self->def.max_brake);
+    if (runner_gap(self, exit) < way) {
+        self->plan.life = 0.0f;
+    } else if (runner_has_moves(self) || track->zones.slots.live > 0) {
+        self->plan.life = minf(self->plan.life, runner_has_moves(self) ? 0.0f : 0.5f * left);
+    }
 }
 
 void cas_lane_propose_change(const cas_track *track, body *own, float seconds) {

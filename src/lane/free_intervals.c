@@ -1,6 +1,8 @@
 #include "lane/free_intervals.h"
 
 #define NO_EXIT (-1.0f)
+#define LENGTH_SLACK \
+    1e-3f // Of a change: a wheeled runner who waits exactly at its last exit must still find the way on.
 
 // The free part of a strip before its span `index`, ending `standoff` short of that. It is empty if start > end.
 static span free_before(const strip *lane, int32_t index, float standoff) {
@@ -70,13 +72,15 @@ typedef bool relax_fn(interval *own, const interval *other, const window *way, i
 static bool relax_entry(interval *own, const interval *other, const window *way, int32_t side) {
     (void)side;
     float start = maxf(other->entry, way->open.start);
-    bool news = start <= way->open.end && start + way->length < own->entry;
-    own->entry = news ? start + way->length : own->entry;
+    float entry = start + way->length * (1.0f - LENGTH_SLACK);
+    bool news = start <= way->open.end && entry < own->entry;
+    own->entry = news ? entry : own->entry;
     return news;
 }
 
 static bool relax_exit(interval *own, const interval *other, const window *way, int32_t side) {
     float exit = minf(other->exit - way->length, way->open.end);
+    exit = exit < 0.0f && exit > -LENGTH_SLACK * way->length ? 0.0f : exit;
     bool news = exit >= way->open.start && (exit > own->exit || (exit == own->exit && other->hops + 1 < own->hops));
     if (news) {
         *own = (interval){own->free, own->entry, exit, (int16_t)(other->hops + 1), (int16_t)side};

@@ -19,6 +19,7 @@ static void start_bins(lane_costs *costs, const cas_track *track, const runner *
     for (lane_cost *lane = costs->lanes; !costs->has_bins && lane < costs->lanes + track->lane_count; lane++) {
         for (int32_t bin = 0; bin < COST_BINS; bin++) {
             lane->speeds[bin] = self->def.max_speed;
+            lane->corners[bin] = CAS_MAX_LENGTH;
             lane->progress[bin] = 1.0f;
         }
     }
@@ -94,9 +95,8 @@ static void add_bends(lane_costs *costs, const cas_track *track, const runner *s
             lane_cost *lane = &costs->lanes[index];
             float widening = maxf(lane_offset(track, (float)index) * bend, line->least_stretch - 1.0f);
             float grip = self->def.grip * (1.0f + widening);
-            if (lane->speeds[bin] * lane->speeds[bin] * fabsf(bend) > grip) {
-                lane->speeds[bin] = sqrtf(grip / fabsf(bend));
-            }
+            lane->corners[bin] = minf(sqrtf(grip / fabsf(bend)), CAS_MAX_LENGTH);
+            lane->speeds[bin] = minf(lane->speeds[bin], lane->corners[bin]);
             // A poor driver sees less in the inside line.
             lane->progress[bin] = 1.0f / (1.0f + self->def.skill * widening);
         }
@@ -106,11 +106,11 @@ static void add_bends(lane_costs *costs, const cas_track *track, const runner *s
 }
 
 // Lowers each speed to one from which the runner can brake for those after it.
-static void brake_backwards(const lane_costs *costs, lane_cost *lane, const runner *self) {
+static void brake_backwards(const lane_costs *costs, float *speeds, const runner *self) {
     float braked = 2.0f * runner_comfort(self) * costs->length / COST_BINS;
     for (int32_t bin = COST_BINS - 2; bin >= 0; bin--) {
-        float most = lane->speeds[bin + 1] * lane->speeds[bin + 1] + braked;
-        lane->speeds[bin] = lane->speeds[bin] * lane->speeds[bin] > most ? sqrtf(most) : lane->speeds[bin];
+        float most = speeds[bin + 1] * speeds[bin + 1] + braked;
+        speeds[bin] = speeds[bin] * speeds[bin] > most ? sqrtf(most) : speeds[bin];
     }
 }
 
@@ -136,6 +136,7 @@ void cas_lane_costs_read(lane_costs *costs, const cas_track *track, int32_t inde
         add_bends(costs, track, self);
     }
     for (lane_cost *lane = costs->lanes; costs->has_bins && lane < costs->lanes + track->lane_count; lane++) {
-        brake_backwards(costs, lane, self);
+        brake_backwards(costs, lane->speeds, self);
+        brake_backwards(costs, lane->corners, self);
     }
 }

@@ -19,6 +19,7 @@ typedef struct lane_cost {
     int32_t prize_count;
     prize prizes[MAX_PRIZES];
     float speeds[COST_BINS];   // The most that it can or may do there,
+    float corners[COST_BINS];  // the most that its grip alone allows,
     float progress[COST_BINS]; // and the distance that it covers for each unit of its way.
 } lane_cost;
 

@@ -57,15 +57,21 @@ static void note_taken(zone_set *zones, taken_pickup taken) {
     zones->taken[hole] = taken;
 }
 
+// A bit for the nearest lane of a runner when it had gone some distance of its step.
+static uint32_t lane_bit_at(const cas_track *track, const body *own, double gone) {
+    float share = own->way > 0.0f ? clampf((float)gone / own->way, 0.0f, 1.0f) : 1.0f;
+    return 1u << nearest_lane(track, own->position + share * (track->runners[own->index].position - own->position));
+}
+
 void cas_lane_take_pickups(cas_track *track, const body *own) {
     const runner *self = &track->runners[own->index];
     zone_set *zones = &track->zones;
-    double nose = (double)runner_nose(self);
-    int32_t lane = nearest_lane(track, self->position);
-    zone_walk walk = cas_zones_walk(zones, &track->line, self->def.zone_mask, own->place - nose,
-                                    own->place + (double)own->way + nose);
+    double tail = own->place - (double)runner_nose(self);
+    double nose = own->place + (double)runner_nose(self);
+    zone_walk walk = cas_zones_walk(zones, &track->line, self->def.zone_mask, tail, nose + (double)own->way);
     while (cas_zones_walk_on(&walk)) {
-        if (walk.at->kind == CAS_ZONE_PICKUP && walk.at->lanes >> lane & 1u) {
+        uint32_t lanes = lane_bit_at(track, own, walk.start - nose) | lane_bit_at(track, own, walk.end - tail);
+        if (walk.at->kind == CAS_ZONE_PICKUP && (walk.at->lanes & lanes)) {
             zones->defs[walk.index].flags |= CAS_ZONE_OFF;
             note_taken(zones, (taken_pickup){runner_id_at(track, own->index),
                                              {(uint32_t)walk.index, zones->slots.slots[walk.index].generation}});

@@ -5,15 +5,15 @@
 // Penalties, in seconds at top speed.
 #define CHANGE_COST 0.08f      // Of a lane change. It must gain more than this.
 #define PREFERENCE_COST 0.15f  // Of each lane away from the preferred one, over a whole route. It outweighs a change.
-#define STRONG_PREFERENCE 4.0f // More, at the strongest `lane_preference`. It outweighs falling in behind a bus.
+#define STRONG_PREFERENCE 0.8f // More for each second there, at the strongest `lane_preference`.
 #define HOP_COST 0.5f          // Of each change that a course still needs when it ends at a stop line.
 #define CRASH_COST 10.0f       // Of a time step in contact with a moving obstacle; twice this at a route's start.
 
 #define CLEAR_SHARE 0.3f     // Of a change: the last part, in which the old lane no longer matters.
 #define LEAST_PROGRESS 0.25f // The share of a time step's way that a runner still goes while it falls in behind.
 #define GIVE_WAY_STEPS 2.0f  // How long that takes.
-#define LONGEST_DROP 2.0f    // Seconds of running that it may give up for that.
-#define GIVE_WAY_SPEED 0.8f  // The share of the other's speed that it leaves the runner with.
+
+#define GIVE_WAY_SPEED 0.8f // The share of the other's speed that it leaves the runner with.
 
 typedef struct course {
     float gap;
@@ -147,8 +147,9 @@ static int32_t run_on(const time_step *now, course *at) {
         cause = CAS_CAUSE_MOVER;
     }
     if (def->preferred_lane != CAS_ANY_LANE) {
-        at->penalty += fabsf((float)(at->lane - def->preferred_lane)) *
-                       ((PREFERENCE_COST + def->lane_preference * STRONG_PREFERENCE) / MAX_TIME_STEPS);
+        at->penalty +=
+            fabsf((float)(at->lane - def->preferred_lane)) *
+            (PREFERENCE_COST / MAX_TIME_STEPS + def->lane_preference * STRONG_PREFERENCE * problem->step_time);
     }
     return cause;
 }
@@ -186,6 +187,16 @@ static float before_hurdles(const hurdle_list *hurdles, float gap, float exit) {
         exit = minf(exit, maxf(hurdles->lines[index], 0.0f));
     }
     return exit;
+}
+
+// Whether a course is slow enough for the bends of the next lane by the end of the time step.
+static bool has_grip_for(const route_problem *problem, const course *at, int32_t side) {
+    if (!problem->costs.has_bins) {
+        return true;
+    }
+    const lane_cost *lane = &problem->costs.lanes[at->lane];
+    int32_t bin = cost_bin(&problem->costs, at->gap + at->speed * problem->step_time);
+    return lane[side].corners[bin] >= minf(at->speed, lane->corners[bin]);
 }
 
 // Finds the window through which a course can begin a change in this time step, and moves `next` into the other lane.
@@ -252,7 +263,7 @@ static bool merge(const time_step *now, const course *at, course *next) {
         float behind = vehicle_span(other, now->to).start - STANDOFF * def->radius;
         // Long runners, and those who are set on a lane, take longer to drop back.
         float patience = def->lane_preference > 0.0f || def->length > 0.0f || other->runner->spine > 0.0f
-                             ? LONGEST_DROP * speed
+                             ? along.end - along.start
                              : 0.0f;
         if (behind + patience < at->gap + LEAST_PROGRESS * at->speed * problem->step_time ||
             speed < GIVE_WAY_SPEED * at->speed) {
@@ -323,7 +334,7 @@ static void try_change(const time_step *now, const course *at, int32_t side, cou
     course next;
     const lane_cost *costs = &problem->costs.lanes[at->lane];
     bool plain = costs->prize_count + costs[side].prize_count == 0;
-    if ((plain && most <= to_beat) || !cross(now, at, side, &next) ||
+    if ((plain && most <= to_beat) || !has_grip_for(problem, at, side) || !cross(now, at, side, &next) ||
         most + (at->penalty + CHANGE_COST - next.penalty) * def->max_speed <= to_beat) {
         return;
     }
@@ -343,34 +354,68 @@ static float final_worth(const route_problem *problem, const course *at) {
     // All routes are weighed up to the same place, however far each has got.
     float unreached = prizes_beyond(&problem->costs.lanes[at->lane],
                                     is_stopping(problem, at) ? at->gap : problem->costs.length, false);
-    return worth(problem, at) - def->max_speed * (problem->perturbations[at->lane] + HOP_COST * hops + unreached);
+    // A route that ends in a bend has had only part of the inside line's gain, so it does not pay for its low speed.
+    float in_bend = 0.0f;
+    if (problem->costs.has_bins && def->grip > 0.0f) {
+        int32_t bin = cost_bin(&problem->costs, at->gap);
+        const lane_cost *lane = &problem->costs.lanes[at->lane];
+        in_bend = stopping_distance(maxf(def->max_speed - maxf(lane->speeds[bin], at->speed), 0.0f), def->max_accel);
+    }
+    return worth(problem, at) + in_bend -
+           def->max_speed * (problem->perturbations[at->lane] + HOP_COST * hops + unreached);
+}
+
+// The best courses in each lane after some time steps. Among pickups, one that has only just come into a lane is kept
+// apart from one that is free to leave again, since either may be the one to reach the next.
+typedef struct layer {
+    course courses[2][CAS_MAX_LANES];
+} layer;
+
+static void keep_better(const route_problem *problem, course *best, const course *other) {
+    if (best->interval < 0 || worth(problem, other) > worth(problem, best)) {
+        *best = *other;
+    }
+}
+
+static void advance_lane(const time_step *now, const layer *before, layer *after, int32_t lane) {
+    const route_problem *problem = now->problem;
+    int32_t kinds = problem->costs.has_pickups ? 2 : 1;
+    after->courses[0][lane] = before->courses[0][lane];
+    after->courses[1][lane].interval = -1;
+    if (before->courses[0][lane].interval >= 0) {
+        run_on(now, &after->courses[0][lane]);
+    }
+    if (before->courses[1][lane].interval >= 0) {
+        course newcomer = before->courses[1][lane];
+        run_on(now, &newcomer);
+        keep_better(problem, &after->courses[0][lane], &newcomer);
+    }
+    for (int32_t from = lane - 1; from <= lane + 1; from += 2) {
+        for (int32_t kind = 0; kind < kinds && is_within(from, 0, problem->track->lane_count); kind++) {
+            if (before->courses[kind][from].interval >= 0) {
+                try_change(now, &before->courses[kind][from], lane - from, &after->courses[kinds - 1][lane]);
+            }
+        }
+    }
 }
 
 route_move cas_route_find(const route_problem *problem, int32_t steps) {
     int32_t lane_count = problem->track->lane_count;
-    course layers[2][CAS_MAX_LANES];
+    layer layers[2];
     for (int32_t lane = 0; lane < lane_count; lane++) {
-        layers[0][lane] = (course){.interval = -1};
+        layers[0].courses[0][lane] = layers[0].courses[1][lane] = (course){.interval = -1};
     }
-    layers[0][problem->self->lane] = first_course(problem);
+    layers[0].courses[0][problem->self->lane] = first_course(problem);
     for (int32_t index = 0; index < steps; index++) {
-        const course *before = layers[index % 2];
-        course *after = layers[1 - index % 2];
         time_step now = time_step_at(problem, index);
         for (int32_t lane = 0; lane < lane_count; lane++) {
-            after[lane] = before[lane];
-            if (after[lane].interval >= 0) {
-                run_on(&now, &after[lane]);
-            }
-            for (int32_t from = lane - 1; from <= lane + 1; from += 2) {
-                if (from >= 0 && from < lane_count && before[from].interval >= 0) {
-                    try_change(&now, &before[from], lane - from, &after[lane]);
-                }
-            }
+            advance_lane(&now, &layers[index % 2], &layers[1 - index % 2], lane);
         }
     }
-    const course *best = &layers[steps % 2][problem->self->lane];
-    for (const course *at = layers[steps % 2]; at < layers[steps % 2] + lane_count; at++) {
+    const layer *last = &layers[steps % 2];
+    const course *best = &last->courses[0][problem->self->lane];
+    for (int32_t index = 0; index < 2 * lane_count; index++) {
+        const course *at = &last->courses[index / lane_count][index % lane_count];
         best = at->interval >= 0 && final_worth(problem, at) > final_worth(problem, best) ? at : best;
     }
     return best->first;

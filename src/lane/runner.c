@@ -6,8 +6,9 @@
 #define KNOWN_FLAGS                                                                                                \
     (CAS_RUNNER_PAUSED | CAS_RUNNER_HOST_MOVES | CAS_RUNNER_MISTAKES | CAS_RUNNER_CLASSIC | CAS_RUNNER_KEEP_LANE | \
      CAS_RUNNER_FACE_VELOCITY | CAS_RUNNER_WHEELED)
-#define MOST_LENGTH 0.25 // Of a lap.
-#define LANE_GRIP 0.5f   // In lanes: a runner that the game moves this far off its course is in another lane.
+#define MOST_LANES_LONG 32.0f // The longest runner, in lane widths
+#define MOST_LAPS_LONG 0.25   // and in laps.
+#define LANE_GRIP 0.5f        // In lanes: a runner that the game moves this far off its course is in another lane.
 
 static const cas_runner_def default_def = {.size = sizeof(cas_runner_def),
                                            .radius = 0.5f,
@@ -39,7 +40,8 @@ static cas_status check_lane(const cas_track *track, int32_t lane, const char *f
 static cas_status check_def(const cas_track *track, const cas_runner_def *def, cas_error *error) {
     const char *positive = "above 0, up to 1e9";
     const char *not_negative = "from 0 to 1e9";
-    float longest = track->line.closed ? (float)mind(MOST_LENGTH * track->line.length, MAX_DISTANCE) : CAS_MAX_LENGTH;
+    float longest = minf(MOST_LANES_LONG * track->lane_width, CAS_MAX_LENGTH);
+    longest = track->line.closed ? (float)mind(MOST_LAPS_LONG * track->line.length, (double)longest) : longest;
     const struct {
         const char *name;
         float value;
@@ -63,7 +65,7 @@ static cas_status check_def(const cas_track *track, const cas_runner_def *def, c
         {"slide.reach", def->slide.reach, 0.0f, CAS_MAX_LENGTH, not_negative},
         {"slide.duration", def->slide.duration, LEAST_POSITIVE, CAS_MAX_LENGTH, positive},
         {"slide.cost", def->slide.cost, 0.0f, CAS_MAX_LENGTH, not_negative},
-        {"length", def->length, 0.0f, longest, "from 0 to 1e9, and at most a quarter of a lap"},
+        {"length", def->length, 0.0f, longest, "from 0 to 32 lane widths, and at most a quarter of a lap"},
         {"max_side_accel", def->max_side_accel, 0.0f, CAS_MAX_LENGTH, not_negative},
         {"grip", def->grip, 0.0f, CAS_MAX_LENGTH, not_negative},
         {"time_gap", def->time_gap, 0.0f, CAS_MAX_LENGTH, not_negative},

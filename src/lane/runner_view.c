@@ -246,7 +246,8 @@ track_piece cas_view_piece(const view *seen, double from, double to, float bend)
     double highest = height_at(line, cursor, from);
     double lowest = highest;
     double rise = (double)maxf(def->step_height, LEAST_RISE * def->height);
-    double shortest = (double)((seen->range.ahead + seen->range.behind + seen->look_back) / MAX_PIECES);
+    double shortest =
+        (double)((seen->range.ahead + seen->range.behind + seen->look_back + 2.0f * seen->spine_gap) / MAX_PIECES);
     float swing = 0.0f;
     for (int32_t count = 1;; count++) {
         double start = piece.to;

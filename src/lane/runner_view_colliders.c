@@ -18,7 +18,9 @@ typedef struct search {
     track_piece piece;
     vec2 low; // What does not touch this rectangle is left out, whether or not the world offers it.
     vec2 high;
-    float overhang; // The most that the runner's ends stick out of its lane anywhere.
+    float overhang;        // The most that the runner's ends stick out of its lane anywhere.
+    moving_obstacle mover; // The box round the footprints so far of the last collider that moves. A mesh has many.
+    cas_collider_id mover_id;
 } search;
 
 static const span nothing = {FLT_MAX, -FLT_MAX};
@@ -227,7 +229,25 @@ static void add_spans(const search *query, const footprint *shape, int32_t cause
     }
 }
 
-static void add_moving_obstacle(const search *query, const footprint *shape) {
+static void finish_mover(search *query) {
+    if (query->mover_id.generation != 0) {
+        cas_view_add_moving_obstacle(query->seen, query->mover);
+    }
+}
+
+static void add_to_mover(search *query, cas_collider_id id, moving_obstacle part) {
+    if (id.index != query->mover_id.index || id.generation != query->mover_id.generation) {
+        finish_mover(query);
+        query->mover = part;
+        query->mover_id = id;
+    }
+    moving_obstacle *whole = &query->mover;
+    cover(&whole->along, part.along.start, part.along.end);
+    whole->low = minf(whole->low, part.low);
+    whole->high = maxf(whole->high, part.high);
+}
+
+static void add_moving_obstacle(search *query, const footprint *shape) {
     view *seen = query->seen;
     const cas_track *track = seen->track;
     moving_obstacle made = {nothing, FLT_MAX, -FLT_MAX, 0.0f, 0.0f};
@@ -262,14 +282,14 @@ static void add_moving_obstacle(const search *query, const footprint *shape) {
         made.low -= ends.right / track->lane_width;
         made.high += ends.left / track->lane_width;
     }
-    cas_view_add_moving_obstacle(seen, made);
+    add_to_mover(query, shape->collider, made);
     if (made.low <= seen->strips[0].low && made.high >= seen->strips[0].low && made.along.end >= 0.0f) {
         add_spans(query, shape, CAS_CAUSE_MOVER, made.speed);
     }
 }
 
 static void add_footprints(void *context, const footprint *shapes, int32_t count) {
-    const search *query = context;
+    search *query = context;
     float still = query->seen->still_speed;
     for (const footprint *shape = shapes; shape < shapes + count; shape++) {
         if (!touches_rectangle(query, shape)) {
@@ -332,6 +352,7 @@ void cas_view_look_at_colliders(view *seen) {
         footprint_query ask = {query.low, query.high, query.piece.bottom, query.piece.top, self->def.collider_mask};
         widen(&ask.low, &ask.high, rounding + SKIN * self->def.radius);
         cas_world_visit_footprints(seen->track->world, &ask, add_footprints, &query);
+        finish_mover(&query);
         from = query.piece.to;
     } while (from < to);
 }

@@ -1,4 +1,4 @@
-set(names arguments behaviour casts classic promise skill snapshot track)
+set(names arguments behaviour casts classic meshes moves patterns promise queries skill snapshot track vehicles zones)
 cas_add_tests(lane ${names})
 
 add_library(lane_race_support STATIC race.c)

@@ -206,9 +206,12 @@ static void expect_bad_runner(cas_runner_def def, cas_status status, const char 
 static const struct {
     const char *name;
     size_t offset;
-} runner_fields[] = {FIELD(radius),    FIELD(height),       FIELD(step_height),    FIELD(max_speed),
-                     FIELD(max_accel), FIELD(max_brake),    FIELD(max_side_speed), FIELD(margin),
-                     FIELD(skill),     FIELD(classic_range)};
+} runner_fields[] = {FIELD(radius),        FIELD(height),         FIELD(step_height),    FIELD(max_speed),
+                     FIELD(max_accel),     FIELD(max_brake),      FIELD(max_side_speed), FIELD(margin),
+                     FIELD(skill),         FIELD(classic_range),  FIELD(jump.reach),     FIELD(jump.duration),
+                     FIELD(jump.cost),     FIELD(slide.reach),    FIELD(slide.duration), FIELD(slide.cost),
+                     FIELD(length),        FIELD(max_side_accel), FIELD(grip),           FIELD(time_gap),
+                     FIELD(comfort_brake), FIELD(mover_brake),    FIELD(lane_preference)};
 
 static cas_runner_def with_field(cas_runner_def def, int32_t field, float value) {
     memcpy((char *)&def + runner_fields[field].offset, &value, sizeof value);
@@ -227,7 +230,72 @@ TEST(each_bad_option_of_a_runner_is_named) {
     expect_bad_runner(with_field(good, 0, 0.0f), CAS_ERROR_RANGE, "radius");
     expect_bad_runner(with_field(good, 0, 1.51f), CAS_ERROR_RANGE, "radius");
     expect_bad_runner(with_field(good, 1, 0.3f), CAS_ERROR_RANGE, "height");
+    expect_bad_runner(with_field(good, 13, 1.8f), CAS_ERROR_RANGE, "slide.reach");
     expect_bad_runner(runner_def(1.0f, 128), CAS_ERROR_RANGE, "flags");
+}
+
+#define expect_bad_zone(of_kind, name, bad, code)                        \
+    do {                                                                 \
+        cas_zone_def def;                                                \
+        cas_error error;                                                 \
+        assert_ok(cas_zone_def_init(&def, sizeof def));                  \
+        def.kind = (of_kind);                                            \
+        def.name = (bad);                                                \
+        assert_int_equal(cas_zone_add(track, &def, NULL, &error), code); \
+        assert_string_equal(error.field, #name);                         \
+    } while (0)
+
+TEST(each_bad_option_of_a_zone_is_named) {
+    for (int32_t i = 0; i < COUNT_OF(bad_numbers); i++) {
+        expect_bad_zone(CAS_ZONE_PICKUP, start, (double)bad_numbers[i], status_of(bad_numbers[i]));
+        expect_bad_zone(CAS_ZONE_PICKUP, length, bad_numbers[i], status_of(bad_numbers[i]));
+        expect_bad_zone(i % 4, value, bad_numbers[i], status_of(bad_numbers[i]));
+    }
+    expect_bad_zone(CAS_ZONE_SPEED_SCALE, value, 11.0f, CAS_ERROR_RANGE);
+    expect_bad_zone(CAS_ZONE_SPEED_LIMIT, value, 0.0f, CAS_ERROR_RANGE);
+    expect_bad_zone(CAS_ZONE_PICKUP, kind, 4, CAS_ERROR_RANGE);
+    expect_bad_zone(CAS_ZONE_PICKUP, flags, 2, CAS_ERROR_RANGE);
+    expect_bad_zone(CAS_ZONE_PICKUP, reserved, 1, CAS_ERROR_RANGE);
+    expect_bad_zone(CAS_ZONE_PICKUP, size, 8, CAS_ERROR_STRUCT_SIZE);
+    cas_zone_def def;
+    int32_t count;
+    assert_status(cas_zone_add(NULL, NULL, NULL, NULL), NULL);
+    assert_status(cas_zone_remove(track, (cas_zone_id){0, 1}), ID);
+    assert_status(cas_zone_get_def(track, (cas_zone_id){0, 0}, &def, sizeof def), ID);
+    assert_status(cas_track_list_zones(track, NULL, 1, &count), NULL);
+}
+
+TEST(bad_orders_and_queries_are_refused) {
+    int32_t refusal;
+    float lane;
+    double distance;
+    cas_standing standing;
+    cas_passage passage;
+    assert_status(cas_runner_order(track, id, CAS_ORDER_SLIDE + 1, &refusal), RANGE);
+    assert_status(cas_runner_order(track, stale, CAS_ORDER_JUMP, &refusal), ID);
+    assert_status(cas_runner_order(track, id, CAS_ORDER_JUMP, NULL), NULL);
+    assert_status(cas_runner_set_speed(track, id, -1.0f), RANGE);
+    assert_status(cas_runner_set_speed(track, id, NAN), NOT_FINITE);
+    assert_status(cas_runner_get_standing(track, stale, &standing), ID);
+    assert_status(cas_track_locate(track, (cas_vec3){NAN, 0.0f, 0.0f}, &lane, &distance), NOT_FINITE);
+    assert_status(cas_track_locate(track, (cas_vec3){0.0f, 0.0f, 0.0f}, NULL, &distance), NULL);
+    assert_status(cas_track_find_passage(track, NULL, NULL, &passage, NULL, 0), NULL);
+    assert_status(cas_track_find_passage(track, NULL, &(cas_stretch){0.0, 9.0, 0.0f, 0}, &passage, NULL, 0), RANGE);
+    assert_status(cas_track_find_passage(track, NULL, &(cas_stretch){9.0, 0.0, 1.0f, 0}, &passage, NULL, 0), RANGE);
+    assert_status(cas_track_find_passage(track, NULL, &(cas_stretch){0.0, 9.0, 1.0f, 3}, &passage, NULL, 0), RANGE);
+    assert_status(cas_track_find_passage(track, NULL, &(cas_stretch){0.0, 1e8, 1.0f, 0}, &passage, NULL, 0), LIMIT);
+}
+
+TEST(options_of_the_size_that_1_0_had_get_defaults_for_the_rest) {
+    cas_runner_def old = athlete_def(7.0f, 0);
+    cas_runner_def read;
+    cas_runner_id added;
+    old.size = offsetof(cas_runner_def, jump);
+    assert_ok(cas_runner_add(track, &old, 1, 50.0, &added, NULL));
+    assert_ok(cas_runner_get_def(track, added, &read, sizeof read));
+    cas_runner_def expected = runner_def(7.0f, 0);
+    assert_memory_equal(&read, &expected, sizeof read);
+    assert_ok(cas_track_restore(track, before, before_size, NULL));
 }
 
 static int32_t expect_bad_track(cas_track_def def, cas_status status, const char *field) {
@@ -252,6 +320,7 @@ TEST(each_bad_option_of_a_track_is_named) {
         expect_bad_field(lane_width, bad.y, status_of(bad.y));
         expect_bad_field(origin, bad, status_of(bad.y));
         expect_bad_field(direction, bad, status_of(bad.y));
+        expect_bad_field(smoothing, bad.y, status_of(bad.y));
         expect_bad_field(finish, -fabs((double)bad.y), status_of(bad.y));
     }
     expect_bad_field(direction, ((cas_vec3){0, 0, 0}), CAS_ERROR_DIRECTION);
@@ -261,6 +330,7 @@ TEST(each_bad_option_of_a_track_is_named) {
     expect_bad_field(lane_count, CAS_MAX_LANES + 1, CAS_ERROR_LIMIT);
     expect_bad_field(cast_budget, 0, CAS_ERROR_RANGE);
     expect_bad_field(flags, 2, CAS_ERROR_RANGE);
+    expect_bad_field(reserved, 1, CAS_ERROR_RANGE);
     expect_bad_field(point_count, -1, CAS_ERROR_RANGE);
     expect_bad_field(point_count, 1, CAS_ERROR_RANGE);
     expect_bad_field(point_count, INT32_MAX, CAS_ERROR_LIMIT);
@@ -329,8 +399,9 @@ static void build_with(test_memory *memory, const cas_world *world) {
     for (int32_t done = 0; done <= 20;) {
         cas_runner_id added;
         assert_ok(cas_track_save(made, snapshots[0], sizeof *snapshots, &sizes[0]));
-        cas_status status = done < 20 ? cas_runner_add(made, NULL, 0, 5.0 * done, &added, NULL)
-                                      : cas_track_restore(made, before, before_size, NULL);
+        cas_status status = done == 20 ? cas_track_restore(made, before, before_size, NULL)
+                            : done % 2 ? cas_zone_add(made, NULL, NULL, NULL)
+                                       : cas_runner_add(made, NULL, 0, 5.0 * done, &added, NULL);
         if (status != CAS_OK) {
             assert_status(status, MEMORY);
             assert_ok(cas_track_save(made, snapshots[1], sizeof *snapshots, &sizes[1]));
@@ -362,14 +433,20 @@ static float extreme(uint64_t *random) {
 }
 
 static void add_extreme_runner(race *wild, uint64_t *random) {
-    cas_runner_def def = runner_def(1.0f, (uint32_t)(random_below(random, 2) * random_below(random, 32)));
+    cas_runner_def def = runner_def(1.0f, (uint32_t)(random_below(random, 2) * random_below(random, 128)));
     for (int32_t field = 0; field < COUNT_OF(runner_fields); field++) {
         def = random_below(random, 2) ? with_field(def, field, extreme(random)) : def;
     }
     def.radius = fminf(def.radius, 0.5f * wild->def.lane_width);
     def.skill = fminf(def.skill, 1.0f);
+    def.lane_preference = fminf(def.lane_preference, 1.0f);
+    def.length = fminf(def.length, 32.0f * wild->def.lane_width);
     def.step_height = def.step_height < def.height ? def.step_height : 0.0f;
+    def.slide.reach = def.slide.reach < def.height - def.step_height ? def.slide.reach : 0.0f;
     double distance = (double)extreme(random) * (random_below(random, 3) - 1);
+    int32_t kind = random_below(random, 4);
+    add_zone(wild, kind, random_below(random, 3), distance, extreme(random),
+             kind == CAS_ZONE_SPEED_SCALE ? 10.0f : extreme(random));
     const racer *who = add_racer(wild, &def, random_below(random, 3), distance);
     assert_ok(cas_runner_teleport(wild->track, who->id, who->state.lane, distance, extreme(random)));
 }
@@ -382,6 +459,7 @@ TEST(extreme_but_legal_values_give_sound_states_in_bounded_time) {
         def.lane_width = fmaxf(extreme(&random), 2e-6f);
         if (trial % 2 == 1 && def.lane_width < 1e6f) {
             make_circuit(&def, points, COUNT_OF(points), 100.0f * def.lane_width, 5.0f * def.lane_width);
+            def.smoothing = trial % 4 == 1 ? 30.0f * def.lane_width : 0.0f;
         }
         race *wild = race_create((race_options){.track = &def, .casts = trial % 3 == 0});
         for (int32_t i = 0; i < 6; i++) {
@@ -390,6 +468,7 @@ TEST(extreme_but_legal_values_give_sound_states_in_bounded_time) {
         }
         for (int32_t step = 0; step < 8; step++) {
             size_t size;
+            order(wild, &wild->racers[step % 6], random_below(&random, 4));
             assert_ok(cas_track_step(wild->track, extreme(&random)));
             void *bytes = race_save(wild, &size);
             assert_ok(cas_track_restore(wild->track, bytes, size, NULL));
@@ -408,6 +487,9 @@ int main(void) {
         cmocka_unit_test_setup_teardown(negative_amounts_and_lanes_that_do_not_exist_are_refused, set_up, tear_down),
         cmocka_unit_test_setup_teardown(unknown_struct_sizes_are_refused, set_up, tear_down),
         cmocka_unit_test_setup_teardown(each_bad_option_of_a_runner_is_named, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(each_bad_option_of_a_zone_is_named, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(bad_orders_and_queries_are_refused, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(options_of_the_size_that_1_0_had_get_defaults_for_the_rest, set_up, tear_down),
         cmocka_unit_test_setup_teardown(each_bad_option_of_a_track_is_named, set_up, tear_down),
         cmocka_unit_test_setup_teardown(the_point_at_fault_in_a_centre_line_is_named, set_up, tear_down),
         cmocka_unit_test_setup_teardown(short_arrays_get_the_first_items_and_the_full_count, set_up, tear_down),

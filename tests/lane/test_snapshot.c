@@ -11,11 +11,21 @@ static race *busy_race(race_options options, int32_t runner_count) {
     race *run = race_create(options);
     uint64_t random = 11;
     add_hurdles(run, &random, 8.0, 40.0 + 2.0 * runner_count, 12.0f);
-    add_ball(run, 1.0f, -9.0, 0.5f, 5.0f, 0.1f);
+    for (int32_t lane = 0; lane < 3; lane++) {
+        add_bar(run, (float)lane, 14.0, 14.2, 0.0f, 0.5f);
+    }
+    // With nothing moving, runners remember what they have seen.
+    add_ball(run, 1.0f, -9.0, 0.5f, options.casts ? 5.0f : 0.0f, options.casts ? 0.1f : 0.0f);
     const uint32_t flags[] = {0, CAS_RUNNER_MISTAKES, 0, CAS_RUNNER_CLASSIC, 0, CAS_RUNNER_HOST_MOVES, 0};
     for (int32_t i = 0; i < runner_count; i++) {
         cas_runner_def def = runner_def(6.0f + (float)(i % 9), flags[i % COUNT_OF(flags)]);
         def.skill = 0.25f * (float)(i % 5);
+        def.jump.reach = def.slide.reach = (float)(i % 2);
+        def.max_side_accel = 10.0f * (float)(i % 3);
+        def.flags |= i % 4 == 2 ? CAS_RUNNER_WHEELED | CAS_RUNNER_FACE_VELOCITY : 0;
+        def.length = i % 4 == 2 ? 1.5f : 0.0f;
+        def.grip = def.comfort_brake = 4.0f * (float)(i % 2);
+        add_zone(run, i % 4 == 3 ? i / 4 % 4 : CAS_ZONE_PICKUP, i % 3, 2.0 * i + 3.0, 1.0f, 2.0f);
         add_racer(run, &def, i % 3, 2.0 * i);
     }
     return run;
