@@ -8,6 +8,7 @@
 #define EASE_SHARE 0.7f         // Of another runner's speed: what a runner slows to so as to fall in behind it.
 #define FALLING_BACK 0.95f      // Of a runner's speed: another that is slower than this is the one to give way.
 #define LONGEST_HESITATION 1.0f // Seconds, at skill 0.
+#define REPLAN_SHARE 0.9f // Of a change: by then the runner has planned what follows it.
 #define ORDER_HOLD 1.0f         // Seconds before a runner undoes a change that the game ordered.
 
 // Whether a moving obstacle rules out the change. One already in the runner's lane counts only if it lies ahead.
@@ -76,8 +77,12 @@ static bool is_no_worse(const body *own, const body *wide, const body *other) {
     return claim_overlaps(other, own->low, own->high) || claims_apart(wide, other) >= claims_apart(own, other);
 }
 
-// The first runner that rules out the claim `wide`, or null. A wheeled runner needs `pull_out` behind one that stands.
-static const body *runner_in_way(const cas_track *track, const body *own, const body *wide, float pull_out) {
+// Widens a body to the claim of `trial`, and returns the first runner that rules that out, or null. A wheeled runner
+// needs the room to finish its change behind one that stands.
+static const body *runner_in_way(const cas_track *track, const body *own, const runner *trial, body *wide) {
+    *wide = *own;
+    cas_pack_claim(track, wide, trial);
+    float pull_out = trial->change.roll_speed * wide->change_left;
     pack_walk walk = walk_from(track, own, 1);
     while (walk_on(track, &walk, track->longest_stop + pull_out / track->line.least_stretch)) {
         const body *other = walk.at;
@@ -103,9 +108,8 @@ static const body *runner_in_way(const cas_track *track, const body *own, const 
 }
 
 const body *cas_lane_claim(cas_track *track, body *own, const runner *trial) {
-    body wide = *own;
-    cas_pack_claim(track, &wide, trial);
-    const body *other = runner_in_way(track, own, &wide, trial->change.roll_speed * wide.change_left);
+    body wide;
+const body *other = runner_in_way(track, own, trial, &wide);
     if (!other) {
         *own = wide;
         own->asks = CAS_ANY_LANE;
@@ -127,7 +131,7 @@ void cas_lane_begin_change(const cas_track *track, runner *self, int32_t lane, d
     if (runner_gap(self, exit) < way) {
         self->plan.life = 0.0f;
     } else if (runner_has_moves(self) || track->zones.slots.live > 0) {
-        self->plan.life = minf(self->plan.life, runner_has_moves(self) ? 0.0f : 0.5f * left);
+        self->plan.life = minf(self->plan.life, REPLAN_SHARE * left);
     }
 }
 
@@ -150,7 +154,9 @@ void cas_lane_propose_change(const cas_track *track, body *own, float seconds) {
                  LEAST_WINDOW * self->def.radius;
     float finish =
         finishing_way(self, self->speed, trial.change.roll_speed, runner_change_left(track, &trial) + HEADWAY);
-    own->may_change = maxf(own->stop, finish) <= room && cas_lane_grip_allows(track, self, &trial) &&
+    // Other runners are asked again when changes are granted, but they are the quicker to ask.
+    body wide;
+    own->may_change = maxf(own->stop, finish) <= room && ((self->marks & MARK_GIVES_WAY) || !runner_in_way(track, own, &trial, &wide)) && cas_lane_grip_allows(track, self, &trial) &&
                       world_allows(track, self, &trial);
 }
 

@@ -28,7 +28,7 @@ static bool is_wanted(const cas_track *track, const runner *self) {
 
 // The highest speed at which the queued change is over before `end`, though it may begin a step late.
 static float top_speed(const cas_track *track, const runner *trial) {
-    float seconds = runner_change_time(track, trial) + HEADWAY;
+    float seconds = trial->change_time + HEADWAY;
     float to_end = runner_room(track, trial, runner_gap(trial, trial->queued.end));
     float to_start = runner_room(track, trial, runner_gap(trial, trial->queued.start));
     float waiting = trial->marks & MARK_CHANGING ? runner_change_left(track, trial) + HEADWAY : 0.0f;
@@ -45,7 +45,7 @@ void cas_lane_propose_queue(const cas_track *track, body *own) {
     trial.queued = (queued_change){start, start, self->plan.next_exit, 0.0f, self->plan.lane};
     float fastest = maxf(self->speed, self->def.max_speed);
     float way =
-        room_needed(fastest, self->def.max_brake) + 2.0f * fastest * (runner_change_time(track, self) + HEADWAY);
+        room_needed(fastest, self->def.max_brake) + 2.0f * fastest * (self->change_time + HEADWAY);
     view seen;
     cas_view_begin(&seen, track, self,
                    runner_range(track, self, way / track->line.least_stretch, way, track->lane_width));

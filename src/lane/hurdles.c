@@ -4,6 +4,7 @@
 
 #define HIGHEST_DEPTH 0.96f // Of a jump. It is higher than this for a fifth of its time.
 #define BISECTIONS 4        // Find a hurdle's height to a sixteenth of the jump.
+#define NEAR_TIME 0.5f // Seconds before a move may be booked from which its hurdle is measured in full.
 #define SPARE_SPEED 1.05f   // Of the speed that just clears a hurdle.
 #define END_MARGIN 0.1f     // In radii: the same hurdle measures a little differently from another place,
 #define CAST_MARGIN 2.0f    // and casts find its far end only to within a stride.
@@ -43,28 +44,12 @@ static float least_speed(const cas_track *track, const runner *self, const hurdl
     return SPARE_SPEED * hurdle_way(track, over, lane) / seconds;
 }
 
-// Finds how deep a move has to be. Returns false if none is deep enough.
-static bool find_depth(const cas_track *track, const runner *self, hurdle *over, float lane) {
-    over->depth = over->kind == CAS_MOVE_JUMP ? HIGHEST_DEPTH : 1.0f;
-    if (least_speed(track, self, over, lane, 0.0f) > self->def.max_speed ||
-        !is_clear_at(track, self, over, lane, over->depth)) {
-        return false;
-    }
-    float low = 0.0f;
-    for (int32_t left = over->kind == CAS_MOVE_JUMP ? BISECTIONS : 0; left > 0; left--) {
-        float middle = 0.5f * (low + over->depth);
-        *(is_clear_at(track, self, over, lane, middle) ? &over->depth : &low) = middle;
-    }
-    return true;
-}
 
-// Completes a hurdle whose place, limit and kind are set. Returns the distance at which a runner who has crept over it
-// can stand again, or NO_LINE if it cannot be cleared.
-static double measure_hurdle(const cas_track *track, const runner *self, hurdle *over, float lane) {
+
+// Completes a hurdle whose place, limit, kind and depth are set. Returns the distance at which a runner who has crept
+// over it can stand again, or NO_LINE if that cannot be done.
+static double fit_move(const cas_track *track, const runner *self, hurdle *over, float lane) {
     const cas_runner_def *def = &self->def;
-    if (runner_move_def(self, over->kind)->reach == 0.0f || !find_depth(track, self, over, lane)) {
-        return NO_LINE;
-    }
     over->speed = least_speed(track, self, over, lane, over->depth);
     if (over->speed > def->max_speed) {
         return NO_LINE;
@@ -81,7 +66,33 @@ static double measure_hurdle(const cas_track *track, const runner *self, hurdle 
     float to_gain = stopping_distance(over->speed, def->max_accel) - stopping_distance(self->speed, def->max_accel);
     bool reachable =
         over->line >= self->distance || runner_room(track, self, runner_gap(self, move.takeoff)) >= maxf(to_gain, 0.0f);
-    return reachable && rest <= over->limit && cas_hurdles_move_is_clear(track, self, &move, lane) ? rest : NO_LINE;
+    return reachable && rest <= over->limit ? rest : NO_LINE;
+}
+
+// The same for one whose depth is not known. That of a jump is narrowed down only until the jump fits with room to
+// spare, which is at once for most that are far off.
+static double measure_hurdle(const cas_track *track, const runner *self, hurdle *over, float lane) {
+    const cas_move_def *def = runner_move_def(self, over->kind);
+    over->depth = over->kind == CAS_MOVE_JUMP ? HIGHEST_DEPTH : 1.0f;
+    if (def->reach == 0.0f || least_speed(track, self, over, lane, 0.0f) > self->def.max_speed ||
+        !is_clear_at(track, self, over, lane, over->depth)) {
+        return NO_LINE;
+    }
+    float near = room_needed(self->def.max_speed, runner_comfort(self)) + self->def.max_speed * (def->duration + NEAR_TIME);
+    bool far = runner_gap(self, over->start) > near;
+    double rest = NO_LINE;
+    float low = 0.0f;
+    for (int32_t left = over->kind == CAS_MOVE_JUMP ? BISECTIONS : 0; left > 0; left--) {
+        float middle = 0.5f * (low + over->depth);
+        *(is_clear_at(track, self, over, lane, middle) ? &over->depth : &low) = middle;
+        rest = far && over->depth == middle ? fit_move(track, self, over, lane) : NO_LINE;
+        if (rest < NO_LINE) {
+            return rest;
+        }
+    }
+    rest = fit_move(track, self, over, lane);
+    runner_move move = cas_hurdles_move(track, self, over, lane, over->speed);
+    return rest < NO_LINE && (far || cas_hurdles_move_is_clear(track, self, &move, lane)) ? rest : NO_LINE;
 }
 
 // Tries the cheaper move first.

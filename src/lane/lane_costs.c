@@ -140,3 +140,27 @@ void cas_lane_costs_read(lane_costs *costs, const cas_track *track, int32_t inde
         brake_backwards(costs, lane->corners, self);
     }
 }
+
+float cas_lane_costs_beyond(const lane_cost *lane, float gap, bool entering) {
+    float value = 0.0f;
+    for (const prize *at = lane->prizes + lane->prize_count; at-- > lane->prizes;) {
+        value += (entering ? at->along.end : at->along.start) > gap ? at->value : 0.0f;
+    }
+    return value;
+}
+
+float cas_lane_costs_time_change(const lane_cost *from, const lane_cost *to, float *start, float latest, float lead) {
+    float best = cas_lane_costs_beyond(to, *start + lead, true) - cas_lane_costs_beyond(from, *start + lead, false);
+    float earliest = *start;
+    for (int32_t index = 0; index < from->prize_count + to->prize_count; index++) {
+        const prize *at = index < from->prize_count ? &from->prizes[index] : &to->prizes[index - from->prize_count];
+        float crossing = index < from->prize_count ? at->along.start : at->along.end;
+        if (crossing - lead > earliest && crossing - lead <= latest &&
+            (at->value > 0.0f) == (index < from->prize_count)) {
+            float gain = cas_lane_costs_beyond(to, crossing, true) - cas_lane_costs_beyond(from, crossing, false);
+            *start = gain > best ? crossing - lead : *start;
+            best = maxf(gain, best);
+        }
+    }
+    return best;
+}

@@ -34,6 +34,13 @@ typedef struct lane_costs {
 // Fills in all but the hurdles, which must be there, over `length` ahead of a runner.
 void cas_lane_costs_read(lane_costs *costs, const cas_track *track, int32_t index, float length);
 
+// The value of the prizes that a runner gains by coming into a lane at a gap, or else loses by leaving it there.
+float cas_lane_costs_beyond(const lane_cost *lane, float gap, bool entering);
+
+// Moves the start of a change, as late as `latest`, to where it gains most in prizes, and returns that gain. The runner
+// is nearer to the new lane from `lead` after the start.
+float cas_lane_costs_time_change(const lane_cost *from, const lane_cost *to, float *start, float latest, float lead);
+
 static inline int32_t cost_bin(const lane_costs *costs, float gap) {
     return (int32_t)clampf(gap * (COST_BINS / costs->length), 0.0f, COST_BINS - 1);
 }

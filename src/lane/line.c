@@ -2,11 +2,19 @@
 #include "lane/line.h"
 
 line_cursor cas_line_find(const center_line *line, double distance) {
-    double lap_start = line->closed ? floor(distance / line->length) * line->length : 0.0;
-    const segment *first = line->segments;
-    for (int32_t count = line->count; count > 1; count -= count / 2) {
+    if (line->count == 1) {
+        return (line_cursor){line->segments, 0.0};
+    }
+    bool first_lap = distance >= 0.0 && distance < line->length;
+    double lap_start = line->closed && !first_lap ? floor(distance / line->length) * line->length : 0.0;
+    int32_t bucket = (int32_t)mind(maxd((distance - lap_start) * line->bucket_scale, 0.0), (double)(line->count - 1));
+    const segment *first = line->segments + line->buckets[bucket];
+    for (int32_t count = line->buckets[bucket + 1] - line->buckets[bucket] + 1; count > 1; count -= count / 2) {
         first += lap_start + first[count / 2 - 1].end <= distance ? count / 2 : 0;
     }
+    // Rounding may have picked the bucket next to the right one.
+    first += first + 1 < line->segments + line->count && lap_start + first->end <= distance;
+    first -= first > line->segments && lap_start + first[-1].end > distance;
     return (line_cursor){first, lap_start};
 }
 

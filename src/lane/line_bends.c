@@ -32,8 +32,10 @@ static float sticks_out(const center_line *line, corners away, corners towards, 
 }
 
 overhang cas_line_overhang(const center_line *line, double from, double to, offsets across, float half_length) {
-    if (line->most_corner == 0.0f || half_length == 0.0f) {
-        return (overhang){from - (double)half_length, to + (double)half_length, 0.0f, 0.0f};
+    float most = line_most_overhang(line, half_length);
+    float longest = half_length / line->least_stretch;
+    if (most + longest - half_length <= line->tolerance) {
+        return (overhang){from - (double)longest, to + (double)longest, most, most};
     }
     corners sides[2] = {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}};
     const line_cursor first = cas_line_find(line, from);

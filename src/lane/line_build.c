@@ -8,6 +8,7 @@
 #define LEAST_SEGMENT 1e-5   // as do those closer than this, which the largest distance could not tell apart.
 #define MOST_SMOOTHING 0.25  // Of the line's length. More would shrink a circuit to nothing.
 #define LEAST_SMOOTHING 0.02 // In half widths. Less leaves no corner that the track is narrow enough for.
+#define TOLERANCE 0.04f // In lanes.
 #define ENDLESS_SEGMENTS 2   // Before the first point of an open line, and after its last.
 
 static spot spot_of(int32_t axes, cas_vec3 point) {
@@ -143,7 +144,8 @@ static cas_status lay_segments(center_line *line, segment *first, const point_li
 static cas_status reserve_segments(center_line *line, const cas_host *host, int32_t count, cas_error *error) {
     line->capacity = count;
     line->segments = cas_allocate(host, (size_t)count, sizeof *line->segments);
-    return blame(error, line->segments ? CAS_OK : CAS_ERROR_MEMORY, "points");
+    line->buckets = cas_allocate(host, (size_t)count + 1, sizeof *line->buckets);
+    return blame(error, line->segments && line->buckets ? CAS_OK : CAS_ERROR_MEMORY, "points");
 }
 
 static cas_status join_points(center_line *line, const cas_host *host, const point_list *list, cas_error *error) {
@@ -180,6 +182,17 @@ static cas_status build_curved(center_line *line, const cas_host *host, int32_t 
     return status;
 }
 
+static void fill_buckets(center_line *line) {
+    line->bucket_scale = (double)line->count / line->length;
+    for (int32_t bucket = 1, index = 0; bucket < line->count; bucket++) {
+        while (index + 1 < line->count && line->segments[index].end * line->bucket_scale <= (double)bucket) {
+            index++;
+        }
+        line->buckets[bucket] = index;
+    }
+    line->buckets[line->count] = line->count - 1;
+}
+
 static void measure_corners(center_line *line) {
     for (line_cursor cursor = {line->segments, 0.0}; cursor.at < line->segments + line->count; cursor.at++) {
         const segment *before = cursor_previous(line, cursor).at;
@@ -212,12 +225,13 @@ static void measure(center_line *line) {
     line->most_stretch = 1.0f + most_bend * line->half_width;
     line->padding = sqrtf(1.0f + most_skew * most_skew) / line->least_stretch;
     measure_corners(line);
+ fill_buckets(line);
 }
 
 cas_status cas_line_create(center_line *line, const cas_host *host, int32_t axes, const cas_track_def *def,
                            cas_error *error) {
     *line = (center_line){.closed = def->flags & CAS_TRACK_CLOSED,
-                          .half_width = 0.5f * (float)def->lane_count * def->lane_width};
+                          .half_width = 0.5f * (float)def->lane_count * def->lane_width, .tolerance = TOLERANCE * def->lane_width};
     if (def->point_count == 0) {
         CAS_TRY(reserve_segments(line, host, 1, error));
         CAS_TRY(build_straight(line, axes, def, error));
@@ -229,5 +243,6 @@ cas_status cas_line_create(center_line *line, const cas_host *host, int32_t axes
 }
 
 void cas_line_destroy(center_line *line, const cas_host *host) {
-    cas_release(host, line->segments, (size_t)line->capacity, sizeof *line->segments);
+    cas_release(host, line->buckets, (size_t)line->capacity + 1, sizeof *line->buckets);
+ cas_release(host, line->segments, (size_t)line->capacity, sizeof *line->segments);
 }

@@ -148,7 +148,7 @@ static cas_status try_action(passage_search *search, int32_t parent, const actio
 static cas_status expand(passage_search *search, int32_t parent) {
     const runner *self = &search->self;
     int32_t lane = search->arrivals[parent].step.lane;
-    float change = maxf(self->speed, runner_roll_speed(search->track, self)) * runner_change_time(search->track, self);
+    float change = maxf(self->speed, runner_roll_speed(search->track, self)) * self->change_time;
     const action actions[] = {
         {CAS_ORDER_LEFT, lane, lane - 1, change},
         {CAS_ORDER_RIGHT, lane, lane + 1, change},
@@ -217,7 +217,7 @@ cas_status cas_track_find_passage(const cas_track *track, const cas_runner_def *
     CAS_TRY(check_array(steps, capacity));
     CAS_TRY(check_stretch(track, stretch));
     passage_search search = {.track = track, .self = {.speed = stretch->speed}, .end = stretch->end};
-    CAS_TRY(cas_runner_read_def(track, def, &search.self.def, NULL));
+    CAS_TRY(cas_runner_take_def(track, def, &search.self, NULL));
     search.change = runner_eases(&search.self) ? cas_sideways_profile(track, &search.self, 1.0f) : search.change;
     cas_status status = CAS_OK;
     for (int32_t lane = 0; lane < track->lane_count; lane++) {

@@ -127,7 +127,7 @@ static int32_t run_on(const time_step *now, course *at) {
     }
     int32_t cause = CAS_CAUSE_OBSTACLE;
     int32_t old_lane = at->lane - at->side;
-    bool leaving = now->to < at->ready - CLEAR_SHARE * problem->change_time && old_lane >= 0 &&
+    bool leaving = now->to < at->ready - CLEAR_SHARE * problem->self->change_time && old_lane >= 0 &&
                    old_lane < problem->track->lane_count;
     float room = room_in_lane(now, at, at->lane, stop - at->gap - HEADWAY * at->speed, &cause);
     room = leaving ? room_in_lane(now, at, old_lane, room, &cause) : room;
@@ -152,33 +152,6 @@ static int32_t run_on(const time_step *now, course *at) {
             (PREFERENCE_COST / MAX_TIME_STEPS + def->lane_preference * STRONG_PREFERENCE * problem->step_time);
     }
     return cause;
-}
-
-// The value of the prizes that a runner gains by coming into a lane at a gap, or else loses by leaving it there.
-static float prizes_beyond(const lane_cost *lane, float gap, bool entering) {
-    float value = 0.0f;
-    for (const prize *at = lane->prizes + lane->prize_count; at-- > lane->prizes;) {
-        value += (entering ? at->along.end : at->along.start) > gap ? at->value : 0.0f;
-    }
-    return value;
-}
-
-// Moves the start of a change, as late as `latest`, to where it gains most in prizes, and returns that gain. The runner
-// is nearer to the new lane from `lead` after the start.
-static float time_for_prizes(const lane_cost *from, const lane_cost *to, float *start, float latest, float lead) {
-    float best = prizes_beyond(to, *start + lead, true) - prizes_beyond(from, *start + lead, false);
-    float earliest = *start;
-    for (int32_t index = 0; index < from->prize_count + to->prize_count; index++) {
-        const prize *at = index < from->prize_count ? &from->prizes[index] : &to->prizes[index - from->prize_count];
-        float crossing = index < from->prize_count ? at->along.start : at->along.end;
-        if (crossing - lead > earliest && crossing - lead <= latest &&
-            (at->value > 0.0f) == (index < from->prize_count)) {
-            float gain = prizes_beyond(to, crossing, true) - prizes_beyond(from, crossing, false);
-            *start = gain > best ? crossing - lead : *start;
-            best = maxf(gain, best);
-        }
-    }
-    return best;
 }
 
 // The last place to stop in a lane before the hurdles beyond a gap.
@@ -207,7 +180,7 @@ static bool cross(const time_step *now, const course *at, int32_t side, course *
     float earliest = at->gap + at->speed * (time - now->from);
     float latest = at->gap + at->speed * problem->step_time;
     float own_exit = interval_of(problem, at)->exit;
-    float change_time = runner_rolling_time(problem->track, problem->self, problem->change_time, at->speed);
+    float change_time = runner_rolling_time(problem->track, problem->self, problem->self->change_time, at->speed);
     const lane_cost *costs = &problem->costs.lanes[at->lane];
     const lane_intervals *seam = &problem->ways.lanes[mini(at->lane, at->lane + side)];
     for (const window *way = seam->windows; time < now->to && way < seam->windows + seam->window_count; way++) {
@@ -219,14 +192,14 @@ static bool cross(const time_step *now, const course *at, int32_t side, course *
         float slack = LEAST_WINDOW * def->radius;
         exit = before_hurdles(&costs[side].hurdles, gap - STANDOFF * def->radius, exit);
         float stop = minf(stopping_distance(at->speed, def->max_brake), maxf(own_exit - gap, 0.0f));
-        float above_rolling = maxf(at->speed - way->length / (problem->change_time + HEADWAY), 0.0f);
-        float sweep = minf(stop, braked_distance(above_rolling, def->max_brake, problem->change_time + HEADWAY));
+        float above_rolling = maxf(at->speed - way->length / (problem->self->change_time + HEADWAY), 0.0f);
+        float sweep = minf(stop, braked_distance(above_rolling, def->max_brake, problem->self->change_time + HEADWAY));
         float last = minf(way->open.end - sweep, exit - maxf(stop, way->length)) + slack;
         if (gap > last || exit < 0.0f) {
             continue;
         }
         float earliest_gap = gap;
-        float gain = time_for_prizes(costs, costs + side, &gap, minf(latest, last), 0.5f * change_time * at->speed);
+        float gain = cas_lane_costs_time_change(costs, costs + side, &gap, minf(latest, last), 0.5f * change_time * at->speed);
         *next = *at;
         next->lane += side;
         next->interval = way->intervals[side > 0];
@@ -352,7 +325,7 @@ static float final_worth(const route_problem *problem, const course *at) {
     const cas_runner_def *def = &problem->self->def;
     float hops = is_stopping(problem, at) ? (float)interval_of(problem, at)->hops : 0.0f;
     // All routes are weighed up to the same place, however far each has got.
-    float unreached = prizes_beyond(&problem->costs.lanes[at->lane],
+    float unreached = cas_lane_costs_beyond(&problem->costs.lanes[at->lane],
                                     is_stopping(problem, at) ? at->gap : problem->costs.length, false);
     // A route that ends in a bend has had only part of the inside line's gain, so it does not pay for its low speed.
     float in_bend = 0.0f;
@@ -365,57 +338,31 @@ static float final_worth(const route_problem *problem, const course *at) {
            def->max_speed * (problem->perturbations[at->lane] + HOP_COST * hops + unreached);
 }
 
-// The best courses in each lane after some time steps. Among pickups, one that has only just come into a lane is kept
-// apart from one that is free to leave again, since either may be the one to reach the next.
-typedef struct layer {
-    course courses[2][CAS_MAX_LANES];
-} layer;
-
-static void keep_better(const route_problem *problem, course *best, const course *other) {
-    if (best->interval < 0 || worth(problem, other) > worth(problem, best)) {
-        *best = *other;
+route_move cas_route_find(const route_problem *problem, int32_t steps) {
+    int32_t lane_count = problem->track->lane_count;
+    course layers[2][CAS_MAX_LANES];
+    for (int32_t lane = 0; lane < lane_count; lane++) {
+        layers[0][lane] = (course){.interval = -1};
     }
-}
-
-static void advance_lane(const time_step *now, const layer *before, layer *after, int32_t lane) {
-    const route_problem *problem = now->problem;
-    int32_t kinds = problem->costs.has_pickups ? 2 : 1;
-    after->courses[0][lane] = before->courses[0][lane];
-    after->courses[1][lane].interval = -1;
-    if (before->courses[0][lane].interval >= 0) {
-        run_on(now, &after->courses[0][lane]);
-    }
-    if (before->courses[1][lane].interval >= 0) {
-        course newcomer = before->courses[1][lane];
-        run_on(now, &newcomer);
-        keep_better(problem, &after->courses[0][lane], &newcomer);
-    }
-    for (int32_t from = lane - 1; from <= lane + 1; from += 2) {
-        for (int32_t kind = 0; kind < kinds && is_within(from, 0, problem->track->lane_count); kind++) {
-            if (before->courses[kind][from].interval >= 0) {
-                try_change(now, &before->courses[kind][from], lane - from, &after->courses[kinds - 1][lane]);
+    layers[0][problem->self->lane] = first_course(problem);
+    for (int32_t index = 0; index < steps; index++) {
+        const course *before = layers[index % 2];
+        course *after = layers[1 - index % 2];
+        time_step now = time_step_at(problem, index);
+        for (int32_t lane = 0; lane < lane_count; lane++) {
+            after[lane] = before[lane];
+            if (after[lane].interval >= 0) {
+                run_on(&now, &after[lane]);
+            }
+            for (int32_t from = lane - 1; from <= lane + 1; from += 2) {
+                if (from >= 0 && from < lane_count && before[from].interval >= 0) {
+                    try_change(&now, &before[from], lane - from, &after[lane]);
+                }
             }
         }
     }
-}
-
-route_move cas_route_find(const route_problem *problem, int32_t steps) {
-    int32_t lane_count = problem->track->lane_count;
-    layer layers[2];
-    for (int32_t lane = 0; lane < lane_count; lane++) {
-        layers[0].courses[0][lane] = layers[0].courses[1][lane] = (course){.interval = -1};
-    }
-    layers[0].courses[0][problem->self->lane] = first_course(problem);
-    for (int32_t index = 0; index < steps; index++) {
-        time_step now = time_step_at(problem, index);
-        for (int32_t lane = 0; lane < lane_count; lane++) {
-            advance_lane(&now, &layers[index % 2], &layers[1 - index % 2], lane);
-        }
-    }
-    const layer *last = &layers[steps % 2];
-    const course *best = &last->courses[0][problem->self->lane];
-    for (int32_t index = 0; index < 2 * lane_count; index++) {
-        const course *at = &last->courses[index / lane_count][index % lane_count];
+    const course *best = &layers[steps % 2][problem->self->lane];
+    for (const course *at = layers[steps % 2]; at < layers[steps % 2] + lane_count; at++) {
         best = at->interval >= 0 && final_worth(problem, at) > final_worth(problem, best) ? at : best;
     }
     return best->first;

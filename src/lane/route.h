@@ -17,7 +17,6 @@ typedef struct route_problem {
     const cas_track *track;
     const runner *self;
     float step_time; // In seconds.
-    float change_time;
     free_intervals ways;
     lane_costs costs;
     traffic_lane traffic[CAS_MAX_LANES];

@@ -1,6 +1,6 @@
 // Adding, removing, placing and setting up runners.
 
-#include "lane/track.h"
+#include "lane/sideways.h"
 
 #define FIRST_DEF_SIZE CAS_SIZE_THROUGH(cas_runner_def, collider_mask)
 #define KNOWN_FLAGS                                                                                                \
@@ -87,7 +87,7 @@ static cas_status check_def(const cas_track *track, const cas_runner_def *def, c
                                                : check_lane(track, def->preferred_lane, "preferred_lane", error);
 }
 
-cas_status cas_runner_read_def(const cas_track *track, const cas_runner_def *def, cas_runner_def *own,
+static cas_status read_def(const cas_track *track, const cas_runner_def *def, cas_runner_def *own,
                                cas_error *error) {
     *own = default_def;
     CAS_TRY(cas_def_read(own, def, FIRST_DEF_SIZE, error));
@@ -101,6 +101,14 @@ cas_status cas_runner_read_def(const cas_track *track, const cas_runner_def *def
     own->step_height = flush_tiny(own->step_height);
     own->margin = flush_tiny(own->margin);
     own->skill = flush_tiny(own->skill);
+    return CAS_OK;
+}
+
+cas_status cas_runner_take_def(const cas_track *track, const cas_runner_def *def, runner *self, cas_error *error) {
+    cas_runner_def own;
+    CAS_TRY(read_def(track, def, &own, error));
+    self->def = own;
+    self->change_time = runner_eases(self) ? cas_sideways_profile(track, self, 1.0f).travel_time : track->lane_width / own.max_side_speed;
     return CAS_OK;
 }
 
@@ -139,9 +147,9 @@ cas_status cas_runner_add(cas_track *track, const cas_runner_def *def, int32_t l
     if (!track || !id) {
         return blame(error, CAS_ERROR_NULL, track ? "id" : "track");
     }
-    cas_runner_def own;
-    CAS_TRY(cas_runner_read_def(track, def, &own, error));
-    CAS_TRY(check_lane(track, lane, "lane", error));
+    runner made = {0};
+CAS_TRY(cas_runner_take_def(track, def, &made, error));
+CAS_TRY(check_lane(track, lane, "lane", error));
     CAS_TRY(blame(error, cas_track_check_distance(distance), "distance"));
     int32_t needed = track->slots.live + 1;
     CAS_TRY(blame(error, needed > CAS_MAX_CHARACTERS ? CAS_ERROR_LIMIT : CAS_OK, "track"));
@@ -153,7 +161,8 @@ cas_status cas_runner_add(cas_track *track, const cas_runner_def *def, int32_t l
     int32_t index = cas_slots_take(&track->slots);
     *id = (cas_runner_id){(uint32_t)index, track->slots.slots[index].generation};
     runner *self = &track->runners[index];
-    *self = (runner){.def = own, .random = random_stream(track->seed, (uint64_t)id->generation << 32 | id->index)};
+    *self = made;
+ self->random = random_stream(track->seed, (uint64_t)id->generation << 32 | id->index);
     place(track, self, lane, distance, 0.0f);
     track->bodies_listed = false;
     return CAS_OK;
@@ -174,16 +183,15 @@ cas_status cas_runner_get_def(const cas_track *track, cas_runner_id id, cas_runn
 cas_status cas_runner_set_def(cas_track *track, cas_runner_id id, const cas_runner_def *def, cas_error *error) {
     CAS_TRY(blame(error, cas_track_check_runner(track, id), track ? "id" : "track"));
     CAS_TRY(blame(error, def ? CAS_OK : CAS_ERROR_NULL, "def"));
-    cas_runner_def own;
-    CAS_TRY(cas_runner_read_def(track, def, &own, error));
     runner *self = &track->runners[id.index];
-    bool same_moves = own.jump.reach == self->def.jump.reach && own.slide.reach == self->def.slide.reach;
-    self->def = own;
+    const cas_runner_def old = self->def;
+    CAS_TRY(cas_runner_take_def(track, def, self, error));
+    bool same_moves = old.jump.reach == self->def.jump.reach && old.slide.reach == self->def.slide.reach;
     runner_forget_sight(self);
     if (!runner_plans(self) || !same_moves) {
         runner_forget_plan(self);
     }
-    if (own.flags & CAS_RUNNER_CLASSIC) {
+    if (self->def.flags & CAS_RUNNER_CLASSIC) {
         drop_commitments(self);
     }
     track->bodies_current = false;

@@ -1,4 +1,4 @@
-// All that a runner remembers. track_snapshot.c lists every field.
+// All that a runner remembers. track_fields.c lists what snapshots hold of it.
 #ifndef CAS_LANE_RUNNER_H
 #define CAS_LANE_RUNNER_H
 
@@ -83,8 +83,10 @@ typedef enum runner_marks {
 
 typedef struct runner {
     cas_runner_def def;
+    float change_time; // The seconds that a change takes at speed. It follows from the options, so it is not stored.
     double distance;
-    double sight;  // Nothing that stands still is in its lane before here.
+    double sight; // Nothing that stands still is in its lane before here,
+ double sweep_sight; // nor in the sweep of its change before here.
     double judged; // It has decided whether to overlook the obstacles up to here.
     double finish_time;
     uint64_t random;

@@ -58,7 +58,7 @@ static void draw_plan(drawing *sheet) {
         vec2 turn = {lane, maxf((float)(self->plan.start - self->distance), self->speed * self->plan.wait)};
         draw(sheet, CAS_STROKE_PATH, here, turn, 0.0f);
         draw(sheet, CAS_STROKE_PATH, turn,
-             (vec2){(float)self->plan.lane, turn.y + self->speed * runner_change_time(sheet->track, self)}, 0.0f);
+             (vec2){(float)self->plan.lane, turn.y + self->speed * self->change_time}, 0.0f);
     }
     if (self->plan.exit < NO_LINE) {
         float gap = (float)(self->plan.exit - self->distance);

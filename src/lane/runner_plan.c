@@ -38,7 +38,7 @@ static float trait_of(const runner *self, trait range) {
 static float horizon_time(const cas_track *track, const runner *self) {
     float speed = self->def.max_speed;
     float stop_time = maxf(HORIZON_STOPS * speed / self->def.max_brake, speed / runner_comfort(self));
-    float change_time = runner_rolling_time(track, self, runner_change_time(track, self), speed);
+    float change_time = runner_rolling_time(track, self, self->change_time, speed);
     return clampf(maxf(HORIZON_CHANGES * change_time, stop_time), HORIZON_TIME, CAS_MAX_LENGTH);
 }
 
@@ -143,7 +143,7 @@ static double line_at(const runner *self, float gap) {
 static void choose_move(route_problem *problem, runner *self) {
     const interval *here = &problem->ways.lanes[self->lane].intervals[0];
     float hop_steps = (float)here->hops *
-                      runner_rolling_time(problem->track, self, problem->change_time, self->def.max_speed) /
+                      runner_rolling_time(problem->track, self, problem->self->change_time, self->def.max_speed) /
                       problem->step_time;
     float steps = minf(trait_of(self, attention) + self->def.skill * hop_steps, MAX_TIME_STEPS);
     int32_t trouble = cas_route_trouble(problem, self->challenge > self->def.skill ? 1 : (int32_t)(steps + 0.5f));
@@ -181,7 +181,6 @@ int32_t cas_lane_plan(const cas_track *track, const body *own) {
     problem.track = track;
     problem.self = self;
     problem.step_time = horizon_time(track, self) / MAX_TIME_STEPS;
-    problem.change_time = runner_change_time(track, self);
     runner_forget_plan(self);
     int32_t casts = survey(&problem, own, self);
     if (runner_plans(self)) {

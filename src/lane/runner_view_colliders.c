@@ -163,6 +163,16 @@ static bool cover_bounds(span *hull, const search *query, const placed *found) {
                       clampf(found->left + extent.y, -edge, edge));
 }
 
+// A quick test that spares most of a piece's segments the exact one. `size` is the radius of the widened footprint.
+static bool is_near(const search *query, const footprint *shape, float size, const segment *at) {
+    double ahead;
+    double left;
+    segment_see(&query->seen->track->line, at, shape->center, &ahead, &left);
+    float length = (float)mind(at->end - at->anchor, MAX_DISTANCE);
+    float lean = (fabsf(at->skew) + fabsf(at->bend) * length) * ((float)fabs(left) + size);
+    return at->end == at->anchor || at->end == HUGE_VAL || (ahead >= -(double)(size + lean) && ahead <= (double)(length + size + lean));
+}
+
 static bool is_last(const search *query, line_cursor cursor) {
     return cursor.at == query->piece.last.at && cursor.lap_start == query->piece.last.lap_start;
 }
@@ -205,11 +215,15 @@ static void add_spans(const search *query, const footprint *shape, int32_t cause
     for (int32_t index = 0; index < count; index++) {
         hulls[index] = nothing;
     }
+    float size = (shape->half.x + shape->half.y + shape->radius + seen->range.reach) * (1.0f + SKIN);
+    bool alone = is_last(query, query->piece.first);
     for (line_cursor cursor = query->piece.first;; cursor = cursor_next(&seen->track->line, cursor)) {
-        placed found = place_in(query, shape, cursor);
-        span bounds = nothing;
-        if (cover_bounds(&bounds, query, &found)) {
-            cut_strips(query, &found, bounds, hulls);
+        if (alone || is_near(query, shape, size, cursor.at)) {
+            placed found = place_in(query, shape, cursor);
+            span bounds = nothing;
+            if (cover_bounds(&bounds, query, &found)) {
+                cut_strips(query, &found, bounds, hulls);
+            }
         }
         if (is_last(query, cursor)) {
             break;

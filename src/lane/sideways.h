@@ -28,13 +28,7 @@ static inline bool runner_eases(const runner *self) {
     return self->def.max_side_accel > 0.0f || (self->def.flags & CAS_RUNNER_WHEELED);
 }
 
-// The seconds that a change takes at speed.
-static inline float runner_change_time(const cas_track *track, const runner *self) {
-    return runner_eases(self) ? cas_sideways_profile(track, self, 1.0f).travel_time
-                              : track->lane_width / self->def.max_side_speed;
-}
-
-// Those that are left of the present one.
+// The seconds that are left of the present change, at speed.
 static inline float runner_change_left(const cas_track *track, const runner *self) {
     const change_profile *change = &self->change;
     return maxf(fabsf((float)self->lane - self->position) * (track->lane_width / self->def.max_side_speed),
@@ -49,7 +43,7 @@ static inline float runner_change_length(const cas_track *track, const runner *s
 
 static inline float runner_roll_speed(const cas_track *track, const runner *self) {
     float length = runner_change_length(track, self);
-    return length > 0.0f ? length / runner_change_time(track, self) : 0.0f;
+    return length > 0.0f ? length / self->change_time : 0.0f;
 }
 
 // How long some seconds of a change really take, since a wheeled runner that is slow first has to speed up.

@@ -132,7 +132,7 @@ static inline void runner_mark(runner *self, uint32_t mark, bool set) {
 }
 
 static inline void runner_forget_sight(runner *self) {
-    self->sight = -NO_LINE;
+    self->sight = self->sweep_sight = -NO_LINE;
     runner_mark(self, MARK_SEES_WALL, false);
 }
 
@@ -176,9 +176,9 @@ cas_status cas_track_check_distance(double distance);
 // Checks a track and the id of one of its runners.
 cas_status cas_track_check_runner(const cas_track *track, cas_runner_id id);
 
-// Checks a def, which may be null, and copies it with defaults for what it lacks and zeros for what is tiny.
-cas_status cas_runner_read_def(const cas_track *track, const cas_runner_def *def, cas_runner_def *own,
-                               cas_error *error);
+// Checks a def, which may be null, and gives it to a runner, with defaults for what it lacks and zeros for what is
+// tiny. A failure leaves the runner as it was.
+cas_status cas_runner_take_def(const cas_track *track, const cas_runner_def *def, runner *self, cas_error *error);
 
 // Makes room for `capacity` runners.
 cas_status cas_track_reserve(cas_track *track, int32_t capacity);

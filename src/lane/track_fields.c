@@ -49,7 +49,7 @@ static const field later_fields[] = {
     OPTION(jump.reach), OPTION(jump.duration), OPTION(jump.cost), OPTION(slide.reach), OPTION(slide.duration),
     OPTION(slide.cost), OPTION(length), OPTION(max_side_accel), OPTION(grip), OPTION(time_gap), OPTION(comfort_brake),
     OPTION(mover_brake), OPTION(lane_preference), OPTION(zone_mask),
-    LINE(sight), RANGE(finish_time, DOUBLE, -MAX_TIME, MAX_TIME), MOVE(event_move),
+    LINE(sight), LINE(sweep_sight), RANGE(finish_time, DOUBLE, -MAX_TIME, MAX_TIME), MOVE(event_move),
     LINE(plan.hurdle.start), LINE(plan.hurdle.end), LINE(plan.hurdle.line), LINE(plan.hurdle.limit),
     SHARE(plan.hurdle.depth), SPEED(plan.hurdle.speed), MOVE(plan.hurdle.kind),
     RANGE(change.from, FLOAT, -1, CAS_MAX_LANES), RATE(change.drift), TIMER(change.brake_time),
@@ -185,7 +185,7 @@ static bool is_consistent(const cas_track *track, const runner *self) {
 }
 
 bool cas_track_read_runner(const cas_track *track, runner *self, byte_reader *reader, bool first_format) {
-    *self = (runner){.sight = -NO_LINE};
+    *self = (runner){.sight = -NO_LINE, .sweep_sight = -NO_LINE};
     cas_runner_def_init(&self->def, sizeof self->def);
     bool valid = !first_format || cas_read_u32(reader) == FIRST_DEF_SIZE;
     valid = valid && read_fields(TABLE(first_fields), self, reader);
@@ -198,7 +198,7 @@ bool cas_track_read_runner(const cas_track *track, runner *self, byte_reader *re
         valid = valid && read_fields(TABLE(later_fields), self, reader);
     }
     cas_runner_def stored = self->def;
-    return valid && cas_runner_read_def(track, &stored, &self->def, NULL) == CAS_OK && is_consistent(track, self);
+    return valid && cas_runner_take_def(track, &stored, self, NULL) == CAS_OK && is_consistent(track, self);
 }
 
 bool cas_track_read_zone(cas_zone_def *zone, byte_reader *reader) {

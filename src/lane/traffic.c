@@ -104,7 +104,7 @@ static float shut_from(const view *seen, int32_t seam, float gap, float lead) {
 // Makes a dead end of each lane in which the runner would be shut in with a moving obstacle.
 static void block_meetings(view *seen) {
     const runner *self = seen->self;
-    float lead = self->def.max_speed * (runner_change_time(seen->track, self) + MEETING_LEAD);
+    float lead = self->def.max_speed * (self->change_time + MEETING_LEAD);
     for (const moving_obstacle *other = seen->moving_obstacles; other < seen->moving_obstacles + seen->moving_count;
          other++) {
         span met = meeting(self, other);

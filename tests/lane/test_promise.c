@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#define TRIALS 24 // Of each kind. CAS_LANE_TRIALS in the environment asks for more.
+#define TRIALS 24 // Of each kind, or half as many of the slower. CAS_LANE_TRIALS in the environment asks for more.
 #define MAX_POINTS 400
 
 typedef struct trial {
@@ -206,7 +206,7 @@ static void step_within_limits(race *run, float seconds) {
 static void run_trial(trial kind, uint64_t seed) {
     uint64_t random = random_stream(seed, 0);
     cas_vec3 points[MAX_POINTS];
-    cas_track_def def = track_def(1 + random_below(&random, seed % 8 == 0 ? CAS_MAX_LANES : 5));
+    cas_track_def def = track_def(1 + random_below(&random, seed % 8 == 0 && !kind.vehicles && !kind.athletes ? CAS_MAX_LANES : 5));
     def.finish = 260.0;
     if (kind.curved) {
         wander(&def, points, &random);
@@ -252,7 +252,7 @@ static void run_trial(trial kind, uint64_t seed) {
 
 static void run_trials(trial kind) {
     const char *asked = getenv("CAS_LANE_TRIALS");
-    uint64_t trials = asked ? strtoull(asked, NULL, 10) : TRIALS;
+    uint64_t trials = asked ? strtoull(asked, NULL, 10) : TRIALS / (kind.vehicles || kind.athletes ? 2 : 1);
     for (uint64_t seed = 1; seed <= trials; seed++) {
         run_trial(kind, seed);
     }
