@@ -8,7 +8,7 @@
 #define EASE_SHARE 0.7f         // Of another runner's speed: what a runner slows to so as to fall in behind it.
 #define FALLING_BACK 0.95f      // Of a runner's speed: another that is slower than this is the one to give way.
 #define LONGEST_HESITATION 1.0f // Seconds, at skill 0.
-#define REPLAN_SHARE 0.9f // Of a change: by then the runner has planned what follows it.
+#define REPLAN_SHARE 0.9f       // Of a change: by then the runner has planned what follows it.
 #define ORDER_HOLD 1.0f         // Seconds before a runner undoes a change that the game ordered.
 
 // Whether a moving obstacle rules out the change. One already in the runner's lane counts only if it lies ahead.
@@ -109,7 +109,7 @@ static const body *runner_in_way(const cas_track *track, const body *own, const 
 
 const body *cas_lane_claim(cas_track *track, body *own, const runner *trial) {
     body wide;
-const body *other = runner_in_way(track, own, trial, &wide);
+    const body *other = runner_in_way(track, own, trial, &wide);
     if (!other) {
         *own = wide;
         own->asks = CAS_ANY_LANE;
@@ -156,8 +156,9 @@ void cas_lane_propose_change(const cas_track *track, body *own, float seconds) {
         finishing_way(self, self->speed, trial.change.roll_speed, runner_change_left(track, &trial) + HEADWAY);
     // Other runners are asked again when changes are granted, but they are the quicker to ask.
     body wide;
-    own->may_change = maxf(own->stop, finish) <= room && ((self->marks & MARK_GIVES_WAY) || !runner_in_way(track, own, &trial, &wide)) && cas_lane_grip_allows(track, self, &trial) &&
-                      world_allows(track, self, &trial);
+    own->may_change = maxf(own->stop, finish) <= room &&
+                      ((self->marks & MARK_GIVES_WAY) || !runner_in_way(track, own, &trial, &wide)) &&
+                      cas_lane_grip_allows(track, self, &trial) && world_allows(track, self, &trial);
 }
 
 bool cas_lane_grant_change(cas_track *track, body *own) {

@@ -44,8 +44,7 @@ void cas_lane_propose_queue(const cas_track *track, body *own) {
     double start = maxd(self->plan.start + (double)(LEAST_WINDOW * self->def.radius), self->distance);
     trial.queued = (queued_change){start, start, self->plan.next_exit, 0.0f, self->plan.lane};
     float fastest = maxf(self->speed, self->def.max_speed);
-    float way =
-        room_needed(fastest, self->def.max_brake) + 2.0f * fastest * (self->change_time + HEADWAY);
+    float way = room_needed(fastest, self->def.max_brake) + 2.0f * fastest * (self->change_time + HEADWAY);
     view seen;
     cas_view_begin(&seen, track, self,
                    runner_range(track, self, way / track->line.least_stretch, way, track->lane_width));

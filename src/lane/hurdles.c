@@ -4,7 +4,7 @@
 
 #define HIGHEST_DEPTH 0.96f // Of a jump. It is higher than this for a fifth of its time.
 #define BISECTIONS 4        // Find a hurdle's height to a sixteenth of the jump.
-#define NEAR_TIME 0.5f // Seconds before a move may be booked from which its hurdle is measured in full.
+#define NEAR_TIME 0.5f      // Seconds before a move may be booked from which its hurdle is measured in full.
 #define SPARE_SPEED 1.05f   // Of the speed that just clears a hurdle.
 #define END_MARGIN 0.1f     // In radii: the same hurdle measures a little differently from another place,
 #define CAST_MARGIN 2.0f    // and casts find its far end only to within a stride.
@@ -44,8 +44,6 @@ static float least_speed(const cas_track *track, const runner *self, const hurdl
     return SPARE_SPEED * hurdle_way(track, over, lane) / seconds;
 }
 
-
-
 // Completes a hurdle whose place, limit, kind and depth are set. Returns the distance at which a runner who has crept
 // over it can stand again, or NO_LINE if that cannot be done.
 static double fit_move(const cas_track *track, const runner *self, hurdle *over, float lane) {
@@ -78,7 +76,8 @@ static double measure_hurdle(const cas_track *track, const runner *self, hurdle 
         !is_clear_at(track, self, over, lane, over->depth)) {
         return NO_LINE;
     }
-    float near = room_needed(self->def.max_speed, runner_comfort(self)) + self->def.max_speed * (def->duration + NEAR_TIME);
+    float near =
+        room_needed(self->def.max_speed, runner_comfort(self)) + self->def.max_speed * (def->duration + NEAR_TIME);
     bool far = runner_gap(self, over->start) > near;
     double rest = NO_LINE;
     float low = 0.0f;

@@ -39,7 +39,7 @@ typedef struct center_line {
     int32_t count;
     int32_t capacity;
     int32_t *buckets; // The segment at the start of each of `count` equal parts of the line, and at its end.
- double bucket_scale;
+    double bucket_scale;
     bool closed;
     bool straight; // No segment bends.
     bool smooth;
@@ -48,8 +48,8 @@ typedef struct center_line {
     double lap_swing;
     spot shift; // Added to every origin.
     float half_width;
- float tolerance; // A bound for the whole line stands in for an overhang if it is within this of any.
- float steepest;
+    float tolerance; // A bound for the whole line stands in for an overhang if it is within this of any.
+    float steepest;
     float least_stretch;
     float most_stretch;
     float padding;        // Two points on the track that are 1 apart differ by at most this much in distance.

@@ -8,7 +8,7 @@
 #define LEAST_SEGMENT 1e-5   // as do those closer than this, which the largest distance could not tell apart.
 #define MOST_SMOOTHING 0.25  // Of the line's length. More would shrink a circuit to nothing.
 #define LEAST_SMOOTHING 0.02 // In half widths. Less leaves no corner that the track is narrow enough for.
-#define TOLERANCE 0.04f // In lanes.
+#define TOLERANCE 0.04f      // In lanes.
 #define ENDLESS_SEGMENTS 2   // Before the first point of an open line, and after its last.
 
 static spot spot_of(int32_t axes, cas_vec3 point) {
@@ -225,13 +225,14 @@ static void measure(center_line *line) {
     line->most_stretch = 1.0f + most_bend * line->half_width;
     line->padding = sqrtf(1.0f + most_skew * most_skew) / line->least_stretch;
     measure_corners(line);
- fill_buckets(line);
+    fill_buckets(line);
 }
 
 cas_status cas_line_create(center_line *line, const cas_host *host, int32_t axes, const cas_track_def *def,
                            cas_error *error) {
     *line = (center_line){.closed = def->flags & CAS_TRACK_CLOSED,
-                          .half_width = 0.5f * (float)def->lane_count * def->lane_width, .tolerance = TOLERANCE * def->lane_width};
+                          .half_width = 0.5f * (float)def->lane_count * def->lane_width,
+                          .tolerance = TOLERANCE * def->lane_width};
     if (def->point_count == 0) {
         CAS_TRY(reserve_segments(line, host, 1, error));
         CAS_TRY(build_straight(line, axes, def, error));
@@ -244,5 +245,5 @@ cas_status cas_line_create(center_line *line, const cas_host *host, int32_t axes
 
 void cas_line_destroy(center_line *line, const cas_host *host) {
     cas_release(host, line->buckets, (size_t)line->capacity + 1, sizeof *line->buckets);
- cas_release(host, line->segments, (size_t)line->capacity, sizeof *line->segments);
+    cas_release(host, line->segments, (size_t)line->capacity, sizeof *line->segments);
 }

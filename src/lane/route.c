@@ -199,7 +199,8 @@ static bool cross(const time_step *now, const course *at, int32_t side, course *
             continue;
         }
         float earliest_gap = gap;
-        float gain = cas_lane_costs_time_change(costs, costs + side, &gap, minf(latest, last), 0.5f * change_time * at->speed);
+        float gain =
+            cas_lane_costs_time_change(costs, costs + side, &gap, minf(latest, last), 0.5f * change_time * at->speed);
         *next = *at;
         next->lane += side;
         next->interval = way->intervals[side > 0];
@@ -326,7 +327,7 @@ static float final_worth(const route_problem *problem, const course *at) {
     float hops = is_stopping(problem, at) ? (float)interval_of(problem, at)->hops : 0.0f;
     // All routes are weighed up to the same place, however far each has got.
     float unreached = cas_lane_costs_beyond(&problem->costs.lanes[at->lane],
-                                    is_stopping(problem, at) ? at->gap : problem->costs.length, false);
+                                            is_stopping(problem, at) ? at->gap : problem->costs.length, false);
     // A route that ends in a bend has had only part of the inside line's gain, so it does not pay for its low speed.
     float in_bend = 0.0f;
     if (problem->costs.has_bins && def->grip > 0.0f) {

@@ -87,8 +87,7 @@ static cas_status check_def(const cas_track *track, const cas_runner_def *def, c
                                                : check_lane(track, def->preferred_lane, "preferred_lane", error);
 }
 
-static cas_status read_def(const cas_track *track, const cas_runner_def *def, cas_runner_def *own,
-                               cas_error *error) {
+static cas_status read_def(const cas_track *track, const cas_runner_def *def, cas_runner_def *own, cas_error *error) {
     *own = default_def;
     CAS_TRY(cas_def_read(own, def, FIRST_DEF_SIZE, error));
     CAS_TRY(check_def(track, own, error));
@@ -108,7 +107,8 @@ cas_status cas_runner_take_def(const cas_track *track, const cas_runner_def *def
     cas_runner_def own;
     CAS_TRY(read_def(track, def, &own, error));
     self->def = own;
-    self->change_time = runner_eases(self) ? cas_sideways_profile(track, self, 1.0f).travel_time : track->lane_width / own.max_side_speed;
+    self->change_time = runner_eases(self) ? cas_sideways_profile(track, self, 1.0f).travel_time
+                                           : track->lane_width / own.max_side_speed;
     return CAS_OK;
 }
 
@@ -148,8 +148,8 @@ cas_status cas_runner_add(cas_track *track, const cas_runner_def *def, int32_t l
         return blame(error, CAS_ERROR_NULL, track ? "id" : "track");
     }
     runner made = {0};
-CAS_TRY(cas_runner_take_def(track, def, &made, error));
-CAS_TRY(check_lane(track, lane, "lane", error));
+    CAS_TRY(cas_runner_take_def(track, def, &made, error));
+    CAS_TRY(check_lane(track, lane, "lane", error));
     CAS_TRY(blame(error, cas_track_check_distance(distance), "distance"));
     int32_t needed = track->slots.live + 1;
     CAS_TRY(blame(error, needed > CAS_MAX_CHARACTERS ? CAS_ERROR_LIMIT : CAS_OK, "track"));
@@ -162,7 +162,7 @@ CAS_TRY(check_lane(track, lane, "lane", error));
     *id = (cas_runner_id){(uint32_t)index, track->slots.slots[index].generation};
     runner *self = &track->runners[index];
     *self = made;
- self->random = random_stream(track->seed, (uint64_t)id->generation << 32 | id->index);
+    self->random = random_stream(track->seed, (uint64_t)id->generation << 32 | id->index);
     place(track, self, lane, distance, 0.0f);
     track->bodies_listed = false;
     return CAS_OK;

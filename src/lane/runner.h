@@ -85,9 +85,9 @@ typedef struct runner {
     cas_runner_def def;
     float change_time; // The seconds that a change takes at speed. It follows from the options, so it is not stored.
     double distance;
-    double sight; // Nothing that stands still is in its lane before here,
- double sweep_sight; // nor in the sweep of its change before here.
-    double judged; // It has decided whether to overlook the obstacles up to here.
+    double sight;       // Nothing that stands still is in its lane before here,
+    double sweep_sight; // nor in the sweep of its change before here.
+    double judged;      // It has decided whether to overlook the obstacles up to here.
     double finish_time;
     uint64_t random;
     cas_vec3 velocity;

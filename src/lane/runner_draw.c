@@ -57,8 +57,8 @@ static void draw_plan(drawing *sheet) {
     if (self->plan.lane != self->lane && self->plan.next_exit > self->distance) {
         vec2 turn = {lane, maxf((float)(self->plan.start - self->distance), self->speed * self->plan.wait)};
         draw(sheet, CAS_STROKE_PATH, here, turn, 0.0f);
-        draw(sheet, CAS_STROKE_PATH, turn,
-             (vec2){(float)self->plan.lane, turn.y + self->speed * self->change_time}, 0.0f);
+        draw(sheet, CAS_STROKE_PATH, turn, (vec2){(float)self->plan.lane, turn.y + self->speed * self->change_time},
+             0.0f);
     }
     if (self->plan.exit < NO_LINE) {
         float gap = (float)(self->plan.exit - self->distance);

@@ -113,7 +113,7 @@ static float look(watch *guard, runner *self, bool remembers) {
     if (remembers && !seen.inside && seen.range.reach == range.reach && wall > 0.0f) {
         self->sight = self->distance + (double)minf(wall, seen.range.ahead);
         self->sweep_sight = self->distance + (double)minf(first_wall(self, view_sweep(&seen)), seen.range.ahead);
-runner_mark(self, MARK_SEES_WALL, wall < FLT_MAX);
+        runner_mark(self, MARK_SEES_WALL, wall < FLT_MAX);
     }
     return wall;
 }
@@ -129,7 +129,8 @@ static bool sweep_is_far(const watch *guard) {
 
 void cas_lane_watch_world(watch *guard, runner *self) {
     const cas_track *track = guard->track;
-    bool on_course = self->position == (float)self->lane || ((self->marks & MARK_CHANGING) && !(self->def.flags & CAS_RUNNER_HOST_MOVES));
+    bool on_course = self->position == (float)self->lane ||
+                     ((self->marks & MARK_CHANGING) && !(self->def.flags & CAS_RUNNER_HOST_MOVES));
     bool remembers = track->world_history != 0 && on_course && !(self->marks & MARK_OVERLOOKS);
     bool recalls = remembers && (!(self->marks & MARK_CHANGING) || sweep_is_far(guard));
     // A wheeled runner that has no planner to do so leaves itself the room to be ordered round.

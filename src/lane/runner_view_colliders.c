@@ -170,7 +170,8 @@ static bool is_near(const search *query, const footprint *shape, float size, con
     segment_see(&query->seen->track->line, at, shape->center, &ahead, &left);
     float length = (float)mind(at->end - at->anchor, MAX_DISTANCE);
     float lean = (fabsf(at->skew) + fabsf(at->bend) * length) * ((float)fabs(left) + size);
-    return at->end == at->anchor || at->end == HUGE_VAL || (ahead >= -(double)(size + lean) && ahead <= (double)(length + size + lean));
+    return at->end == at->anchor || at->end == HUGE_VAL ||
+           (ahead >= -(double)(size + lean) && ahead <= (double)(length + size + lean));
 }
 
 static bool is_last(const search *query, line_cursor cursor) {

@@ -4,7 +4,7 @@
 
 #include "lane/track_step.h"
 
-#define ARRIVED 0.02f       // In radii: with less room than this, a runner stops instead of creeping on.
+#define ARRIVED 0.02f // In radii: with less room than this, a runner stops instead of creeping on.
 
 typedef struct watch {
     const cas_track *track;

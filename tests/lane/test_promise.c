@@ -206,7 +206,8 @@ static void step_within_limits(race *run, float seconds) {
 static void run_trial(trial kind, uint64_t seed) {
     uint64_t random = random_stream(seed, 0);
     cas_vec3 points[MAX_POINTS];
-    cas_track_def def = track_def(1 + random_below(&random, seed % 8 == 0 && !kind.vehicles && !kind.athletes ? CAS_MAX_LANES : 5));
+    cas_track_def def =
+        track_def(1 + random_below(&random, seed % 8 == 0 && !kind.vehicles && !kind.athletes ? CAS_MAX_LANES : 5));
     def.finish = 260.0;
     if (kind.curved) {
         wander(&def, points, &random);
@@ -252,7 +253,7 @@ static void run_trial(trial kind, uint64_t seed) {
 
 static void run_trials(trial kind) {
     const char *asked = getenv("CAS_LANE_TRIALS");
-    uint64_t trials = asked ? strtoull(asked, NULL, 10) : TRIALS / (kind.vehicles || kind.athletes ? 2 : 1);
+    uint64_t trials = asked ? strtoull(asked, NULL, 10) : (uint64_t)TRIALS >> (kind.vehicles || kind.athletes);
     for (uint64_t seed = 1; seed <= trials; seed++) {
         run_trial(kind, seed);
     }
