@@ -96,15 +96,22 @@ static ground_sample ground_at(view *sight, place origin) {
     return measured.found ? measured : assumed;
 }
 
-// Feels `margin` ahead of the centre, and as far to either side.
-static bool is_at_ledge(view *sight, vec2 direction, ground_sample center, float margin) {
-    for (int32_t side = -1; side <= 1 && margin > 0.0f; side += 2) {
-        vec2 point = v2_step(v2_step(center.at, direction, margin), v2_left(direction), (float)side * margin);
-        if (walk_to(sight, point, center).falls) {
-            return true;
-        }
+// Feels `margin` ahead of the centre and as far to either side, and gives a bit for each side where the ground falls.
+static uint32_t ledge_sides(view *sight, vec2 direction, ground_sample center, float margin) {
+    uint32_t sides = 0;
+    for (uint32_t left = 0; left <= 1 && margin > 0.0f; left++) {
+        vec2 point = v2_step(v2_step(center.at, direction, margin), v2_left(direction), left ? margin : -margin);
+        sides |= (uint32_t)walk_to(sight, point, center).falls << left;
     }
-    return false;
+    return sides;
+}
+
+// A body that is already too near to a ledge on one side may walk along it, but for the guard's margin.
+static bool meets_ledge(view *sight, vec2 direction, ground_sample from, ground_sample to, float margin) {
+    uint32_t sides = ledge_sides(sight, direction, to, margin);
+    float least = GUARD_LEDGE_MARGIN * sight->def->radius + sight->def->margin;
+    return sides != 0 && (margin <= least || sides == 3 || sides != ledge_sides(sight, direction, from, margin) ||
+                          ledge_sides(sight, direction, to, least) != 0);
 }
 
 static float sweep_level(view *sight, const fan *sweep, vec2 origin, vec2 direction, float length, band heights) {
@@ -164,7 +171,7 @@ static void march(view *sight, fan *sweep, int32_t ray, ground_sample ground) {
         float free = sweep_stride(sight, sweep, ground, origin, direction, length);
         float end = free >= wanted - gone ? wanted : gone + free;
         ground_sample next = walk_to(sight, v2_step(sweep->origin, direction, end), ground);
-        if (!next.found || is_at_ledge(sight, direction, next, margin)) {
+        if (!next.found || meets_ledge(sight, direction, ground, next, margin)) {
             break;
         }
         // Its head rises with its feet.
@@ -211,7 +218,13 @@ bool cas_ground_is_ledge(view *sight, vec2 point) {
 }
 
 bool cas_ground_probe(view *sight, place from, place *to, vec2 *gradient) {
-    ground_sample there = walk_to(sight, to->at, (ground_sample){from.at, from.height, *gradient, .found = true});
+    ground_sample start = {from.at, from.height, *gradient, .found = true};
+    ground_sample there = walk_to(sight, to->at, start);
+    if (!there.found && !there.falls) { // A march allows a whole stride's slope on top of a step, and so must a move.
+        start.at =
+            v2_step(to->at, v2_unit_or(v2_sub(to->at, from.at), (vec2){0.0f, 0.0f}), -STRIDE * sight->def->radius);
+        there = probe(sight, to->at, start);
+    }
     if (there.found) {
         to->height = there.height;
         *gradient = there.gradient;

@@ -9,7 +9,7 @@
 #define FAR_RADII 500.0f   // How far above and below a place its ground is looked for.
 #define CEILING 0.7f       // In heights: what lies above this is over the body's head, and not under its feet.
 
-enum { MAX_FOLLOW_STRIDES = 400 };
+enum { MAX_FOLLOW_STRIDES = 400, UNDERSIDE_RINGS = 3 };
 
 typedef struct support_job {
     int32_t axes;
@@ -146,8 +146,22 @@ static bool rest_on_colliders(view *sight, place *feet, ground_contact *contact,
     return true;
 }
 
+// Whether an edge would be inside the body, were its feet at this place. Its underside is felt in rings.
+static bool is_caught(view *sight, place feet) {
+    const cas_agent_def *def = sight->def;
+    bool caught = false;
+    for (int32_t ring = UNDERSIDE_RINGS; ring > 0 && !caught; ring--) {
+        vec2 normal;
+        float radius = (1.0f - OVERLAP_DEPTH) * def->radius * (float)ring / UNDERSIDE_RINGS;
+        float inner = radius - def->radius / UNDERSIDE_RINGS / 2;
+        sight->origin = (place){feet.at, feet.height - (RIM_REACH * def->radius - inner) * steepest_slope(def)};
+        caught = cas_view_distance(sight, feet.at, radius, &normal) < radius || cas_host_touches(sight, radius);
+    }
+    return caught;
+}
+
 // The host tells only of the ground under the centre. So the feet take a step no faster than they could a slope, and
-// step down farther only once the rim is clear of the edge.
+// step down only as the body clears the edge.
 static void rest_on_host(view *sight, place from, place *feet, ground_contact *contact, float most_run) {
     const cas_agent_def *def = sight->def;
     place ground = *feet;
@@ -157,17 +171,12 @@ static void rest_on_host(view *sight, place from, place *feet, ground_contact *c
     contact->velocity = sight->probed_velocity;
     float most_rise = most_run * cone_slope(def, steepest_slope(def));
     float sloping = v2_distance(from.at, feet->at) * v2_length(contact->gradient) + skin_at(def, feet->at);
-    if (from.height - ground.height > def->step_height + sloping) {
-        vec2 normal;
-        float radius = (1.0f - OVERLAP_DEPTH) * def->radius;
-        sight->origin = ground;
-        if (cas_view_distance(sight, feet->at, radius, &normal) < radius || cas_host_overlaps(sight, &normal)) {
-            return;
-        }
-    }
     float lag = 0.9f * minf(def->step_height, def->max_drop);
     float eased = clampf(ground.height, from.height - most_rise, from.height + most_rise);
-    feet->height = flush_tiny(clampf(eased, ground.height - lag, ground.height + lag));
+    place next = {feet->at, flush_tiny(clampf(eased, ground.height - lag, ground.height + lag))};
+    if (from.height - ground.height <= sloping || !is_caught(sight, next)) {
+        *feet = next;
+    }
 }
 
 void cas_ground_follow(view *sight, place *feet, ground_contact *contact, vec2 to, float most_run) {

@@ -20,8 +20,9 @@ static void ask(view *sight, const cas_cast_request *requests, cas_cast_reply *r
     cas_world_ask_host(sight->level.world, requests, replies, count);
     sight->work.casts += count;
     for (int32_t i = 0; i < count; i++) {
-        float speed = v2_length(v2_flush(axes_ground(cas_world_axes(sight->level.world), replies[i].velocity)));
-        if (speed > sight->passing_speed && requests[i].radius > 0.0f) {
+        vec2 velocity = v2_flush(axes_ground(cas_world_axes(sight->level.world), replies[i].velocity));
+        float speed = v2_length(velocity);
+        if (speed > sight->passing_speed && requests[i].radius > 0.0f && !moves_with(sight->level.drift, velocity)) {
             replies[i] = (cas_cast_reply){.kind = CAS_HIT_NONE, .distance = requests[i].max_distance};
         }
         sight->work.moving_hits += replies[i].kind != CAS_HIT_NONE && speed > 0.0f;
@@ -59,7 +60,7 @@ static void note_moving_obstacle(const view *sight, const fan *sweep, int32_t ra
     if (sight->moving && !view_sees_standing(sight, velocity)) {
         vec2 stop = v2_step(sweep->origin, fan_direction(sweep, ray), reply->distance);
         vec2 center = v2_step(stop, level_normal(sight, reply), -sweep->radius - sight->def->radius);
-        footprint shape = disc_footprint(center, sight->def->radius, v2_sub(velocity, sight->drift));
+        footprint shape = disc_footprint(center, sight->def->radius, v2_sub(velocity, sight->level.drift));
         cas_moving_obstacles_add(sight->moving, &shape, v2_distance(center, sight->origin.at) - shape.radius);
     }
 }

@@ -49,11 +49,12 @@ typedef struct nav_map {
     patch_cache patches;
     corner_pool corners;
     map_scratch *scratch;
+    vec2 drift; // While a path is planned for a body on a moving platform, as in level_access. Otherwise zero.
 } nav_map;
 
 // For work that has the map to itself.
 static inline level_access level_of_map(nav_map *map) {
-    return (level_access){map->world, map->patches.memory ? &map->patches : NULL, true};
+    return (level_access){map->world, map->patches.memory ? &map->patches : NULL, true, map->drift};
 }
 
 // Which portals a body may be able to reach from some start, as far as the islands tell.

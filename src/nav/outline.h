@@ -12,6 +12,7 @@ typedef struct level_access {
     const cas_world *world;
     patch_cache *patches; // Or null.
     bool builds;          // Missing patches are built at once. Otherwise nothing is changed, so threads can share them.
+    vec2 drift;           // Of the platform that the body rides on. What moves with that stands.
 } level_access;
 
 // It points into the patches, so it is good until another is built.

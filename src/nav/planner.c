@@ -2,6 +2,7 @@
 #include "nav/planner.h"
 
 enum { QUICK_TILES = 16, PIECE_EFFORT = 3, REQUEST_EFFORT = 40 }; // A quick planner builds no more tiles for a request.
+enum { ABOARD_EFFORT = 2000000, ABOARD_CASTS = 100000 };          // How far a rider's request may overdraw.
 
 cas_status cas_planner_create(planner *plans, const cas_host *host, int32_t nodes, bool quick) {
     *plans = (planner){.quick = quick};
@@ -85,6 +86,19 @@ void cas_planner_run(planner *plans, nav_map *map, const transient_source *trans
     if (now->phase == PLAN_DONE) {
         conclude(plans, map);
     }
+}
+
+void cas_planner_run_aboard(planner *plans, nav_map *map, const transient_source *transients, vec2 drift,
+                            nav_budget *budget) {
+    bool fresh = plans->now.phase == PLAN_ENDS;
+    map->now.epoch += fresh;
+    plans->root.usable &= !fresh;
+    map->drift = drift;
+    nav_budget more = {budget->effort + ABOARD_EFFORT, budget->casts + ABOARD_CASTS};
+    cas_planner_run(plans, map, transients, &more);
+    *budget = (nav_budget){more.effort - ABOARD_EFFORT, more.casts - ABOARD_CASTS};
+    map->drift = (vec2){0.0f, 0.0f};
+    plans->root.usable = 0;
 }
 
 void cas_planner_visit_corners(void *context, corner_pool *pool, corner_fn *visit) {

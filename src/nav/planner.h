@@ -131,6 +131,11 @@ void cas_planner_begin(planner *plans, nav_map *map, const path_request *request
 // Works until its phase is PLAN_DONE or PLAN_GAVE_UP, or the budget is gone. `transients` may be null.
 void cas_planner_run(planner *plans, nav_map *map, const transient_source *transients, nav_budget *budget);
 
+// The same for a body on a platform that moves. What it learns holds only for this moment, so it overdraws the budget
+// to finish at once, and shares nothing with other requests. The path's corners are the caller's own to move.
+void cas_planner_run_aboard(planner *plans, nav_map *map, const transient_source *transients, vec2 drift,
+                            nav_budget *budget);
+
 // Whether the path will fall short of the goal. That can be known long before the way to another end is.
 static inline bool is_known_unreachable(const plan_state *now) {
     bool has_end = now->end.room >= 0.0f;

@@ -27,8 +27,7 @@ void cas_view_init(view *sight, level_access level, const cas_agent_def *def, co
     sight->kernel = CAS_PICK_KERNEL(cas_sweep_fan, cas_world_host(level.world)->simd);
     sight->hosted = cas_world_has_cast(level.world);
     sight->outlined = false;
-    sight->drift = (vec2){0.0f, 0.0f};
-    sight->probed_velocity = sight->drift;
+    sight->probed_velocity = (vec2){0.0f, 0.0f};
     sight->origin = (place){{0.0f, 0.0f}, 0.0f};
     sight->reach = -1.0f;
     sight->passing_speed = FLT_MAX;
@@ -40,7 +39,6 @@ void cas_view_init(view *sight, level_access level, const cas_agent_def *def, co
 void cas_view_branch(view *sight, const view *parent, const transient_source *transients) {
     cas_view_init(sight, parent->level, parent->def, transients);
     sight->hosted = parent->hosted;
-    sight->drift = parent->drift;
     sight->passing_speed = parent->passing_speed;
     sight->moving = parent->moving;
 }
@@ -163,7 +161,7 @@ static void keep_moving_obstacles(void *context, const footprint *shapes, int32_
     const moving_job *job = context;
     for (const footprint *shape = shapes; shape < shapes + count; shape++) {
         footprint seen = *shape;
-        seen.velocity = v2_sub(shape->velocity, job->sight->drift);
+        seen.velocity = v2_sub(shape->velocity, job->sight->level.drift);
         vec2 normal;
         float distance = footprint_distance(shape, job->sight->origin.at, &normal);
         float approach = maxf(v2_dot(seen.velocity, normal), 0.0f) * job->seconds;

@@ -45,7 +45,6 @@ typedef struct view {
     cas_sweep_fan_fn *kernel;
     bool hosted;
     bool outlined;        // `standing` and `outline` hold the ground round the origin.
-    vec2 drift;           // Of the platform that the body rides on. What moves with that stands.
     vec2 probed_velocity; // Of what the last look at the ground met.
     place origin;
     float reach;         // From the origin.
@@ -65,8 +64,14 @@ static inline bool stands(const cas_agent_def *def, vec2 velocity) {
     return v2_dot(velocity, velocity) <= creep * creep;
 }
 
+static inline bool moves_with(vec2 drift, vec2 velocity) {
+    vec2 slip = v2_sub(velocity, drift);
+    return v2_dot(slip, slip) < 0.01f * v2_dot(drift, drift);
+}
+
 static inline bool view_sees_standing(const view *sight, vec2 velocity) {
-    return stands(sight->def, velocity) || stands(sight->def, v2_sub(velocity, sight->drift));
+    vec2 drift = sight->level.drift;
+    return stands(sight->def, velocity) || stands(sight->def, v2_sub(velocity, drift)) || moves_with(drift, velocity);
 }
 
 // Makes a sweep that is not the guard's own at least as strict as that.

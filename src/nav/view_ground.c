@@ -5,7 +5,7 @@
 #define PIECE_CELLS 24.0f // A ray that is not within the view is swept in pieces of this length.
 
 static bool has_patches(const view *sight) {
-    return sight->level.patches && !sight->hosted && v2_equal(sight->drift, (vec2){0.0f, 0.0f});
+    return sight->level.patches && !sight->hosted && v2_equal(sight->level.drift, (vec2){0.0f, 0.0f});
 }
 
 static bool open_outline(view *sight, ground_rectangle area) {

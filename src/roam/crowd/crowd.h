@@ -152,6 +152,9 @@ cas_status cas_crowd_reserve_ground(cas_crowd *crowd, const cas_agent_def *def);
 // Builds the patches that agents have missed, until it has spent about this much effort. Returns what it has spent.
 int32_t cas_serve_ground(cas_crowd *crowd, int32_t effort);
 
+// Moves the paths and places of agents who stand on a moving platform along with it.
+void cas_carry_riders(cas_crowd *crowd, float seconds);
+
 // path_service.c
 
 // For an agent that asks for a path: notes when it did, and returns its mark among those who wait.

@@ -64,10 +64,13 @@ static inline void describe(agent_body *copy, const agent *self, int32_t index) 
     copy->velocity = v2_scale(now->heading, now->speed);
     copy->stop_time = fabsf(speed_to_stop_from(self)) / (2.0f * self->def.max_brake);
     copy->radius = self->def.radius + self->def.margin;
-    // On a slope its stopping space is higher or lower than it is, and so is what it may claim next.
+    // On a slope or at a kerb its stopping space is higher or lower than it is, and so is what it may claim next.
     float rise = self->guard.grade * (reach_of(self) + NEXT_STEPS * fabsf(now->speed));
+    bool may_step = has_flag(&self->def, CAS_AGENT_FOLLOW_GROUND) && !is_immobile(self) &&
+                    self->vehicle.level_reach <= 2.0f * reach_of(self);
+    float step = may_step ? self->def.step_height : 0.0f;
     copy->bottom = now->here.height + minf(rise, 0.0f);
-    copy->top = now->here.height + self->def.height + maxf(rise, 0.0f);
+    copy->top = now->here.height + self->def.height + maxf(rise, step);
     copy->groups = self->def.groups;
     copy->avoid_mask = self->def.avoid_mask;
     copy->index = (uint32_t)index & 0xfffffu;

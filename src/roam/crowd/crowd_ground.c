@@ -1,4 +1,5 @@
-// Builds the patches that agents who follow the ground have missed. Until then they feel their way, which is slower.
+// What a crowd does for agents who follow the ground. It builds the patches that they have missed, without which they
+// must feel their way, and it carries their plans along on moving platforms.
 #include "roam/crowd/crowd.h"
 
 #define LOOKAHEAD 1.25f // Patches are built this many times as far as an agent looks.
@@ -33,4 +34,16 @@ int32_t cas_serve_ground(cas_crowd *crowd, int32_t effort) {
         }
     }
     return spent;
+}
+
+void cas_carry_riders(cas_crowd *crowd, float seconds) {
+    if (!crowd->nav.map.patches.memory || (crowd->level.top_speed == 0.0f && !crowd->level.hosted)) {
+        return;
+    }
+    for (int32_t index = 0; index < crowd->slots.count; index++) {
+        agent *self = &crowd->agents[index];
+        if (slot_in_use(&crowd->slots, index) && is_riding(&self->vehicle)) {
+            cas_goal_carry(&self->goal, &crowd->nav.map.corners, v2_scale(self->vehicle.ground.velocity, seconds));
+        }
+    }
 }

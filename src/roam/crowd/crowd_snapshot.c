@@ -18,7 +18,7 @@
 // Each size is the sum of the fields. If one changes, see that there is still no padding, and raise the format.
 _Static_assert(sizeof(vehicle_state) == 80 && sizeof(recover_state) == 40 && sizeof(steer_state) == 36 &&
                    sizeof(guard_state) == 8 && sizeof(schedule_state) == 12 && sizeof(agent_status) == 8 &&
-                   sizeof(path_state) == 92 && sizeof(crossing_state) == 60 && STATE_SIZE == 392,
+                   sizeof(path_state) == 96 && sizeof(crossing_state) == 60 && STATE_SIZE == 396,
                "snapshots hold an agent's state");
 _Static_assert(offsetof(goal_state, route) - CAS_SIZE_THROUGH(goal_state, crossing) < sizeof(void *) &&
                    sizeof(goal_state) == offsetof(goal_state, route) + sizeof(void *) &&

@@ -192,5 +192,6 @@ cas_status cas_crowd_step(cas_crowd *crowd, float seconds) {
     }
     cas_serve_paths(crowd, seconds, planning_casts);
     cas_crowd_run(crowd, step_range, &job, task_count(crowd->grid.count));
+    cas_carry_riders(crowd, seconds);
     return CAS_OK;
 }

@@ -161,6 +161,7 @@ static void end_request(cas_crowd *crowd, int32_t number) {
         transient_view seen;
         self->goal.path.doubtful = open_transients(crowd, queue->agent, &seen) ||
                                    (crowd->nav.map.cache.islands & crowd->nav.map.now.islands.transient);
+        self->goal.path.aboard = is_riding(&self->vehicle);
         self->schedule.urgent = true;
         crowd->waiting[queue->agent] = 0;
     }
@@ -187,8 +188,13 @@ static void serve(cas_crowd *crowd, int32_t number, nav_budget *left, nav_budget
             begin_request(crowd, number, index);
         }
         transient_view seen;
-        cas_planner_run(plans, &crowd->nav.map, open_transients(crowd, crowd->service.queues[number].agent, &seen),
-                        &share);
+        const transient_source *transients = open_transients(crowd, crowd->service.queues[number].agent, &seen);
+        const vehicle_state *vehicle = &crowd->agents[crowd->service.queues[number].agent].vehicle;
+        if (is_riding(vehicle)) {
+            cas_planner_run_aboard(plans, &crowd->nav.map, transients, vehicle->ground.velocity, &share);
+        } else {
+            cas_planner_run(plans, &crowd->nav.map, transients, &share);
+        }
         if (!crowd->service.queues[number].rounded && is_known_unreachable(&plans->now)) {
             agent *self = &crowd->agents[crowd->service.queues[number].agent];
             cas_path_foresee_failure(&self->goal, starting_motion(self).here);

@@ -126,3 +126,24 @@ void cas_goal_evict(goal_state *goal, const cas_agent_def *def, place way_out) {
         goal->path.queue = QUEUE_NONE; // No path can start from inside. The guide asks for one once it is out.
     }
 }
+
+static void carry(place *where, vec2 offset) {
+    where->at = v2_flush(within_limits(v2_add(where->at, offset)));
+}
+
+void cas_goal_carry(goal_state *goal, corner_pool *pool, vec2 offset) {
+    path_state *path = &goal->path;
+    if (has_settled(goal)) {
+        carry(&goal->target, offset);
+        carry(&goal->point, offset);
+    }
+    if (!path->aboard) {
+        return;
+    }
+    carry(&path->planned_for, offset);
+    carry(&path->from, offset);
+    carry(&path->end, offset);
+    for (int32_t corner = path->next; corner != NO_CORNER; corner = pool->corners[corner].next) {
+        carry(&pool->corners[corner].here.where, offset);
+    }
+}

@@ -197,6 +197,9 @@ void cas_goal_put_down(goal_state *goal, const cas_agent_def *def, const motion 
 // The agent is inside something, and leaves for `way_out`.
 void cas_goal_evict(goal_state *goal, const cas_agent_def *def, place way_out);
 
+// Moves what it has planned along with the platform that the agent rides on.
+void cas_goal_carry(goal_state *goal, corner_pool *pool, vec2 offset);
+
 // target.c: moves the target as the goal demands.
 target_choice cas_choose_target(const decision_context *context, goal_state *goal, settled_goals others);
 

@@ -104,7 +104,9 @@ static bool needs_new_path(const decision_context *context, goal_state *goal, fl
     // What is transient leaves without the world taking note.
     bool hopeful = path->status == CAS_PATH_UNREACHABLE && (context->transients || path->doubtful) &&
                    path->pause <= -RETRY_SECONDS;
-    return lost || has_left_parking(context, path) || drifted || runs_out || hopeful || was_swept_away(context, goal) ||
+    bool landed = path->aboard && v2_equal(context->sight->level.drift, (vec2){0.0f, 0.0f});
+    return lost || landed || has_left_parking(context, path) || drifted || runs_out || hopeful ||
+           was_swept_away(context, goal) ||
            (path->revision != context->level->revision && cas_way_has_changed(context, goal, remaining));
 }
 

@@ -43,7 +43,7 @@ static bool next_leg(leg_walk *leg) {
 // Sweeps the legs that pass through a region.
 static bool is_obstructed(const decision_context *context, const goal_state *goal, ground_rectangle region) {
     survey level;
-    cas_survey_open_unlimited(&level, access_to(context->level), context->def, context->motion->here.height, NULL);
+    cas_survey_open_unlimited(&level, context->sight->level, context->def, context->motion->here.height, NULL);
     region = rectangle_grown(region, level.pitch);
     bool obstructed = false;
     for (leg_walk leg = walk_legs(context, goal); !obstructed && next_leg(&leg);) {

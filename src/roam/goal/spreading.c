@@ -57,8 +57,7 @@ void cas_spread_out(const decision_context *context, goal_state *goal) {
     }
 
     survey level;
-    cas_survey_open_unlimited(&level, access_to(context->level), def, context->motion->here.height,
-                              context->transients);
+    cas_survey_open_unlimited(&level, context->sight->level, def, context->motion->here.height, context->transients);
     float width = minf(ROOM_EACH * (float)with.count, WIDEST) * def->radius;
     place far_side = cas_survey_walk(&level, corner, v2_step(corner.at, v2_unit_or(turn, in), width),
                                      WALL_ROOM * level.body.comfort);

@@ -55,7 +55,7 @@ static void visit_transients(const void *context, const footprint_query *query, 
     const transient_view *seen = context;
     visit_job job = {seen, query, visit, visit_context};
     if (cas_world_top_speed(seen->world) > 0.0f) {
-        cas_world_visit_footprints(seen->world, query, pass_on_lingering, &job);
+        cas_world_visit_moving_footprints(seen->world, query, pass_on_lingering, &job);
     }
     if (seen->agents) {
         ground_rectangle area = rectangle_grown((ground_rectangle){query->low, query->high}, seen->def->radius);

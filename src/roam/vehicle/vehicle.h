@@ -20,8 +20,8 @@ typedef struct level_facts {
     bool hosted;
 } level_facts;
 
-static inline level_access access_to(const level_facts *level) {
-    return (level_access){level->world, level->patches, false};
+static inline level_access access_to(const level_facts *level, vec2 drift) {
+    return (level_access){level->world, level->patches, false, drift};
 }
 
 typedef struct motion {
@@ -47,8 +47,11 @@ typedef struct vehicle_state {
 // Makes a view that has not looked round yet.
 static inline void view_from_vehicle(view *sight, const vehicle_state *vehicle, const cas_agent_def *def,
                                      const level_facts *level) {
-    cas_view_init(sight, access_to(level), def, NULL);
-    sight->drift = vehicle->ground.velocity;
+    cas_view_init(sight, access_to(level, vehicle->ground.velocity), def, NULL);
+}
+
+static inline bool is_riding(const vehicle_state *vehicle) {
+    return !v2_equal(vehicle->ground.velocity, (vec2){0.0f, 0.0f});
 }
 
 // Whether it is on ground that is known to be level for this far.
