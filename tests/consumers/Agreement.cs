@@ -103,8 +103,7 @@ static class Agreement
     static int Main(string[] paths)
     {
         headers = Regex.Replace(string.Concat(paths.Select(File.ReadAllText)), @"(?s)/\*.*?\*/", "");
-        // A class that owns a handle has no struct in C.
-        Type[] types = typeof(Cas).GetNestedTypes().Where(t => !typeof(IDisposable).IsAssignableFrom(t)).ToArray();
+        Type[] types = typeof(Cas).GetNestedTypes();
         Type[] callbacks = types.Where(typeof(Delegate).IsAssignableFrom).ToArray();
         const string signature = @" (?<result>[\w *]+?)\b(?<name>\w+)\((?<list>[^)]*\))";
 

@@ -1,4 +1,4 @@
-// A race, a crowd and a path query in Unity's axes. In a game, the bodies of the two loops go into FixedUpdate.
+// A race and a crowd in Unity's axes. In a game, the bodies of the two loops go into FixedUpdate.
 using System;
 using System.Linq;
 using static Cas;
@@ -97,28 +97,5 @@ static class Example
         return arrived == ids.Length && contacts == 0;
     }
 
-    // Asks for the way past a row of rocks, without any agent.
-    static bool PathQuery()
-    {
-        cas_vec3[] rocks = { Vector(-2, 1, 0), Vector(0, 1, 0), Vector(2, 1, 0) };
-        IntPtr world = CreateWorld(rocks);
-        Check(cas_nav_def_init(out cas_nav_def def, SizeOf<cas_nav_def>()));
-        Check(cas_agent_def_init(out cas_agent_def body, SizeOf<cas_agent_def>()));
-        body.radius = Radius;
-
-        var corners = new cas_vec3[16];
-        cas_path path;
-        using (var nav = new Navigator(world, def))
-        {
-            Check(cas_nav_find_path(nav, ref body, Vector(0, 0, -5), Vector(0, 0, 5), out path, corners,
-                                    corners.Length));
-        }
-        cas_world_destroy(world);
-
-        Console.WriteLine($"C#: the way round the rocks is {path.length:F1} m long, with {path.corner_count} corners");
-        return path.status == CAS_PATH_COMPLETE && path.corner_count > 2 &&
-               !corners.Take(path.corner_count).Any(corner => HitsRock(corner, rocks));
-    }
-
-    static int Main() => Race() & Crowd() & PathQuery() ? 0 : 1;
+    static int Main() => Race() & Crowd() ? 0 : 1;
 }

@@ -1,8 +1,7 @@
 // All of libcas for C#. Copy this file into a Unity or Godot project, with the shared library, and write
 // `using static Cas;`. The names are the C names, so the C headers are the reference.
 //
-// - A world, track, crowd, navigator, brain or trainer is an IntPtr, which the game destroys. The class Navigator can
-//   own a navigator, and destroys it when it is disposed.
+// - A world, track, crowd, brain or trainer is an IntPtr, which the game destroys.
 // - A cas_error or an array may be null wherever C allows it. In place of a null def or host, pass one from its _init
 //   function, and in place of a null filter, one with the mask CAS_ALL_BITS.
 // - A pointer in a struct is an IntPtr. Pin an array with GCHandle for the length of the call. For a callback, use
@@ -36,7 +35,7 @@ public static class Cas
     // cas/base.h
 
     public const int CAS_VERSION_MAJOR = 1;
-    public const int CAS_VERSION_MINOR = 1;
+    public const int CAS_VERSION_MINOR = 0;
     public const int CAS_VERSION_PATCH = 0;
     public const float CAS_MAX_LENGTH = 1e9f;
     public const uint CAS_ALL_BITS = 0xffffffff;
@@ -370,10 +369,6 @@ public static class Cas
     public const int CAS_STROKE_CLAIM = 3;
     public const int CAS_STROKE_AIM = 4;
     public const int CAS_STROKE_PATH = 5;
-    public const int CAS_STROKE_TILE = 6;
-    public const int CAS_STROKE_LATTICE = 7;
-    public const int CAS_STROKE_PORTAL = 8;
-    public const int CAS_STROKE_GRAPH = 9;
 
     public struct cas_stroke
     {
@@ -615,8 +610,6 @@ public static class Cas
 
     public const int CAS_MAX_ROUTE_POINTS = 100000;
     public const int CAS_MAX_SEARCH_NODES = 4000000;
-    public const int CAS_MIN_NAV_MEMORY = 524288;
-    public const int CAS_MAX_NAV_MEMORY = 1073741824;
 
     public struct cas_agent_id
     {
@@ -633,7 +626,6 @@ public static class Cas
         public int search_budget;
         public float search_budget_per_agent;
         public int cast_budget;
-        public ulong nav_memory;
     }
 
     public const uint CAS_AGENT_PAUSED = 1;
@@ -697,20 +689,6 @@ public static class Cas
     public const int CAS_ROUTE_SEEK = 1;
     public const int CAS_ROUTE_LOOP = 2;
 
-    public const int CAS_PATH_NONE = 0;
-    public const int CAS_PATH_WAITING = 1;
-    public const int CAS_PATH_COMPLETE = 2;
-    public const int CAS_PATH_PARTIAL = 3;
-    public const int CAS_PATH_UNREACHABLE = 4;
-
-    public struct cas_path
-    {
-        public int status;
-        public int corner_count;
-        public float length;
-        public cas_vec3 end;
-    }
-
     public struct cas_agent_state
     {
         public cas_agent_id id;
@@ -725,8 +703,6 @@ public static class Cas
         public int activity;
         public int cause;
         public int waypoint;
-        public int path_status;
-        public float distance_left;
     }
 
     public const int CAS_AGENT_EVENT_ACTIVITY = 0;
@@ -794,9 +770,6 @@ public static class Cas
     public static extern cas_status cas_agent_get_state(IntPtr crowd, cas_agent_id id, out cas_agent_state state,
         UIntPtr size);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern cas_status cas_agent_get_path(IntPtr crowd, cas_agent_id id, out cas_path path,
-        [Out] cas_vec3[] corners, int capacity);
-    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern cas_status cas_agent_set_goal(IntPtr crowd, cas_agent_id id, cas_goal goal);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern cas_status cas_agent_set_route(IntPtr crowd, cas_agent_id id, cas_vec3[] points, int count,
@@ -822,74 +795,6 @@ public static class Cas
     public static extern cas_goal cas_goal_flee(cas_vec3 threat, float distance);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern cas_goal cas_goal_wander(cas_vec3 center, float distance);
-
-    // cas/nav.h
-
-    public struct cas_nav_def
-    {
-        public uint size;
-        public int search_nodes;
-        public ulong nav_memory;
-    }
-
-    public struct cas_nav_state
-    {
-        public ulong memory;
-        public ulong memory_used;
-        public ulong tiles;
-        public ulong tiles_built;
-        public ulong tiles_evicted;
-        public ulong paths_planned;
-        public ulong paths_cut;
-    }
-
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern cas_status cas_nav_def_init(out cas_nav_def def, UIntPtr size);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern cas_status cas_nav_create(IntPtr world, ref cas_nav_def def, out IntPtr nav,
-        [In, Out] cas_error error);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern void cas_nav_destroy(IntPtr nav);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern cas_status cas_nav_find_path(IntPtr nav, ref cas_agent_def body, cas_vec3 from, cas_vec3 to,
-        out cas_path path, [Out] cas_vec3[] corners, int capacity);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern cas_status cas_nav_find_nearest(IntPtr nav, ref cas_agent_def body, cas_vec3 point,
-        float max_distance, out cas_vec3 nearest, out int found);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern cas_status cas_nav_find_random(IntPtr nav, ref cas_agent_def body, cas_vec3 center,
-        float radius, ulong seed, out cas_vec3 picked, out int found);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern cas_status cas_nav_prepare(IntPtr nav, ref cas_agent_def body, cas_vec3 low, cas_vec3 high);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern cas_status cas_nav_draw(IntPtr nav, cas_vec3 low, cas_vec3 high, [Out] cas_stroke[] strokes,
-        int capacity, out int count);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern cas_status cas_nav_get_state(IntPtr nav, out cas_nav_state state, UIntPtr size);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern IntPtr cas_crowd_get_nav(IntPtr crowd);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern cas_status cas_crowd_prepare(IntPtr crowd, ref cas_agent_def body, cas_vec3 low,
-        cas_vec3 high);
-
-    /// <summary>
-    /// Owns a cas_nav, and stands for it in any call. Dispose of it before its world is destroyed. It has no finalizer,
-    /// which could run after that. Once it is disposed, calls give CAS_ERROR_NULL.
-    /// </summary>
-    public sealed class Navigator : IDisposable
-    {
-        IntPtr nav;
-
-        public Navigator(IntPtr world, cas_nav_def def) => Check(cas_nav_create(world, ref def, out nav, null));
-
-        public static implicit operator IntPtr(Navigator owner) => owner?.nav ?? IntPtr.Zero;
-
-        public void Dispose()
-        {
-            cas_nav_destroy(nav);
-            nav = IntPtr.Zero;
-        }
-    }
 
     // cas/train.h
 
