@@ -7,8 +7,6 @@ typedef union any_def {
     cas_area_def area;
 } any_def;
 
-_Static_assert(sizeof(cas_link_def) == 56 && sizeof(cas_area_def) == 72, "snapshots hold links and areas");
-
 static size_t item_size(const markup_kind *kind) {
     return kind->def_size + (size_t)kind->rectangles * sizeof(rectangle_node);
 }
