@@ -1,5 +1,6 @@
 // A level's grid, and the boxes that stand for it in a world.
 #include "levels/grid.h"
+#include "levels/roll.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,13 +38,7 @@ void level_fill(level *map, level_area area, uint8_t cell) {
 
 // SplitMix64, from Steele, Lea and Flood, "Fast splittable pseudorandom number generators", 2014.
 int32_t level_roll(level *map, int32_t low, int32_t high) {
-    map->random += 0x9e3779b97f4a7c15u;
-    uint64_t bits = map->random;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9u;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebu;
-    bits ^= bits >> 31;
-    int32_t choices = high - low + 1;
-    return low + (int32_t)(((bits >> 32) * (uint64_t)choices) >> 32);
+    return roll_between(&map->random, low, high);
 }
 
 // Takes the widest box that starts at a solid cell out of a copy of the grid, and makes it as deep as it can be.

@@ -25,7 +25,11 @@ std::vector<cas_shape> inset_boxes(const level *map) {
 class detour_soldiers : public soldiers {
   public:
     explicit detour_soldiers(const march &orders) : plan(orders) {
-        bake_tiled_navmesh(inset_boxes(plan.map), static_cast<float>(level_width(plan.map)), mesh);
+        if (plan.house != nullptr) {
+            bake_tiled_navmesh(*plan.house, mesh);
+        } else {
+            bake_tiled_navmesh(inset_boxes(plan.map), static_cast<float>(level_width(plan.map)), mesh);
+        }
         detour_expect(crowd.init(static_cast<int>(plan.starts.size()), walker_radius, &mesh) &&
                           dtStatusSucceed(query.init(&mesh, search_nodes)),
                       "make the crowd");
@@ -38,7 +42,7 @@ class detour_soldiers : public soldiers {
             dtPathCorridor *corridor = &crowd.getEditableAgent(index)->corridor;
             corridor->~dtPathCorridor();
             detour_expect((new (corridor) dtPathCorridor)->init(max_corridor), "make a corridor");
-            const std::array<float, 3> place{start.x, 0.0f, start.z};
+            const std::array<float, 3> place{start.x, start.y, start.z};
             detour_expect(crowd.addAgent(place.data(), &params) == index, "add an agent");
             index++;
         }

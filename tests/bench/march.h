@@ -2,6 +2,7 @@
 #ifndef CAS_TESTS_BENCH_MARCH_H
 #define CAS_TESTS_BENCH_MARCH_H
 
+#include "levels/building.h"
 #include "levels/level.h"
 
 #include <memory>
@@ -12,7 +13,8 @@ constexpr float soldier_speed = 4.0f;
 
 // Every library gets the same one. The level is square.
 struct march {
-    const level *map;
+    const level *map;      // Either this,
+    const building *house; // or this.
     std::vector<cas_vec3> starts;
     std::vector<cas_vec3> goals;
 };

@@ -14,6 +14,10 @@ namespace {
 constexpr float cell = navmesh_cell;
 constexpr float query_range = 2.0f;
 constexpr float walker_height = 1.8f;
+constexpr float cell_height = 0.1f;
+constexpr float slope_degrees = 34.0f;
+constexpr int height_cells = 18;
+constexpr int climb_cells = 3;
 constexpr int radius_cells = 2;
 constexpr int tile_cells = 128;
 constexpr int tile_border = radius_cells + 3; // As Recast's demo has it.
@@ -39,35 +43,74 @@ void mark_obstacles(rcContext &context, const std::vector<cas_shape> &obstacles,
     }
 }
 
-void bake_polygons(const std::vector<cas_shape> &obstacles, float side, piece part, rcPolyMesh &polygons) {
+// A floor with obstacles marked on it, or else a building. It covers a square from the origin to (side, side).
+struct ground {
+    const std::vector<cas_shape> *obstacles;
+    const building *house;
+    float side;
+};
+
+template <typename part> using owned = std::unique_ptr<part, void (*)(part *)>;
+
+void rasterise_floor(rcContext &context, float side, rcHeightfield &solid) {
+    const std::array<float, 18> floor{0, 0, 0, 0, 0, side, side, 0, side, 0, 0, 0, side, 0, side, side, 0, 0};
+    const std::array<unsigned char, 2> areas{RC_WALKABLE_AREA, RC_WALKABLE_AREA};
+    detour_expect(rcRasterizeTriangles(&context, floor.data(), areas.data(), 2, solid), "rasterise the floor");
+}
+
+void rasterise_building(rcContext &context, const building &house, rcHeightfield &solid) {
+    const float *vertices = &house.vertices->x;
+    const int *indices = reinterpret_cast<const int *>(house.indices);
+    std::vector<unsigned char> areas(static_cast<size_t>(house.triangle_count));
+    rcMarkWalkableTriangles(&context, slope_degrees, vertices, house.vertex_count, indices, house.triangle_count,
+                            areas.data());
+    detour_expect(rcRasterizeTriangles(&context, vertices, house.vertex_count, indices, areas.data(),
+                                       house.triangle_count, solid, climb_cells),
+                  "rasterise the building");
+    rcFilterLowHangingWalkableObstacles(&context, climb_cells, solid);
+    rcFilterLedgeSpans(&context, height_cells, climb_cells, solid);
+    rcFilterWalkableLowHeightSpans(&context, height_cells, solid);
+}
+
+// Only a building gets a detail mesh.
+void bake_polygons(const ground &input, piece part, rcPolyMesh &polygons, rcPolyMeshDetail &detail) {
     rcContext context(false);
     const int cells = part.cells + 2 * part.border;
     const float length = cell * static_cast<float>(cells);
+    const int storeys = input.house != nullptr ? input.house->storeys : 1;
     const std::array<float, 3> low{cell * static_cast<float>(part.column * part.cells - part.border), -1.0f,
                                    cell * static_cast<float>(part.row * part.cells - part.border)};
-    const std::array<float, 3> high{low[0] + length, 3.0f, low[2] + length};
-    const std::array<float, 18> floor{0, 0, 0, 0, 0, side, side, 0, side, 0, 0, 0, side, 0, side, side, 0, 0};
-    const std::array<unsigned char, 2> areas{RC_WALKABLE_AREA, RC_WALKABLE_AREA};
-    const std::unique_ptr<rcHeightfield, void (*)(rcHeightfield *)> solid(rcAllocHeightfield(), rcFreeHeightField);
-    const std::unique_ptr<rcCompactHeightfield, void (*)(rcCompactHeightfield *)> compact(rcAllocCompactHeightfield(),
-                                                                                          rcFreeCompactHeightfield);
-    const std::unique_ptr<rcContourSet, void (*)(rcContourSet *)> contours(rcAllocContourSet(), rcFreeContourSet);
-    detour_expect(rcCreateHeightfield(&context, *solid, cells, cells, low.data(), high.data(), cell, cell) &&
-                      rcRasterizeTriangles(&context, floor.data(), areas.data(), 2, *solid) &&
-                      rcBuildCompactHeightfield(&context, static_cast<int>(walker_height / cell), 1, *solid, *compact),
-                  "rasterise the floor");
-    mark_obstacles(context, obstacles, *compact);
+    const std::array<float, 3> high{low[0] + length, static_cast<float>(storeys * BUILDING_STOREY_HEIGHT),
+                                    low[2] + length};
+    const owned<rcHeightfield> solid(rcAllocHeightfield(), rcFreeHeightField);
+    const owned<rcCompactHeightfield> compact(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
+    const owned<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
+    detour_expect(rcCreateHeightfield(&context, *solid, cells, cells, low.data(), high.data(), cell, cell_height),
+                  "make a heightfield");
+    if (input.house != nullptr) {
+        rasterise_building(context, *input.house, *solid);
+    } else {
+        rasterise_floor(context, input.side, *solid);
+    }
+    detour_expect(rcBuildCompactHeightfield(&context, height_cells, climb_cells, *solid, *compact), "compact it");
+    if (input.obstacles != nullptr) {
+        mark_obstacles(context, *input.obstacles, *compact);
+    }
     detour_expect(rcErodeWalkableArea(&context, radius_cells, *compact) && rcBuildDistanceField(&context, *compact) &&
                       rcBuildRegions(&context, *compact, part.border, 8, 400) &&
                       rcBuildContours(&context, *compact, 1.3f, 60, *contours) &&
                       rcBuildPolyMesh(&context, *contours, DT_VERTS_PER_POLYGON, polygons),
                   "build polygons");
+    detour_expect(input.house == nullptr ||
+                      rcBuildPolyMeshDetail(&context, polygons, *compact, 6.0f * cell, cell_height, detail),
+                  "build the detail mesh");
 }
 
 // Returns null for a piece with no room to walk.
-unsigned char *bake_piece(const std::vector<cas_shape> &obstacles, float side, piece part, int &size) {
-    const std::unique_ptr<rcPolyMesh, void (*)(rcPolyMesh *)> polygons(rcAllocPolyMesh(), rcFreePolyMesh);
-    bake_polygons(obstacles, side, part, *polygons);
+unsigned char *bake_piece(const ground &input, piece part, int &size) {
+    const owned<rcPolyMesh> polygons(rcAllocPolyMesh(), rcFreePolyMesh);
+    const owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
+    bake_polygons(input, part, *polygons, *detail);
     if (polygons->npolys == 0) {
         return nullptr;
     }
@@ -80,19 +123,40 @@ unsigned char *bake_piece(const std::vector<cas_shape> &obstacles, float side, p
     params.polyFlags = polygons->flags;
     params.polyCount = polygons->npolys;
     params.nvp = polygons->nvp;
+    params.detailMeshes = detail->meshes;
+    params.detailVerts = detail->verts;
+    params.detailVertsCount = detail->nverts;
+    params.detailTris = detail->tris;
+    params.detailTriCount = detail->ntris;
     params.walkableHeight = walker_height;
     params.walkableRadius = walker_radius;
-    params.walkableClimb = cell;
+    params.walkableClimb = climb_cells * cell_height;
     params.tileX = part.column;
     params.tileY = part.row;
     params.cs = cell;
-    params.ch = cell;
+    params.ch = cell_height;
     params.buildBvTree = true;
     std::copy_n(polygons->bmin, 3, params.bmin);
     std::copy_n(polygons->bmax, 3, params.bmax);
     unsigned char *data = nullptr;
     detour_expect(dtCreateNavMeshData(&params, &data, &size), "make a tile");
     return data;
+}
+
+void bake_tiles(const ground &input, dtNavMesh &mesh) {
+    dtNavMeshParams params{};
+    params.tileWidth = cell * tile_cells;
+    params.tileHeight = params.tileWidth;
+    const int tiles = static_cast<int>(std::ceil(input.side / params.tileWidth));
+    params.maxTiles = tiles * tiles;
+    params.maxPolys = max_tile_polygons;
+    detour_expect(dtStatusSucceed(mesh.init(&params)), "make the navmesh");
+    for (int i = 0; i < tiles * tiles; i++) {
+        int size = 0;
+        unsigned char *data = bake_piece(input, {i % tiles, i / tiles, tile_cells, tile_border}, size);
+        detour_expect(data == nullptr || dtStatusSucceed(mesh.addTile(data, size, DT_TILE_FREE_DATA, 0, nullptr)),
+                      "add a tile");
+    }
 }
 
 } // namespace
@@ -106,24 +170,16 @@ void detour_expect(bool holds, const char *what) {
 
 void bake_navmesh(const std::vector<cas_shape> &obstacles, float side, dtNavMesh &mesh) {
     int size = 0;
-    unsigned char *data = bake_piece(obstacles, side, {0, 0, static_cast<int>(side / cell), 0}, size);
+    unsigned char *data = bake_piece({&obstacles, nullptr, side}, {0, 0, static_cast<int>(side / cell), 0}, size);
     detour_expect(data != nullptr && dtStatusSucceed(mesh.init(data, size, DT_TILE_FREE_DATA)), "make the navmesh");
 }
 
 void bake_tiled_navmesh(const std::vector<cas_shape> &obstacles, float side, dtNavMesh &mesh) {
-    dtNavMeshParams params{};
-    params.tileWidth = cell * tile_cells;
-    params.tileHeight = params.tileWidth;
-    const int tiles = static_cast<int>(std::ceil(side / params.tileWidth));
-    params.maxTiles = tiles * tiles;
-    params.maxPolys = max_tile_polygons;
-    detour_expect(dtStatusSucceed(mesh.init(&params)), "make the navmesh");
-    for (int i = 0; i < tiles * tiles; i++) {
-        int size = 0;
-        unsigned char *data = bake_piece(obstacles, side, {i % tiles, i / tiles, tile_cells, tile_border}, size);
-        detour_expect(data == nullptr || dtStatusSucceed(mesh.addTile(data, size, DT_TILE_FREE_DATA, 0, nullptr)),
-                      "add a tile");
-    }
+    bake_tiles({&obstacles, nullptr, side}, mesh);
+}
+
+void bake_tiled_navmesh(const building &house, dtNavMesh &mesh) {
+    bake_tiles({nullptr, &house, static_cast<float>(std::max(house.columns, house.rows) * BUILDING_ROOM_SIDE)}, mesh);
 }
 
 dtCrowdAgentParams detour_agent_params(float max_speed) {
@@ -138,7 +194,7 @@ dtCrowdAgentParams detour_agent_params(float max_speed) {
 }
 
 void detour_send(dtCrowd &crowd, const dtNavMeshQuery &query, int index, cas_vec3 goal, std::vector<dtPolyRef> &path) {
-    const std::array<float, 3> point{goal.x, 0.0f, goal.z};
+    const std::array<float, 3> point{goal.x, goal.y, goal.z};
     dtCrowdAgent *agent = crowd.getEditableAgent(index);
     int length = 0;
     query.findNearestPoly(point.data(), crowd.getQueryExtents(), crowd.getFilter(0), &agent->targetRef,

@@ -3,6 +3,7 @@
 #define CAS_TESTS_BENCH_NAVMESH_H
 
 #include "field.h"
+#include "levels/building.h"
 
 #include <recastnavigation/DetourCrowd.h>
 
@@ -14,6 +15,9 @@ void detour_expect(bool holds, const char *what);
 // These bake a square floor from the origin to (side, side), less the obstacles: in one piece, or in tiles.
 void bake_navmesh(const std::vector<cas_shape> &obstacles, float side, dtNavMesh &mesh);
 void bake_tiled_navmesh(const std::vector<cas_shape> &obstacles, float side, dtNavMesh &mesh);
+
+// The same for a building, with a detail mesh.
+void bake_tiled_navmesh(const building &house, dtNavMesh &mesh);
 
 // An agent of a walker's size that avoids others and anticipates turns.
 dtCrowdAgentParams detour_agent_params(float max_speed);
