@@ -111,7 +111,8 @@ static void add_crates(const room *in) {
 // The room of a storey from which a flight leads up, among the four that share a square of two by two. A storey takes
 // the other row than the one below it, so that no flight stands over a stairwell.
 static bool has_flight(const building *house, uint64_t seed, int32_t column, int32_t row, int32_t storey) {
-    uint64_t random = seed ^ (uint64_t)(((storey + 1) * BUILDING_MAX_ROOMS + row / 2) * BUILDING_MAX_ROOMS + column / 2);
+    uint64_t random =
+        seed ^ (uint64_t)(((storey + 1) * BUILDING_MAX_ROOMS + row / 2) * BUILDING_MAX_ROOMS + column / 2);
     return storey >= 0 && storey < house->storeys - 1 && row % 2 == storey % 2 &&
            column % 2 == roll_between(&random, 0, 1);
 }

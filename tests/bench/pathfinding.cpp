@@ -232,7 +232,8 @@ contest time_both(const march &plan) {
         time_march(make_detour_soldiers, plan, longest_march, both.theirs);
     }
     both.arrivals = "arrivals: " + describe_arrivals(both.ours) + " against " + describe_arrivals(both.theirs);
-    both.agree = 4 * both.ours.arrivals >= 3 * both.theirs.arrivals && 4 * both.theirs.arrivals >= 3 * both.ours.arrivals;
+    both.agree =
+        4 * both.ours.arrivals >= 3 * both.theirs.arrivals && 4 * both.theirs.arrivals >= 3 * both.ours.arrivals;
     return both;
 }
 

@@ -1,9 +1,13 @@
 #include "site.h"
 
+#include "base/random.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SLICE_POINTS = 8 };
+#define WIDEST_CRACK 0.005f
+
+enum { MOST_SLICE_POINTS = 8, MOST_PIECES = 4 };
 
 // ---- The game's casts. They use libcas's own footprints, in a world that the agents know nothing of. ----
 
@@ -123,27 +127,49 @@ void site_add_stairs(site *scene, cas_vec3 foot, float width, float riser, float
     }
 }
 
+// Writes up to MOST_PIECES triangles that cover this one but for a crack, and returns how many.
+static int32_t spoil_triangle(const cas_vec3 whole[3], uint64_t *random, cas_vec3 pieces[][3]) {
+    int32_t first = random_below(random, 3);
+    int32_t turn = 1 + random_below(random, 2);
+    cas_vec3 a = whole[first];
+    cas_vec3 b = whole[(first + turn) % 3];
+    cas_vec3 c = whole[(first + 2 * turn) % 3];
+    cas_vec3 side = v3_sub(b, a);
+    cas_vec3 cut = v3_step(a, side, random_below(random, 2) ? 1e-4f : random_between(random, 0.1f, 0.8f));
+    cas_vec3 beyond = v3_step(cut, side, fminf(random_between(random, 0, WIDEST_CRACK) / v3_length(side), 0.1f));
+    const cas_vec3 made[MOST_PIECES][3] = {{a, cut, c}, {b, beyond, c}, {c, cut, a}, {a, b, cut}};
+    memcpy(pieces, made, sizeof made);
+    return 2 + random_below(random, MOST_PIECES - 1);
+}
+
+static void open_as_mesh(site *scene, const cas_collider_def *options) {
+    static cas_vec3 corners[SITE_BOXES * BOX_TRIANGLES * MOST_PIECES][3];
+    cas_mesh_def def;
+    assert_ok(cas_mesh_def_init(&def, sizeof def));
+    uint64_t random = scene->flaws;
+    for (int32_t i = 0; i < scene->box_count * BOX_TRIANGLES; i++) {
+        const cas_vec3 *whole = scene->boxes[i / BOX_TRIANGLES].corners[i % BOX_TRIANGLES];
+        memcpy(corners[def.triangle_count], whole, sizeof *corners);
+        def.triangle_count += scene->flaws ? spoil_triangle(whole, &random, corners + def.triangle_count) : 1;
+    }
+    def.vertices = corners;
+    def.vertex_count = 3 * def.triangle_count;
+    assert_ok(cas_mesh_create(&def, &scene->mesh, NULL));
+    assert_ok(
+        cas_collider_add_mesh(scene->world, options, scene->mesh, cas_transform_at(at(0, 0)), &scene->boxes[0].id));
+}
+
 void site_open(site *scene) {
-    static cas_vec3 corners[SITE_BOXES][BOX_TRIANGLES][3];
     cas_collider_def options;
     assert_ok(cas_collider_def_init(&options, sizeof options));
     options.velocity = scene->drift;
-    for (int32_t i = 0; i < scene->box_count; i++) {
-        memcpy(corners[i], scene->boxes[i].corners, sizeof *corners);
-        if (scene->form != AS_MESH) {
-            assert_ok(cas_collider_add(scene->form == AS_CASTS ? scene->behind_casts : scene->world, &options,
-                                       scene->boxes[i].shape, &scene->boxes[i].id));
-        }
-    }
     if (scene->form == AS_MESH) {
-        cas_mesh_def def;
-        assert_ok(cas_mesh_def_init(&def, sizeof def));
-        def.vertices = corners;
-        def.triangle_count = scene->box_count * BOX_TRIANGLES;
-        def.vertex_count = 3 * def.triangle_count;
-        assert_ok(cas_mesh_create(&def, &scene->mesh, NULL));
-        assert_ok(cas_collider_add_mesh(scene->world, &options, scene->mesh, cas_transform_at(at(0, 0)),
-                                        &scene->boxes[0].id));
+        open_as_mesh(scene, &options);
+        return;
+    }
+    for (int32_t i = 0; i < scene->box_count; i++) {
+        assert_ok(cas_collider_add(scene->form == AS_CASTS ? scene->behind_casts : scene->world, &options,
+                                   scene->boxes[i].shape, &scene->boxes[i].id));
     }
 }
 
@@ -283,7 +309,9 @@ static void judge_spacing(site *scene) {
 static void carry(site *scene, float seconds) {
     cas_vec3 offset = v3_scale(scene->drift, scene->time);
     for (const site_box *box = scene->boxes; box < scene->boxes + scene->box_count && scene->form != AS_MESH; box++) {
-        cas_shape moved = cas_shape_aabb(v3_add(box->low, offset), v3_add(box->high, offset));
+        cas_shape moved = box->shape;
+        moved.a = v3_add(moved.a, offset);
+        moved.b = moved.kind == CAS_SHAPE_AABB ? v3_add(moved.b, offset) : moved.b;
         assert_ok(cas_collider_move(scene->form == AS_CASTS ? scene->behind_casts : scene->world, box->id, moved,
                                     scene->drift));
     }

@@ -33,6 +33,7 @@ typedef struct site {
     cas_agent_def defs[SITE_AGENTS];
     cas_agent_state states[SITE_AGENTS];
     cas_vec3 drift; // The velocity of the whole site. The game carries the agents along.
+    uint64_t flaws; // If not zero, the seed for a mesh with cracks, slivers, doubled triangles and mixed winding.
     float time;
     int32_t unsafe_events;
 
