@@ -22,7 +22,7 @@ extern "C" {
 #endif
 
 #define CAS_VERSION_MAJOR 1 /**< Stays 1: later releases only add to the API. */
-#define CAS_VERSION_MINOR 1 /**< Rises when something is added, or when trajectories or snapshots change. */
+#define CAS_VERSION_MINOR 1 /**< Rises when something is added, or when trajectories change. */
 #define CAS_VERSION_PATCH 0 /**< Rises with any other release. */
 
 /** The largest magnitude of a coordinate, length, speed or acceleration. */

@@ -227,7 +227,7 @@ CAS_API cas_status cas_crowd_save(const cas_crowd *crowd, void *buffer, size_t c
 
 /**
  * Returns to a snapshot of a crowd that was made with the same options. Restore its world too. `brains` lists those
- * that its agents used, other than the default.
+ * that its agents used, other than the default. For a snapshot of another release, only the seed must be the same.
  */
 CAS_API cas_status cas_crowd_restore(cas_crowd *crowd, const void *data, size_t size, const cas_brain *const *brains,
                                      int32_t brain_count, cas_error *error);

@@ -202,7 +202,7 @@ CAS_API cas_status cas_world_find_pairs(cas_world *world, uint32_t mask, cas_pai
 /**
  * Writes a snapshot for rollback or a saved game. `size` receives its length: pass a null `buffer` to ask for only
  * that. A buffer that is too small gives ::CAS_ERROR_BUFFER. This release and every later one can restore the snapshot,
- * in a program with the same pointer size.
+ * on any platform.
  */
 CAS_API cas_status cas_world_save(const cas_world *world, void *buffer, size_t capacity, size_t *size);
 

@@ -1,1 +1,1 @@
-cas_add_sources(bytes.c check.c dispatch.c host.c maths.c slots.c status.c)
+cas_add_sources(bytes.c check.c dispatch.c host.c maths.c record.c slots.c status.c)

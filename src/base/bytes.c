@@ -22,6 +22,13 @@ void cas_write_f32(byte_writer *writer, float value) {
     cas_write_u32(writer, bits);
 }
 
+void cas_write_f64(byte_writer *writer, double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    cas_write_u32(writer, (uint32_t)bits);
+    cas_write_u32(writer, (uint32_t)(bits >> 32));
+}
+
 void cas_read_bytes(byte_reader *reader, void *bytes, size_t size) {
     if (size > reader_left(reader)) {
         reader->overrun = true;
@@ -49,9 +56,17 @@ float cas_read_f32(byte_reader *reader) {
     return value;
 }
 
+double cas_read_f64(byte_reader *reader) {
+    uint64_t bits = cas_read_u32(reader);
+    bits |= (uint64_t)cas_read_u32(reader) << 32;
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 uint32_t cas_crc32(const void *data, size_t size) {
-    // Four bytes at a time. The tables take a microsecond or two to make, which is cheaper than a page of constants.
-    uint32_t tables[4][256];
+    // Eight bytes at a time. The tables take a few microseconds to make, which is cheaper than a page of constants.
+    uint32_t tables[8][256];
     for (uint32_t byte = 0; byte < 256; byte++) {
         uint32_t crc = byte;
         for (int32_t bit = 0; bit < 8; bit++) {
@@ -59,7 +74,7 @@ uint32_t cas_crc32(const void *data, size_t size) {
         }
         tables[0][byte] = crc;
     }
-    for (int32_t level = 1; level < 4; level++) {
+    for (int32_t level = 1; level < 8; level++) {
         for (int32_t byte = 0; byte < 256; byte++) {
             tables[level][byte] = (tables[level - 1][byte] >> 8) ^ tables[0][tables[level - 1][byte] & 0xff];
         }
@@ -67,15 +82,23 @@ uint32_t cas_crc32(const void *data, size_t size) {
 
     const uint8_t *bytes = data;
     uint32_t crc = 0xffffffffu;
-    for (; size >= 4; size -= 4, bytes += 4) {
+    for (; size >= 8; size -= 8, bytes += 8) {
+        uint32_t ahead = tables[3][bytes[4]] ^ tables[2][bytes[5]] ^ tables[1][bytes[6]] ^ tables[0][bytes[7]];
         crc ^= u32_at(bytes);
-        crc =
-            tables[3][crc & 0xff] ^ tables[2][(crc >> 8) & 0xff] ^ tables[1][(crc >> 16) & 0xff] ^ tables[0][crc >> 24];
+        crc = ahead ^ tables[7][crc & 0xff] ^ tables[6][(crc >> 8) & 0xff] ^ tables[5][(crc >> 16) & 0xff] ^
+              tables[4][crc >> 24];
     }
     for (; size > 0; size--, bytes++) {
         crc = (crc >> 8) ^ tables[0][(crc ^ *bytes) & 0xff];
     }
     return ~crc;
+}
+
+static void write_contents(parcel_kind kind, parcel_contents_fn *contents, const void *object, byte_writer *writer) {
+    if (kind.is_snapshot) {
+        cas_write_u32(writer, (uint32_t)cas_version());
+    }
+    contents(object, writer);
 }
 
 cas_status cas_parcel_save(parcel_kind kind, parcel_contents_fn *contents, const void *object, void *buffer,
@@ -84,7 +107,7 @@ cas_status cas_parcel_save(parcel_kind kind, parcel_contents_fn *contents, const
         return CAS_ERROR_NULL;
     }
     byte_writer counter = {NULL, HEADER_SIZE + CHECKSUM_SIZE};
-    contents(object, &counter);
+    write_contents(kind, contents, object, &counter);
     if (counter.size > INT32_MAX) {
         return CAS_ERROR_LIMIT;
     }
@@ -100,7 +123,7 @@ cas_status cas_parcel_save(parcel_kind kind, parcel_contents_fn *contents, const
     cas_write_bytes(&writer, kind.magic, MAGIC_SIZE);
     cas_write_u32(&writer, kind.version);
     cas_write_u32(&writer, (uint32_t)counter.size);
-    contents(object, &writer);
+    write_contents(kind, contents, object, &writer);
     cas_write_u32(&writer, cas_crc32(buffer, writer.size));
     return CAS_OK;
 }
@@ -118,7 +141,7 @@ cas_status cas_parcel_open(parcel_kind kind, const void *data, size_t size, byte
                         (int)size, kind.name);
     }
     uint32_t version = u32_at(bytes + VERSION_OFFSET);
-    if (version < kind.oldest_version || version > kind.version || ((version ^ kind.version) & kind.fixed_bits)) {
+    if (version < kind.oldest_version || version > kind.version) {
         return CAS_FAIL(error, CAS_ERROR_VERSION, "version", VERSION_OFFSET,
                         "byte %d: the %s has version %u, and this libcas reads version %u", VERSION_OFFSET, kind.name,
                         (unsigned)version, (unsigned)kind.version);
@@ -137,6 +160,9 @@ cas_status cas_parcel_open(parcel_kind kind, const void *data, size_t size, byte
         return CAS_FAIL(error, CAS_ERROR_CHECKSUM, "checksum", (int32_t)end,
                         "byte %d: the %s is damaged, as its checksum does not match", (int)end, kind.name);
     }
-    *reader = (byte_reader){bytes, end, HEADER_SIZE, false, version};
+    *reader = (byte_reader){bytes, end, HEADER_SIZE, false, version, false};
+    if (kind.is_snapshot && !is_first_format(reader)) {
+        reader->same_release = cas_read_u32(reader) == (uint32_t)cas_version();
+    }
     return CAS_OK;
 }

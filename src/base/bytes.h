@@ -12,13 +12,11 @@
 
 #include "base/check.h"
 
-// The version of a snapshot's parcel. Snapshots hold structs as they lie in memory, so it includes the pointer size.
-// Each kind numbers its own formats, whatever the release, from the first up, and goes on reading the earlier ones.
-#define CAS_SNAPSHOT_VERSION_OF(format) ((uint32_t)(format) << 8 | (uint32_t)sizeof(void *))
-#define CAS_FIRST_SNAPSHOT_FORMAT 10000
-
-// The version of the first format, which is the oldest that each kind reads.
-#define CAS_SNAPSHOT_VERSION CAS_SNAPSHOT_VERSION_OF(CAS_FIRST_SNAPSHOT_FORMAT)
+// A snapshot's version is its format, shifted by 8 bits. Below those, 1.0 put the size of a pointer. Since the second
+// format, the contents begin with the release that wrote them, and name their fields as base/record.h says.
+#define FORMAT_SHIFT 8
+#define FIRST_SNAPSHOT_FORMAT 10000u
+#define SNAPSHOT_FORMAT 10001u
 
 typedef struct byte_writer {
     uint8_t *data; // Null while it only counts.
@@ -29,8 +27,9 @@ typedef struct byte_reader {
     const uint8_t *data;
     size_t end;
     size_t offset;
-    bool overrun;     // A read went past the end. Such reads give zeros.
-    uint32_t version; // Of the parcel.
+    bool overrun;      // A read went past the end. Such reads give zeros.
+    uint32_t version;  // Of the parcel.
+    bool same_release; // It is a snapshot that this release wrote.
 } byte_reader;
 
 typedef struct parcel_kind {
@@ -38,12 +37,14 @@ typedef struct parcel_kind {
     const char *name; // For messages, such as "brain file".
     uint32_t oldest_version;
     uint32_t version;
-    uint32_t fixed_bits; // Those of the version that must be as they are in this build.
+    bool is_snapshot;
 } parcel_kind;
 
-// A kind of snapshot, of which every format up to this one is read.
-static inline parcel_kind snapshot_parcel(const char *magic, const char *name, uint32_t format) {
-    return (parcel_kind){magic, name, CAS_SNAPSHOT_VERSION, CAS_SNAPSHOT_VERSION_OF(format), 0xffu};
+#define SNAPSHOT_PARCEL(magic, name) \
+    { magic, name, FIRST_SNAPSHOT_FORMAT << FORMAT_SHIFT, SNAPSHOT_FORMAT << FORMAT_SHIFT, true }
+
+static inline bool is_first_format(const byte_reader *reader) {
+    return reader->version >> FORMAT_SHIFT == FIRST_SNAPSHOT_FORMAT;
 }
 
 typedef void parcel_contents_fn(const void *object, byte_writer *writer);
@@ -51,10 +52,12 @@ typedef void parcel_contents_fn(const void *object, byte_writer *writer);
 void cas_write_bytes(byte_writer *writer, const void *bytes, size_t size);
 void cas_write_u32(byte_writer *writer, uint32_t value);
 void cas_write_f32(byte_writer *writer, float value);
+void cas_write_f64(byte_writer *writer, double value);
 
 void cas_read_bytes(byte_reader *reader, void *bytes, size_t size);
 uint32_t cas_read_u32(byte_reader *reader);
 float cas_read_f32(byte_reader *reader);
+double cas_read_f64(byte_reader *reader);
 
 static inline size_t reader_left(const byte_reader *reader) {
     return reader->end - reader->offset;

@@ -91,7 +91,7 @@ public static partial class Cas
     /// <summary>Stays 1: later releases only add to the API.</summary>
     public const int CAS_VERSION_MAJOR = 1;
 
-    /// <summary>Rises when something is added, or when trajectories or snapshots change.</summary>
+    /// <summary>Rises when something is added, or when trajectories change.</summary>
     public const int CAS_VERSION_MINOR = 1;
 
     /// <summary>Rises with any other release.</summary>
@@ -1818,7 +1818,8 @@ public static partial class Cas
         out UIntPtr size);
 
     /// <summary>Returns to a snapshot of a crowd that was made with the same options. Restore its world too.
-    /// <c>brains</c> lists those that its agents used, other than the default.</summary>
+    /// <c>brains</c> lists those that its agents used, other than the default. For a snapshot of another release,
+    /// only the seed must be the same.</summary>
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern cas_status cas_crowd_restore(IntPtr crowd, byte[] data, UIntPtr size, IntPtr[] brains,
         int brain_count, [In, Out] cas_error error);
@@ -2369,7 +2370,7 @@ public static partial class Cas
 
     /// <summary>Writes a snapshot for rollback or a saved game. <c>size</c> receives its length: pass a null
     /// <c>buffer</c> to ask for only that. A buffer that is too small gives CAS_ERROR_BUFFER. This release and
-    /// every later one can restore the snapshot, in a program with the same pointer size.</summary>
+    /// every later one can restore the snapshot, on any platform.</summary>
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern cas_status cas_world_save(IntPtr world, [Out] byte[] buffer, UIntPtr capacity,
         out UIntPtr size);

@@ -4,17 +4,17 @@
 // is all that 1.0 wrote. Then come the time, the world's history, the zones and the pickups of the last step.
 #include "lane/track_fields.h"
 
-#define TRACK_FORMAT (CAS_FIRST_SNAPSHOT_FORMAT + 1) // Rises with any change to what is written.
-#define FORMAT_SHIFT 8 // Below it 1.0 put the size of a pointer, which no track depends on.
+enum { FIRST_RUNNER_SIZE = 220 }; // As 1.0 wrote it, in bytes, after the size of its options.
 
-static const parcel_kind snapshot_kind = {"CASt", "track snapshot", CAS_FIRST_SNAPSHOT_FORMAT << FORMAT_SHIFT,
-                                          TRACK_FORMAT << FORMAT_SHIFT, 0};
+static const parcel_kind snapshot_kind = SNAPSHOT_PARCEL("CASt", "track snapshot");
 
 static void write_zones(const zone_set *zones, byte_writer *writer) {
+    record_layout layout;
+    cas_layout_write(&layout, &cas_zone_record, writer);
     cas_slots_write(&zones->slots, writer);
     for (int32_t index = 0; index < zones->slots.count; index++) {
         if (slot_in_use(&zones->slots, index)) {
-            cas_track_write_zone(&zones->defs[index], writer);
+            cas_record_write(&layout, &zones->defs[index], writer);
         }
     }
     cas_write_u32(writer, (uint32_t)zones->taken_count);
@@ -33,11 +33,13 @@ static void write_track(const void *object, byte_writer *writer) {
     cas_write_f64(writer, track->line.shift.x);
     cas_write_f64(writer, track->line.shift.y);
     cas_write_f64(writer, track->line.shift.height);
+    record_layout layout;
+    cas_layout_write(&layout, &cas_runner_record, writer);
     cas_write_u32(writer, (uint32_t)track->next_planner);
     cas_slots_write(&track->slots, writer);
     for (int32_t index = 0; index < track->slots.count; index++) {
         if (slot_in_use(&track->slots, index)) {
-            cas_track_write_runner(&track->runners[index], writer);
+            cas_record_write(&layout, &track->runners[index], writer);
         }
     }
     cas_write_f64(writer, track->time);
@@ -66,18 +68,19 @@ static cas_status read_slots(slot_table *slots, const cas_host *host, byte_reade
                                                                                       : refuse(error, "ids", offset);
 }
 
-static cas_status read_runners(cas_track *track, byte_reader *reader, bool first_format, cas_error *error) {
+static cas_status read_runners(cas_track *track, byte_reader *reader, cas_error *error) {
+    record_layout layout;
+    CAS_TRY(blame(error, cas_layout_open(&layout, &cas_runner_record, FIRST_RUNNER_SIZE, reader), "runners"));
     size_t offset = reader->offset;
     uint32_t next_planner = cas_read_u32(reader);
-    CAS_TRY(
-        read_slots(&track->slots, track->host, reader, CAS_MAX_CHARACTERS, cas_track_runner_size(first_format), error));
+    CAS_TRY(read_slots(&track->slots, track->host, reader, CAS_MAX_CHARACTERS, FIRST_RUNNER_SIZE, error));
     CAS_TRY(next_planner < (uint32_t)maxi(track->slots.count, 1) ? CAS_OK : refuse(error, "ids", offset));
     track->next_planner = (int32_t)next_planner;
     CAS_TRY(blame(error, cas_track_reserve(track, track->slots.count), "runners"));
     for (int32_t index = 0; index < track->slots.count; index++) {
         offset = reader->offset;
         if (slot_in_use(&track->slots, index) &&
-            !cas_track_read_runner(track, &track->runners[index], reader, first_format)) {
+            !cas_track_read_runner(track, &layout, &track->runners[index], reader)) {
             return refuse(error, "runners", offset);
         }
     }
@@ -86,11 +89,13 @@ static cas_status read_runners(cas_track *track, byte_reader *reader, bool first
 
 static cas_status read_zones(cas_track *track, byte_reader *reader, cas_error *error) {
     zone_set *zones = &track->zones;
-    CAS_TRY(read_slots(&zones->slots, track->host, reader, CAS_MAX_ZONES, cas_track_zone_size(), error));
+    record_layout layout;
+    CAS_TRY(blame(error, cas_layout_read(&layout, &cas_zone_record, reader), "zones"));
+    CAS_TRY(read_slots(&zones->slots, track->host, reader, CAS_MAX_ZONES, layout.size, error));
     CAS_TRY(blame(error, cas_zones_reserve(zones, track->host, zones->slots.count), "zones"));
     for (int32_t index = 0; index < zones->slots.count; index++) {
         size_t offset = reader->offset;
-        if (slot_in_use(&zones->slots, index) && !cas_track_read_zone(&zones->defs[index], reader)) {
+        if (slot_in_use(&zones->slots, index) && !cas_track_read_zone(&layout, &zones->defs[index], reader)) {
             return refuse(error, "zones", offset);
         }
     }
@@ -109,7 +114,7 @@ static cas_status read_zones(cas_track *track, byte_reader *reader, cas_error *e
 
 // Reads into a track that has no runners or zones. The caller frees them after a failure.
 static cas_status read_track(cas_track *track, byte_reader *reader, cas_error *error) {
-    bool first_format = reader->version >> FORMAT_SHIFT == CAS_FIRST_SNAPSHOT_FORMAT;
+    bool first_format = is_first_format(reader);
     size_t offset = reader->offset;
     spot *shift = &track->line.shift;
     shift->x = cas_read_f64(reader);
@@ -118,7 +123,7 @@ static cas_status read_track(cas_track *track, byte_reader *reader, cas_error *e
     if (!(fabs(shift->x) <= MAX_DISTANCE && fabs(shift->y) <= MAX_DISTANCE && fabs(shift->height) <= MAX_DISTANCE)) {
         return refuse(error, "shift", offset);
     }
-    CAS_TRY(read_runners(track, reader, first_format, error));
+    CAS_TRY(read_runners(track, reader, error));
     offset = reader->offset;
     track->time = first_format ? 0.0 : cas_read_f64(reader);
     track->world_history = first_format ? 0 : cas_read_u32(reader);

@@ -20,6 +20,9 @@ const sensor_layout *cas_brain_sensors(const cas_brain *brain);
 // cas_brain_steer() for readings that are known to be finite, on a given cas_simd.
 cas_steering cas_brain_decide(const cas_brain *brain, const float *readings, int32_t simd);
 
+// For the checksum of a built-in brain of an earlier release, that of today's with its name. Any other stays as it is.
+uint32_t cas_brain_successor(uint32_t checksum);
+
 // Replaces the weights of a brain that nobody else is using, without allocating. For each layer in turn, `parameters`
 // holds the weights and then the biases, as cas_layer has them. The checksum is stale afterwards.
 void cas_brain_set_parameters(cas_brain *brain, const float *parameters);

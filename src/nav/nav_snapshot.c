@@ -9,7 +9,7 @@
 #define FARTHEST (8.0f * CAS_MAX_LENGTH) // Of any place that planning forms.
 #define MOST_LENGTH 1e18f
 
-// Each size is the sum of the fields. If one changes, see that there is still no padding, and raise the crowd's format.
+// Each size is the sum of the fields. If one changes, see that there is still no padding.
 _Static_assert(sizeof(map_state) == 696 && sizeof(cache_counts) == 24 && sizeof(path_corner) == 40,
                "snapshots hold the map");
 _Static_assert(sizeof(body_class) == 48 && sizeof(tile) == 88 && sizeof(link_end) == 44 && sizeof(portal) == 8 &&

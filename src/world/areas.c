@@ -1,6 +1,6 @@
 // Adding, changing and finding areas.
 #include "geometry/solid.h"
-#include "world/state.h"
+#include "world/world_fields.h"
 
 #define FIRST_DEF_SIZE CAS_SIZE_THROUGH(cas_area_def, speed_scale)
 #define LEAST_SPEED_SCALE 0.01f
@@ -37,9 +37,12 @@ static cas_status read_def(cas_area_def *own, const cas_area_def *def, cas_error
     return CAS_OK;
 }
 
+static void init(void *def) {
+    cas_area_def_init(def, sizeof(cas_area_def));
+}
+
 static bool is_sound(const void *def) {
-    const cas_area_def *area = def;
-    return area->size == sizeof *area && check_def(area, NULL) == CAS_OK;
+    return check_def(def, NULL) == CAS_OK;
 }
 
 static void shift(void *def, cas_vec3 offset) {
@@ -60,7 +63,8 @@ static ground_rectangle area_rectangle(const void *def, int32_t axes, int32_t wh
                               axes_ground(axes, d3_round(d3_step(body.center, reach, 1.0)))};
 }
 
-const markup_kind cas_area_markup = {sizeof(cas_area_def), CAS_MAX_AREAS, 1, is_sound, shift, area_rectangle};
+const markup_kind cas_area_markup = {sizeof(cas_area_def), &cas_area_record, CAS_MAX_AREAS, 1, init, is_sound, shift,
+                                     area_rectangle};
 
 const cas_area_def *cas_world_area_at(const cas_world *world, int32_t index) {
     return (const cas_area_def *)world->markup.areas.defs + index;

@@ -1,5 +1,5 @@
 // Adding, changing and finding off-mesh links.
-#include "world/state.h"
+#include "world/world_fields.h"
 
 #define FIRST_DEF_SIZE CAS_SIZE_THROUGH(cas_link_def, duration)
 #define ALL_FLAGS (2u * CAS_LINK_HOST_MOVES - 1u)
@@ -32,9 +32,12 @@ static cas_status read_def(cas_link_def *own, const cas_link_def *def, cas_error
     return CAS_OK;
 }
 
+static void init(void *def) {
+    cas_link_def_init(def, sizeof(cas_link_def));
+}
+
 static bool is_sound(const void *def) {
-    const cas_link_def *link = def;
-    return link->size == sizeof *link && check_def(link, NULL) == CAS_OK;
+    return check_def(def, NULL) == CAS_OK;
 }
 
 static void shift(void *def, cas_vec3 offset) {
@@ -48,7 +51,8 @@ static ground_rectangle end_rectangle(const void *def, int32_t axes, int32_t whi
     return square_round(axes_ground(axes, which == 0 ? link->start : link->end), 0.0f);
 }
 
-const markup_kind cas_link_markup = {sizeof(cas_link_def), CAS_MAX_LINKS, 2, is_sound, shift, end_rectangle};
+const markup_kind cas_link_markup = {sizeof(cas_link_def), &cas_link_record, CAS_MAX_LINKS, 2, init, is_sound, shift,
+                                     end_rectangle};
 
 const cas_link_def *cas_world_find_link(const cas_world *world, cas_link_id id) {
     const markup_set *set = &world->markup.links;

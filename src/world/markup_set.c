@@ -131,10 +131,12 @@ bool cas_markup_shift(level_markup *markup, int32_t axes, cas_vec3 offset) {
 }
 
 static void write_set(const markup_set *set, const markup_kind *kind, byte_writer *writer) {
+    record_layout layout;
+    cas_layout_write(&layout, kind->record, writer);
     cas_slots_write(&set->ids, writer);
     for (int32_t index = 0; index < set->ids.count; index++) {
         if (slot_in_use(&set->ids, index)) {
-            cas_write_bytes(writer, def_at(set, kind, index), kind->def_size);
+            cas_record_write(&layout, def_at(set, kind, index), writer);
         }
     }
 }
@@ -146,13 +148,15 @@ void cas_markup_write(const level_markup *markup, byte_writer *writer) {
 
 static cas_status read_set(markup_set *set, const markup_kind *kind, const cas_host *host, int32_t axes,
                            byte_reader *reader) {
+    record_layout layout;
+    CAS_TRY(cas_layout_read(&layout, kind->record, reader));
     CAS_TRY(cas_slots_read(&set->ids, host, reader, kind->limit));
     CAS_TRY(reserve(set, kind, host, set->ids.count));
     for (int32_t index = 0; index < set->ids.count; index++) {
         if (slot_in_use(&set->ids, index)) {
             any_def def;
-            cas_read_bytes(reader, &def, kind->def_size);
-            CAS_TRY(!reader->overrun && kind->is_sound(&def) ? CAS_OK : CAS_ERROR_CORRUPT);
+            kind->init(&def);
+            CAS_TRY(cas_record_read(&layout, &def, reader) && kind->is_sound(&def) ? CAS_OK : CAS_ERROR_CORRUPT);
             store(set, kind, axes, index, &def);
         }
     }

@@ -2,14 +2,17 @@
 #ifndef CAS_WORLD_MARKUP_SET_H
 #define CAS_WORLD_MARKUP_SET_H
 
+#include "base/record.h"
 #include "base/slots.h"
 #include "world/markup.h"
 
 // What tells links from areas.
 typedef struct markup_kind {
     size_t def_size;
+    const record_type *record;
     int32_t limit;
     int32_t rectangles; // That each def has in the index.
+    void (*init)(void *def);
     bool (*is_sound)(const void *def);
     void (*shift)(void *def, cas_vec3 offset);
     ground_rectangle (*rectangle)(const void *def, int32_t axes, int32_t which);

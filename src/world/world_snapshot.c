@@ -5,18 +5,11 @@
 //
 // A collider that has a mesh is followed by its transform. The mesh itself is the game's, and is named by its checksum.
 #include "world/mesh_catalog.h"
+#include "world/world_fields.h"
 
-typedef struct saved_collider {
-    collider options;
-    cas_shape shape;
-} saved_collider;
+enum { FIRST_SPEEDS_SIZE = 16, FIRST_COLLIDER_SIZE = 72 }; // As 1.0 wrote them, in bytes.
 
-typedef struct saved_mesh {
-    uint64_t checksum;
-    cas_transform transform;
-} saved_mesh;
-
-_Static_assert(sizeof(saved_collider) == 72 && sizeof(saved_mesh) == 48, "padding would put stray bytes in a snapshot");
+static const parcel_kind snapshot_kind = SNAPSHOT_PARCEL("CASW", "world snapshot");
 
 // What a restore has read so far.
 typedef struct restoration {
@@ -24,29 +17,38 @@ typedef struct restoration {
     box_entry *entries;
     int32_t entry_count;
     mesh_catalog catalog;
+    record_layout collider_layout;
+    record_layout mesh_layout;
 } restoration;
 
-// Rises with any change to what is written, the layout of a struct included.
-#define WORLD_FORMAT (CAS_FIRST_SNAPSHOT_FORMAT + 1)
-
-static parcel_kind snapshot_kind(void) {
-    return snapshot_parcel("CASW", "world snapshot", WORLD_FORMAT);
+// A ring that has not yet gone round is written only as far as it is used. What follows is zero.
+static uint32_t used_changes(const change_log *log) {
+    return log->revision < REMEMBERED_CHANGES ? log->revision : REMEMBERED_CHANGES;
 }
 
-// A ring that has not yet gone round is written only as far as it is used. What follows is zero.
-static size_t used_size(const change_log *log) {
-    size_t count = log->revision < REMEMBERED_CHANGES ? log->revision : REMEMBERED_CHANGES;
-    return offsetof(change_log, changes) + count * sizeof *log->changes;
+static void write_changes(const cas_world *world, byte_writer *writer) {
+    record_layout layout;
+    cas_layout_write(&layout, &cas_log_record, writer);
+    cas_record_write(&layout, &world->changes, writer);
+    cas_layout_write(&layout, &cas_change_record, writer);
+    for (uint32_t index = 0; index < used_changes(&world->changes); index++) {
+        cas_record_write(&layout, &world->changes.changes[index], writer);
+    }
+    cas_layout_write(&layout, &cas_speeds_record, writer);
+    cas_record_write(&layout, &world->speeds, writer);
 }
 
 static void write_world(const void *object, byte_writer *writer) {
     const cas_world *world = object;
     const slot_table *ids = &world->set.ids;
     cas_write_u32(writer, (uint32_t)world->axes);
-    cas_write_bytes(writer, &world->changes, used_size(&world->changes));
-    cas_write_bytes(writer, &world->speeds, sizeof world->speeds);
+    write_changes(world, writer);
     cas_markup_write(&world->markup, writer);
 
+    record_layout collider_layout;
+    record_layout mesh_layout;
+    cas_layout_write(&collider_layout, &cas_collider_record, writer);
+    cas_layout_write(&mesh_layout, &cas_mesh_record, writer);
     // As cas_slots_write(), but without the links of slots in use, which depend on the history of the pools.
     cas_write_u32(writer, (uint32_t)ids->count);
     cas_write_u32(writer, (uint32_t)(ids->live < ids->count ? ids->first_free : BVH_NONE));
@@ -57,23 +59,22 @@ static void write_world(const void *object, byte_writer *writer) {
     for (int32_t index = 0; index < ids->count; index++) {
         if (slot_in_use(ids, index)) {
             saved_collider saved = {world->set.colliders[index], shape_at(&world->set, index)};
-            cas_write_bytes(writer, &saved, sizeof saved);
+            cas_record_write(&collider_layout, &saved, writer);
             const placed_mesh *placed = mesh_at(&world->set, index);
             if (placed) {
-                cas_write_bytes(writer, &(saved_mesh){placed->mesh->checksum, placed->transform}, sizeof(saved_mesh));
+                cas_record_write(&mesh_layout, &(saved_mesh){placed->mesh->checksum, placed->transform}, writer);
             }
         }
     }
 }
 
 cas_status cas_world_save(const cas_world *world, void *buffer, size_t capacity, size_t *size) {
-    return cas_parcel_save(snapshot_kind(), write_world, world, buffer, capacity, size);
+    return cas_parcel_save(snapshot_kind, write_world, world, buffer, capacity, size);
 }
 
 static cas_status read_mesh(restoration *next, byte_reader *reader, int32_t index, box_entry *entry) {
-    saved_mesh saved;
-    cas_read_bytes(reader, &saved, sizeof saved);
-    if (reader->overrun) {
+    saved_mesh saved = {0};
+    if (!cas_record_read(&next->mesh_layout, &saved, reader)) {
         return CAS_ERROR_CORRUPT;
     }
     const cas_mesh *mesh = cas_catalog_find(&next->catalog, saved.checksum);
@@ -89,11 +90,10 @@ static cas_status read_mesh(restoration *next, byte_reader *reader, int32_t inde
 
 static cas_status read_collider(restoration *next, byte_reader *reader, int32_t index, box_entry *entry) {
     collider_set *set = &next->world.set;
-    saved_collider saved;
-    cas_read_bytes(reader, &saved, sizeof saved);
-    bool has_mesh = saved.shape.kind == MESH_KIND && reader->version != CAS_SNAPSHOT_VERSION;
-    if (reader->overrun || (!has_mesh && check_shape(&saved.shape) != CAS_OK) ||
-        check_vec3(saved.options.velocity) != CAS_OK) {
+    saved_collider saved = {0};
+    bool whole = cas_record_read(&next->collider_layout, &saved, reader);
+    bool has_mesh = saved.shape.kind == MESH_KIND && !is_first_format(reader);
+    if (!whole || (!has_mesh && check_shape(&saved.shape) != CAS_OK) || check_vec3(saved.options.velocity) != CAS_OK) {
         return CAS_ERROR_CORRUPT;
     }
     set->colliders[index] = saved.options;
@@ -113,8 +113,10 @@ static cas_status read_collider(restoration *next, byte_reader *reader, int32_t 
 static cas_status read_colliders(restoration *next, byte_reader *reader) {
     collider_set *set = &next->world.set;
     const cas_host *host = &next->world.host;
+    CAS_TRY(cas_layout_open(&next->collider_layout, &cas_collider_record, FIRST_COLLIDER_SIZE, reader));
+    CAS_TRY(cas_layout_open(&next->mesh_layout, &cas_mesh_record, 0, reader));
     CAS_TRY(cas_slots_read(&set->ids, host, reader, CAS_MAX_COLLIDERS));
-    if (reader_left(reader) < (size_t)set->ids.live * sizeof(saved_collider)) {
+    if (reader_left(reader) < (size_t)set->ids.live * sizeof(cas_shape)) {
         return CAS_ERROR_CORRUPT;
     }
     CAS_TRY(cas_colliders_reserve(set, host, set->ids.count));
@@ -152,19 +154,32 @@ static void read_first_changes(change_log *log, byte_reader *reader) {
     }
 }
 
-static bool read_changes(change_log *log, byte_reader *reader) {
-    if (reader->version == CAS_SNAPSHOT_VERSION) {
+static cas_status read_log(change_log *log, byte_reader *reader) {
+    record_layout layout;
+    *log = (change_log){0};
+    CAS_TRY(cas_layout_read(&layout, &cas_log_record, reader));
+    bool sound = cas_record_read(&layout, log, reader);
+    CAS_TRY(cas_layout_read(&layout, &cas_change_record, reader));
+    for (uint32_t index = 0; sound && index < used_changes(log); index++) {
+        sound = cas_record_read(&layout, &log->changes[index], reader);
+    }
+    return sound ? CAS_OK : CAS_ERROR_CORRUPT;
+}
+
+static cas_status read_changes(cas_world *world, byte_reader *reader) {
+    change_log *log = &world->changes;
+    if (is_first_format(reader)) {
         read_first_changes(log, reader);
     } else {
-        *log = (change_log){.revision = cas_read_u32(reader)};
-        cas_read_bytes(reader, (char *)log + sizeof log->revision, used_size(log) - sizeof log->revision);
+        CAS_TRY(read_log(log, reader));
     }
     for (const world_change *change = log->changes; change < log->changes + REMEMBERED_CHANGES; change++) {
-        if (!rectangles_meet(change->region, change->region)) {
-            return false;
-        }
+        CAS_TRY(rectangles_meet(change->region, change->region) ? CAS_OK : CAS_ERROR_CORRUPT);
     }
-    return true;
+    record_layout layout;
+    world->speeds = (speed_watch){0};
+    CAS_TRY(cas_layout_open(&layout, &cas_speeds_record, FIRST_SPEEDS_SIZE, reader));
+    return cas_record_read(&layout, &world->speeds, reader) && !reader->overrun ? CAS_OK : CAS_ERROR_CORRUPT;
 }
 
 static bool speeds_make_sense(const cas_world *world) {
@@ -185,15 +200,11 @@ static bool speeds_make_sense(const cas_world *world) {
 static cas_status read_world(restoration *next, byte_reader *reader, cas_error *error) {
     cas_world *world = &next->world;
     uint32_t axes = cas_read_u32(reader);
-    bool changes_make_sense = read_changes(&world->changes, reader);
-    cas_read_bytes(reader, &world->speeds, sizeof world->speeds);
-    if (reader->overrun || !changes_make_sense) {
-        return blame(error, CAS_ERROR_CORRUPT, "changes");
-    }
+    CAS_TRY(blame(error, read_changes(world, reader), "changes"));
     if (axes != (uint32_t)world->axes) {
         return CAS_FAIL(error, CAS_ERROR_MISMATCH, "axes", -1, "the snapshot is of a world with other axes");
     }
-    if (reader->version != CAS_SNAPSHOT_VERSION) {
+    if (!is_first_format(reader)) {
         CAS_TRY(blame(error, cas_markup_read(&world->markup, &world->host, world->axes, reader), "links or areas"));
     }
     cas_status status = read_colliders(next, reader);
@@ -215,7 +226,7 @@ cas_status cas_world_restore_with_meshes(cas_world *world, const void *data, siz
         return blame(error, CAS_ERROR_NULL, "world");
     }
     byte_reader reader;
-    CAS_TRY(cas_parcel_open(snapshot_kind(), data, size, &reader, error));
+    CAS_TRY(cas_parcel_open(snapshot_kind, data, size, &reader, error));
     restoration next = {.world = *world};
     next.world.set = (collider_set){0};
     next.world.markup = (level_markup){0};

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { MOST_STEPS = 20000, RUNNER_STEPS = 8, PARCEL_HEADER = 12 };
+enum { MOST_STEPS = 20000, RUNNER_STEPS = 8 };
 
 // What a start can show. Below PLAN_DONE, it is a planner in that phase.
 enum { HALF_BUILT = PLAN_DONE, HALF_BUILT_ON_GROUND, BOTH_PLANNERS, ISLANDS, ON_LINK, ALL_PLANNED, SIGHTS };
@@ -104,16 +104,11 @@ static void read_frozen(const char *path, snapshot *saved) {
     REQUIRE(fclose(file) == 0);
 }
 
-// The frozen crowd is given the game's options, with which it needs far less memory.
-static void add_start_from_1_0(const game *play) {
+static void add_start_from_1_0(void) {
     game_start *start = &starts[start_count++];
-    snapshot *crowd = &start->parts[GAME_CROWD];
     start->parts[GAME_TRACK] = starts[0].parts[GAME_TRACK];
     read_frozen(FROZEN_FOLDER "/snapshots-1.0/world.snapshot", &start->parts[GAME_WORLD]);
-    read_frozen(FROZEN_FOLDER "/snapshots-1.0/crowd.snapshot", crowd);
-    const size_t offset = offsetof(cas_crowd_def, search_nodes);
-    memcpy(crowd->bytes + PARCEL_HEADER + offset, (const char *)&play->crowd->def + offset, 2 * sizeof(int32_t));
-    reseal(crowd->bytes, crowd->size);
+    read_frozen(FROZEN_FOLDER "/snapshots-1.0/crowd.snapshot", &start->parts[GAME_CROWD]);
 }
 
 // With the smallest budget, even the short phases of a search are under way at the end of some step.
@@ -140,9 +135,7 @@ static void play_starts(void) {
             add_start(&play);
         }
     }
-    if (sizeof(void *) == 8) {
-        add_start_from_1_0(&play);
-    }
+    add_start_from_1_0();
     game_close(&play);
 }
 

@@ -159,14 +159,14 @@ TEST(any_word_under_a_good_checksum_is_refused_or_leaves_a_track_that_runs) {
     uint8_t *good = race_save(run, &size);
     uint8_t *bytes = race_save(run, &size);
     int32_t refused = 0;
-    for (size_t at = 16; at + 8 <= size; at += 4) {
+    for (size_t at = 20; at + 8 <= size; at += 4) {
         for (int32_t i = 0; i < COUNT_OF(words); i++) {
             memcpy(bytes, good, size);
             memcpy(bytes + at, &words[i], 4);
             uint32_t sum = cas_crc32(bytes, size - 4);
             memcpy(bytes + size - 4, &sum, 4);
             cas_status status = cas_track_restore(run->track, bytes, size, NULL);
-            assert_true(status == CAS_OK || status == CAS_ERROR_CORRUPT);
+            assert_true(status == CAS_OK || status == CAS_ERROR_CORRUPT || status == CAS_ERROR_VERSION);
             refused += status != CAS_OK;
             expect_sound(run);
         }

@@ -161,6 +161,37 @@ static uint64_t play_crowd(const cas_host *host) {
     return hash;
 }
 
+// Planning is under way when they are taken. `run` compares this hash between platforms, and not with a golden one.
+static uint64_t play_snapshots(const cas_host *host) {
+    enum { AGENTS = 12, STEPS = 6 };
+    static uint8_t saved[1 << 20];
+    size_t sizes[3];
+    cas_world *world = make_world(host);
+    cas_crowd *crowd;
+    cas_track *track;
+    cas_agent_id ids[AGENTS];
+    cas_runner_id runner;
+    OK(cas_collider_add(world, NULL, cas_shape_aabb((cas_vec3){-8, 0, -0.2f}, (cas_vec3){40, 2, 0.2f}), NULL));
+    OK(cas_crowd_create(world, NULL, &crowd, NULL));
+    OK(cas_track_create(world, NULL, &track, NULL));
+    OK(cas_runner_add(track, NULL, 0, -20, &runner, NULL));
+    add_agents(crowd, ids, AGENTS);
+    uint64_t hash = EMPTY_HASH;
+    for (int32_t step = 0; step < STEPS; step++) {
+        OK(cas_crowd_step(crowd, STEP));
+        OK(cas_track_step(track, STEP));
+        OK(cas_world_save(world, saved, sizeof saved / 4, &sizes[0]));
+        OK(cas_track_save(track, saved + sizes[0], sizeof saved / 4, &sizes[1]));
+        OK(cas_crowd_save(crowd, saved + sizes[0] + sizes[1], sizeof saved / 2, &sizes[2]));
+        OK(cas_crowd_restore(crowd, saved + sizes[0] + sizes[1], sizes[2], NULL, 0, NULL));
+        hash = mix(hash, saved, sizes[0] + sizes[1] + sizes[2]);
+    }
+    cas_track_destroy(track);
+    cas_crowd_destroy(crowd);
+    cas_world_destroy(world);
+    return hash;
+}
+
 // Hashes a brain's file, and destroys the brain.
 static uint64_t hash_brain(cas_brain *brain) {
     static uint8_t file[1 << 16];
@@ -247,6 +278,7 @@ const scenario scenarios[] = {
     {"queries", play_queries, .uses_threads = true},
     {"race", play_race, .uses_threads = true},
     {"crowd", play_crowd, .uses_threads = true},
+    {"snapshots", play_snapshots, .uses_threads = false},
     {"training-on-a-table", play_table, .uses_threads = false},
     {"training-on-a-scene", play_own_scene, .uses_threads = true},
     {"generated-scenes", play_generated_scenes, .slow = true},

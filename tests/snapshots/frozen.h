@@ -30,9 +30,6 @@ static inline void assert_restored(cas_status status, const cas_error *error) {
 }
 
 static inline cas_world *restore_world(void) {
-    if (sizeof(void *) != 8) {
-        skip();
-    }
     cas_world *world;
     assert_ok(cas_world_create(NULL, &world, NULL));
     const file_contents *saved = read_file(FOLDER "world.snapshot");

@@ -74,18 +74,9 @@ TEST(snapshots_depend_neither_on_fresh_memory_nor_on_restores) {
     close_game(&second);
 }
 
-// No static assertion can say this, since tests/abi builds the library with structs that have grown. When one does
-// grow, raise the crowd's format, save the new fields, and go on reading the old size.
-TEST(the_options_that_snapshots_hold_have_not_grown) {
-    assert_int_equal(sizeof(cas_crowd_def), 40);
-    assert_int_equal(offsetof(cas_agent_def, area_mask), 92 + sizeof(void *));
-    assert_at_most(sizeof(cas_agent_def), 104);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(snapshots_depend_neither_on_fresh_memory_nor_on_restores),
-        cmocka_unit_test(the_options_that_snapshots_hold_have_not_grown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,10 +5,11 @@
 #include <string.h>
 
 // Where things are in the frozen file, in bytes, by the structs of 1.0.
-enum { VERSION_AT = 4, SIZE_AT = 8, OPTIONS_AT = 12, SEED_AT = 20, TURNS_AT = 48, SLOTS_AT = 72 };
+enum { VERSION_AT = 4, SIZE_AT = 8, SEED_AT = 20, TURNS_AT = 48, SLOTS_AT = 72 };
 enum {
     AGENTS_AT = SLOTS_AT + 8 + 8 * ROLE_COUNT,
     AGENT_SIZE = 416,
+    DEF_SIZE = 96,
     AFTER_AGENT = 12,
     LOOP_SIZE = 36,
     SEARCH_SIZE = 168
@@ -55,7 +56,6 @@ static opened *open_game(uint64_t nav_memory, int32_t search_budget) {
     assert_ok(cas_crowd_def_init(&def, sizeof def));
     def.nav_memory = nav_memory;
     def.search_budget = search_budget;
-    put(&game.file, OPTIONS_AT + offsetof(cas_crowd_def, search_budget), (uint32_t)search_budget, 4);
     assert_ok(cas_crowd_create(game.world, &def, &game.crowd, NULL));
     assert_ok(cas_brain_load_builtin(NULL, "classic", &game.classic, NULL));
     assert_ok(restore(&game, &game.file));
@@ -214,23 +214,41 @@ TEST(contents_that_are_too_short_or_too_long_are_refused) {
     close_game(game);
 }
 
-TEST(a_snapshot_with_another_pointer_size_or_a_later_format_is_refused) {
+TEST(a_snapshot_in_a_later_format_is_refused) {
     static file_contents today;
     opened *game = open_game(0, 200);
     save(game, &today);
     today.bytes[VERSION_AT + 1]++;
     assert_refused(game, &today, CAS_ERROR_VERSION);
-    today.bytes[VERSION_AT + 1]--;
-    for (char pointer_size = 4; pointer_size <= 16; pointer_size += 12) {
-        today.bytes[VERSION_AT] = game->file.bytes[VERSION_AT] = pointer_size;
-        assert_refused(game, &today, CAS_ERROR_VERSION);
-        assert_refused(game, &game->file, CAS_ERROR_VERSION);
+    close_game(game);
+}
 
-        game->file = *read_file(FOLDER "world.snapshot");
-        game->file.bytes[VERSION_AT] = pointer_size;
-        put(&game->file, game->file.size - 4, cas_crc32(game->file.bytes, game->file.size - 4), 4);
-        assert_int_equal(cas_world_restore(game->world, game->file.bytes, game->file.size, NULL), CAS_ERROR_VERSION);
-        game->file = *read_file(FOLDER "crowd.snapshot");
+static void cut_word(file_contents *file, size_t offset) {
+    file->size -= 4;
+    memmove(file->bytes + offset, file->bytes + offset + 4, file->size - offset);
+}
+
+// An agent had a pointer before its radius and one at its end. Most 32-bit platforms pad what those leave.
+TEST(a_crowd_that_a_32_bit_program_saved_opens_as_the_same) {
+    static file_contents expected;
+    static file_contents narrow;
+    opened *game = open_game(0, 200);
+    save(game, &expected);
+    for (int32_t padded = 0; padded < 2; padded++) {
+        narrow = game->file;
+        narrow.bytes[VERSION_AT] = 4;
+        for (int32_t who = ROLE_COUNT - 1; who >= 0; who -= who == REMOVED + 1 ? 2 : 1) {
+            size_t start = agent_at((role)who);
+            if (padded) {
+                memmove(narrow.bytes + start + RADIUS - 4, narrow.bytes + start + RADIUS, DEF_SIZE - RADIUS);
+            } else {
+                put(&narrow, start, DEF_SIZE - 4, 4);
+                cut_word(&narrow, start + AGENT_SIZE - 4);
+                cut_word(&narrow, start + RADIUS - 4);
+            }
+        }
+        assert_ok(restore(game, &narrow));
+        assert_saves_as(game, &expected);
     }
     close_game(game);
 }
@@ -244,7 +262,8 @@ int main(void) {
         cmocka_unit_test(a_default_brain_of_another_release_gives_way_to_this_ones_but_a_named_brain_must_be_there),
         cmocka_unit_test(damaged_contents_are_refused_and_change_nothing),
         cmocka_unit_test(contents_that_are_too_short_or_too_long_are_refused),
-        cmocka_unit_test(a_snapshot_with_another_pointer_size_or_a_later_format_is_refused),
+        cmocka_unit_test(a_snapshot_in_a_later_format_is_refused),
+        cmocka_unit_test(a_crowd_that_a_32_bit_program_saved_opens_as_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

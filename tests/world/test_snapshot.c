@@ -114,7 +114,7 @@ TEST(wrong_contents_are_refused_or_give_a_sound_world) {
             if (status == CAS_OK) {
                 exercise(scene->world);
             } else {
-                assert_in_range(status, CAS_ERROR_CORRUPT, CAS_ERROR_MISMATCH);
+                assert_true(status == CAS_ERROR_CORRUPT || status == CAS_ERROR_MISMATCH || status == CAS_ERROR_VERSION);
                 refusals++;
             }
         }

@@ -1,6 +1,6 @@
 // A whole agent: its options, and a state for each layer of the pilot.
 //
-// Snapshots hold these bytes as they are, so the states fill what would be padding with `spare` bytes.
+// Each field has a line in crowd_fields.c, which says how snapshots hold it.
 #ifndef CAS_ROAM_AGENT_H
 #define CAS_ROAM_AGENT_H
 

@@ -1,45 +1,21 @@
 // Snapshots of a crowd. A restore builds the new state beside the old one and checks all of it before it takes over.
 //
-//     the options, whose decision is next, the slots, each agent with its route, the path service, and the navigator
+//     the options, the axes, whose decision is next, the slots, each agent with its brain, events and route, and then
+//     the working state: the ground patches, the path service and the navigator
+//
+// Only the release that wrote it reads the working state, so that is stored as it lies in memory. Its structs have no
+// pointers or padding, and are the same on every platform. Any other release plans the paths again.
 #include "roam/crowd/crowd_snapshot.h"
 
+#include "mlp/brain.h"
 #include "roam/crowd/crowd.h"
 
-// Rises with any change to what is written, the layout of a struct included.
-#define CROWD_FORMAT (CAS_FIRST_SNAPSHOT_FORMAT + 1)
+#define LEAST_AGENT_SIZE 200 // In bytes. An agent of any release takes more.
 
-// An agent is written in two runs of bytes, which leave out its route's address and the padding that pointers bring.
-#define DEF_SIZE CAS_SIZE_THROUGH(cas_agent_def, area_mask)
-#define STATE_OFFSET offsetof(agent, vehicle)
-#define STATE_SIZE (CAS_SIZE_THROUGH(agent, goal.crossing) - STATE_OFFSET)
-
-#define LEAST_AGENT_SIZE 400 // In bytes. An agent of any format takes more.
-
-// Each size is the sum of the fields. If one changes, see that there is still no padding, and raise the format.
-_Static_assert(sizeof(vehicle_state) == 80 && sizeof(recover_state) == 40 && sizeof(steer_state) == 36 &&
-                   sizeof(guard_state) == 8 && sizeof(schedule_state) == 12 && sizeof(agent_status) == 8 &&
-                   sizeof(path_state) == 96 && sizeof(crossing_state) == 60 && STATE_SIZE == 396,
-               "snapshots hold an agent's state");
-_Static_assert(offsetof(goal_state, route) - CAS_SIZE_THROUGH(goal_state, crossing) < sizeof(void *) &&
-                   sizeof(goal_state) == offsetof(goal_state, route) + sizeof(void *) &&
-                   sizeof(agent) - offsetof(agent, goal) - sizeof(goal_state) < sizeof(uint64_t),
-               "snapshots hold nothing after an agent's `goal.crossing`");
+// Each size is the sum of the fields. If one changes, see that there is still no padding.
 _Static_assert(sizeof(service_queue) == 40 && sizeof(path_service) == 496, "snapshots hold the path service");
 
-static bool is_first_format(const byte_reader *reader) {
-    return reader->version == CAS_SNAPSHOT_VERSION;
-}
-
-static parcel_kind snapshot_kind(void) {
-    return snapshot_parcel("CASC", "crowd snapshot", CROWD_FORMAT);
-}
-
-// The options that shape the future. The capacity does not.
-static cas_crowd_def saved_options(const cas_crowd *crowd) {
-    cas_crowd_def def = crowd->def;
-    def.capacity = 0;
-    return def;
-}
+static const parcel_kind snapshot_kind = SNAPSHOT_PARCEL("CASC", "crowd snapshot");
 
 static uint32_t checksum_of(const cas_brain *brain) {
     uint32_t checksum = 0;
@@ -47,12 +23,9 @@ static uint32_t checksum_of(const cas_brain *brain) {
     return checksum;
 }
 
-static void write_agent(const cas_crowd *crowd, int32_t index, byte_writer *writer) {
+static void write_agent(const cas_crowd *crowd, const record_layout *layout, int32_t index, byte_writer *writer) {
     const agent *self = &crowd->agents[index];
-    cas_agent_def def = self->def;
-    def.brain = NULL;
-    cas_write_bytes(writer, &def, DEF_SIZE);
-    cas_write_bytes(writer, (const char *)self + STATE_OFFSET, STATE_SIZE);
+    cas_record_write(layout, self, writer);
     cas_write_u32(writer, checksum_of(brain_of(crowd, self)));
     cas_write_u32(writer, self->def.brain != NULL);
     cas_write_u32(writer, crowd->events[index]);
@@ -63,14 +36,16 @@ static void write_agent(const cas_crowd *crowd, int32_t index, byte_writer *writ
 
 static void write_crowd(const void *object, byte_writer *writer) {
     const cas_crowd *crowd = object;
-    cas_crowd_def def = saved_options(crowd);
-    cas_write_bytes(writer, &def, sizeof def);
+    record_layout layout;
+    cas_layout_write(&layout, &cas_crowd_def_record, writer);
+    cas_record_write(&layout, &crowd->def, writer);
     cas_write_u32(writer, (uint32_t)crowd->axes);
     cas_write_u32(writer, (uint32_t)crowd->decision_turn);
+    cas_layout_write(&layout, &cas_agent_record, writer);
     cas_slots_write(&crowd->slots, writer);
     for (int32_t index = 0; index < crowd->slots.count; index++) {
         if (slot_in_use(&crowd->slots, index)) {
-            write_agent(crowd, index, writer);
+            write_agent(crowd, &layout, index, writer);
         }
     }
     cas_patches_write(&crowd->nav.map.patches, writer);
@@ -79,7 +54,7 @@ static void write_crowd(const void *object, byte_writer *writer) {
 }
 
 cas_status cas_crowd_save(const cas_crowd *crowd, void *buffer, size_t capacity, size_t *size) {
-    return crowd ? cas_parcel_save(snapshot_kind(), write_crowd, crowd, buffer, capacity, size) : CAS_ERROR_NULL;
+    return crowd ? cas_parcel_save(snapshot_kind, write_crowd, crowd, buffer, capacity, size) : CAS_ERROR_NULL;
 }
 
 typedef struct brain_list {
@@ -87,39 +62,62 @@ typedef struct brain_list {
     int32_t count;
 } brain_list;
 
-// An agent that named no brain gets this release's default, whichever it had then.
+static const cas_brain *find_by_checksum(brain_list known, uint32_t checksum) {
+    for (int32_t i = 0; i < known.count; i++) {
+        if (checksum_of(known.brains[i]) == checksum) {
+            return known.brains[i];
+        }
+    }
+    return NULL;
+}
+
+// An agent that named no brain gets this release's default, whichever it had then. A built-in brain of an earlier
+// release stands for today's of that name, unless the game still has it.
 static cas_status find_brain(const cas_crowd *crowd, brain_list known, byte_reader *reader, const cas_brain **brain) {
     uint32_t checksum = cas_read_u32(reader);
     bool named = cas_read_u32(reader);
-    for (int32_t i = 0; named && i < known.count; i++) {
-        if (checksum_of(known.brains[i]) == checksum) {
-            *brain = known.brains[i];
-            return CAS_OK;
-        }
+    *brain = named ? find_by_checksum(known, checksum) : NULL;
+    if (!named || *brain) {
+        return CAS_OK;
     }
-    *brain = NULL;
-    return !named || checksum == checksum_of(crowd->default_brain) ? CAS_OK : CAS_ERROR_UNKNOWN_BRAIN;
+    checksum = cas_brain_successor(checksum);
+    *brain = find_by_checksum(known, checksum);
+    return *brain || checksum == checksum_of(crowd->default_brain) ? CAS_OK : CAS_ERROR_UNKNOWN_BRAIN;
 }
 
-static bool read_state(cas_crowd *crowd, agent *self, byte_reader *reader) {
+// Starts the working state afresh. The agent drives straight on until its next step, and one on a link gets across.
+static void resume_agent(agent *self) {
+    const motion *now = &self->vehicle.motion;
+    cas_vehicle_forget_level(&self->vehicle, &self->def);
+    cas_leave_queue(&self->goal);
+    cas_path_restart(&self->goal, &self->def);
+    self->steer.desired = (desired_velocity){.course = now->heading, .speed = now->speed};
+    self->schedule.urgent = true;
+}
+
+static bool read_state(cas_crowd *crowd, const record_layout *layout, agent *self, byte_reader *reader) {
     *self = (agent){.goal.route = NULL};
+    cas_agent_def_init(&self->def, sizeof self->def);
     if (is_first_format(reader)) {
         return cas_first_format_read_agent(reader, self, &crowd->nav.map.corners);
     }
-    cas_read_bytes(reader, &self->def, DEF_SIZE);
-    cas_read_bytes(reader, (char *)self + STATE_OFFSET, STATE_SIZE);
-    return self->def.size == sizeof self->def;
+    bool sound = cas_record_read(layout, self, reader);
+    if (sound && !layout->has_working_state) {
+        resume_agent(self);
+    }
+    return sound;
 }
 
-static cas_status read_agent(cas_crowd *crowd, int32_t index, brain_list known, byte_reader *reader) {
+static cas_status read_agent(cas_crowd *crowd, const record_layout *layout, int32_t index, brain_list known,
+                             byte_reader *reader) {
     agent read;
-    if (!read_state(crowd, &read, reader)) {
+    if (!read_state(crowd, layout, &read, reader)) {
         return CAS_ERROR_CORRUPT;
     }
     cas_agent_def def = read.def;
     cas_status found = find_brain(crowd, known, reader, &def.brain);
     uint32_t events = cas_read_u32(reader);
-    if (reader->overrun || cas_agent_def_read(&read.def, &def, NULL) != CAS_OK || !cas_agent_is_sound(&read) ||
+    if (reader->overrun || cas_agent_def_read(&read.def, &def, NULL) != CAS_OK || !cas_agent_is_consistent(&read) ||
         events >> (CAS_AGENT_EVENT_LINK_ENDED + 1) != 0 ||
         (size_t)read.goal.route_count * sizeof(place) > reader_left(reader)) {
         return CAS_ERROR_CORRUPT;
@@ -152,9 +150,6 @@ static bool service_is_sound(const path_service *service) {
 }
 
 static bool read_paths(cas_crowd *crowd, byte_reader *reader) {
-    if (is_first_format(reader)) {
-        return cas_first_format_skip_searches(reader, crowd->def.search_nodes);
-    }
     cas_read_bytes(reader, &crowd->service, sizeof crowd->service);
     bool sound = service_is_sound(&crowd->service) && cas_nav_read(&crowd->nav, reader);
     for (int32_t index = 0; sound && index < crowd->slots.count; index++) {
@@ -162,6 +157,18 @@ static bool read_paths(cas_crowd *crowd, byte_reader *reader) {
             !slot_in_use(&crowd->slots, index) || crowd->agents[index].goal.path.next < crowd->nav.map.corners.count;
     }
     return sound;
+}
+
+static cas_status read_working_state(cas_crowd *crowd, const record_layout *layout, byte_reader *reader) {
+    if (is_first_format(reader)) {
+        return cas_first_format_skip_searches(reader) ? CAS_OK : CAS_ERROR_CORRUPT;
+    }
+    if (!layout->has_working_state) {
+        reader->offset = reader->end;
+        return CAS_OK;
+    }
+    CAS_TRY(cas_patches_read(&crowd->nav.map.patches, crowd->host, reader));
+    return read_paths(crowd, reader) ? CAS_OK : CAS_ERROR_CORRUPT;
 }
 
 static bool read_turn(cas_crowd *crowd, byte_reader *reader) {
@@ -176,6 +183,8 @@ static bool read_turn(cas_crowd *crowd, byte_reader *reader) {
 static cas_status read_crowd(cas_crowd *crowd, int32_t capacity, brain_list known, byte_reader *reader) {
     CAS_TRY(cas_nav_open(&crowd->nav, crowd->world, crowd->def.search_nodes, crowd->def.nav_memory, MAX_PLANNERS));
     CAS_TRY(read_turn(crowd, reader) ? CAS_OK : CAS_ERROR_CORRUPT);
+    record_layout layout;
+    CAS_TRY(cas_layout_open(&layout, &cas_agent_record, 0, reader));
     CAS_TRY(cas_slots_read(&crowd->slots, crowd->host, reader, CAS_MAX_CHARACTERS));
     if ((size_t)crowd->slots.live * LEAST_AGENT_SIZE > reader_left(reader)) {
         return CAS_ERROR_CORRUPT;
@@ -184,22 +193,23 @@ static cas_status read_crowd(cas_crowd *crowd, int32_t capacity, brain_list know
     // The corners of 1.0 leave room for the paths that replace them.
     crowd->nav.map.corners.limit = cas_crowd_corner_limit(crowd) / (is_first_format(reader) ? 2 : 1);
     for (int32_t index = 0; index < crowd->slots.count; index++) {
-        CAS_TRY(slot_in_use(&crowd->slots, index) ? read_agent(crowd, index, known, reader) : CAS_OK);
+        CAS_TRY(slot_in_use(&crowd->slots, index) ? read_agent(crowd, &layout, index, known, reader) : CAS_OK);
     }
-    CAS_TRY(is_first_format(reader) ? CAS_OK : cas_patches_read(&crowd->nav.map.patches, crowd->host, reader));
-    return read_paths(crowd, reader) && !reader->overrun && reader_left(reader) == 0 ? CAS_OK : CAS_ERROR_CORRUPT;
+    CAS_TRY(read_working_state(crowd, &layout, reader));
+    return !reader->overrun && reader_left(reader) == 0 ? CAS_OK : CAS_ERROR_CORRUPT;
 }
 
-static bool options_match(const cas_crowd *crowd, byte_reader *reader) {
-    cas_crowd_def own = saved_options(crowd);
-    cas_crowd_def saved = own;
-    if (!is_first_format(reader)) {
-        cas_read_bytes(reader, &saved, sizeof saved);
-    } else if (!cas_first_format_read_options(reader, &saved)) {
-        return false;
-    }
+static cas_status match_options(const cas_crowd *crowd, byte_reader *reader, cas_error *error) {
+    cas_crowd_def saved = crowd->def;
+    record_layout layout;
+    CAS_TRY(blame(error, cas_layout_open(&layout, &cas_crowd_def_record, 0, reader), "data"));
+    bool read = is_first_format(reader) ? cas_first_format_read_options(reader, &saved)
+                                        : cas_record_read(&layout, &saved, reader);
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): it has no padding.
-    return memcmp(&own, &saved, sizeof own) == 0 && cas_read_u32(reader) == (uint32_t)crowd->axes;
+    if (!read || memcmp(&crowd->def, &saved, sizeof saved) != 0 || cas_read_u32(reader) != (uint32_t)crowd->axes) {
+        return CAS_FAIL(error, CAS_ERROR_MISMATCH, "data", -1, "the snapshot is of a crowd with other options or axes");
+    }
+    return CAS_OK;
 }
 
 cas_status cas_crowd_restore(cas_crowd *crowd, const void *data, size_t size, const cas_brain *const *brains,
@@ -210,10 +220,8 @@ cas_status cas_crowd_restore(cas_crowd *crowd, const void *data, size_t size, co
         CAS_TRY(blame(error, brains[i] ? CAS_OK : CAS_ERROR_NULL, "brains"));
     }
     byte_reader reader;
-    CAS_TRY(cas_parcel_open(snapshot_kind(), data, size, &reader, error));
-    if (!options_match(crowd, &reader)) {
-        return CAS_FAIL(error, CAS_ERROR_MISMATCH, "data", -1, "the snapshot is of a crowd with other options or axes");
-    }
+    CAS_TRY(cas_parcel_open(snapshot_kind, data, size, &reader, error));
+    CAS_TRY(match_options(crowd, &reader, error));
 
     cas_crowd next = *crowd;
     next.slots = (slot_table){0};

@@ -34,15 +34,9 @@ typedef struct first_crowd_def {
     int32_t cast_budget;
 } first_crowd_def;
 
-// Public structs only grow, so every later cas_agent_def begins like this.
-typedef struct first_agent_def {
-    uint32_t size;
-    uint32_t flags;
-    uint64_t user_data;
-    const void *brain;
-    float sizes_and_limits[13];
-    uint32_t priority_and_masks[5];
-} first_agent_def;
+// An agent's options began with their size, the flags, the user data and a pointer. The rest followed, in the order of
+// every later cas_agent_def. Pointers and alignment made them 96 bytes, or on 32-bit x86 Linux 92.
+enum { FIRST_DEF_SIZE = 96, FIRST_PACKED_DEF_SIZE = 92, FIRST_DEF_HEAD = 16, FIRST_DEF_REST = 72 };
 
 typedef struct first_place {
     vec2 at;
@@ -92,8 +86,8 @@ typedef struct first_floats {
     first_place corners[FIRST_CORNERS]; // The first is where the path began. A complete path goes on to the target.
 } first_floats;
 
+// It came after the options, and before a pointer to the route.
 typedef struct first_agent {
-    first_agent_def def;
     uint64_t rank;
     uint32_t revision;
     uint16_t marks;
@@ -111,7 +105,6 @@ typedef struct first_agent {
     first_floats floats;
     uint32_t path_revision;
     uint32_t draws;
-    const void *route;
 } first_agent;
 
 // It is followed by its nodes, and then by its heap of their indices.
@@ -124,21 +117,15 @@ typedef struct first_search {
     float places[31];
 } first_search;
 
-_Static_assert(sizeof(first_crowd_def) == 32 && sizeof(first_floats) == 268 && sizeof(first_search) == 168,
-               "the layout of 1.0 is frozen");
-_Static_assert(sizeof(void *) != 8 || (sizeof(first_agent_def) == 96 && sizeof(first_agent) == 416),
+_Static_assert(sizeof(first_crowd_def) == 32 && sizeof(first_floats) == 268 && sizeof(first_search) == 168 &&
+                   sizeof(first_agent) == 312,
                "the layout of 1.0 is frozen");
 _Static_assert(sizeof(first_place) == sizeof(place), "routes are read alike from every format");
 
 bool cas_first_format_read_options(byte_reader *reader, cas_crowd_def *def) {
     first_crowd_def old;
     cas_read_bytes(reader, &old, sizeof old);
-    def->capacity = old.capacity;
     def->seed = old.seed;
-    def->search_nodes = old.search_nodes;
-    def->search_budget = old.search_budget;
-    def->search_budget_per_agent = old.search_budget_per_agent;
-    def->cast_budget = old.cast_budget;
     return old.size == sizeof old;
 }
 
@@ -165,8 +152,7 @@ static bool can_convert(const first_agent *old) {
                              ? old->path_kind == FIRST_PATH_COMPLETE && old->next_corner == 0
                              : old->corner_count <= FIRST_CORNERS && old->path_kind <= FIRST_PATH_BLOCKED &&
                                    old->next_corner + (old->path_kind != FIRST_PATH_COMPLETE) <= old->corner_count;
-    return old->def.size == sizeof old->def && old->marks <= ALL_MARKS && old->attempt < FIRST_ATTEMPTS &&
-           IS_SANE(old->floats) && path_is_sound &&
+    return old->marks <= ALL_MARKS && old->attempt < FIRST_ATTEMPTS && IS_SANE(old->floats) && path_is_sound &&
            are_sane(old->floats.corners, old->corner_count * sizeof(first_place), 2.0f * CAS_MAX_LENGTH);
 }
 
@@ -259,17 +245,29 @@ static void carry_path(const first_agent *old, agent *self, corner_pool *pool) {
     }
 }
 
+static bool read_def_and_agent(byte_reader *reader, cas_agent_def *def, first_agent *old) {
+    uint8_t bytes[FIRST_DEF_SIZE];
+    size_t pointer_size = reader->version & ((1u << FORMAT_SHIFT) - 1u);
+    size_t size = cas_read_u32(reader);
+    bool packed = size == FIRST_PACKED_DEF_SIZE && pointer_size == 4;
+    if (!packed && (size != FIRST_DEF_SIZE || (pointer_size != 4 && pointer_size != 8))) {
+        return false;
+    }
+    cas_read_bytes(reader, bytes + sizeof def->size, size - sizeof def->size);
+    memcpy(&def->flags, bytes + offsetof(cas_agent_def, flags), sizeof def->flags);
+    memcpy(&def->user_data, bytes + offsetof(cas_agent_def, user_data), sizeof def->user_data);
+    memcpy((char *)def + offsetof(cas_agent_def, radius), bytes + FIRST_DEF_HEAD + pointer_size, FIRST_DEF_REST);
+    cas_read_bytes(reader, old, sizeof *old);
+    cas_read_bytes(reader, bytes, packed ? 4 : 8);
+    return true;
+}
+
 bool cas_first_format_read_agent(byte_reader *reader, agent *self, corner_pool *pool) {
     first_agent old;
-    cas_read_bytes(reader, &old, sizeof old);
-    if (!can_convert(&old)) {
+    if (!read_def_and_agent(reader, &self->def, &old) || !can_convert(&old)) {
         return false;
     }
     const first_floats *floats = &old.floats;
-    memcpy(&self->def, &old.def, sizeof old.def);
-    self->def.size = sizeof self->def;
-    self->def.link_mask = CAS_ALL_BITS;
-    self->def.area_mask = CAS_ALL_BITS;
     self->vehicle = vehicle_from(&old);
     self->recover = recovery_from(&old, self->def.min_turn_radius > 0.0f);
     self->steer = (steer_state){
@@ -287,14 +285,14 @@ bool cas_first_format_read_agent(byte_reader *reader, agent *self, corner_pool *
     self->goal = goal_from(&old);
     cas_path_restart(&self->goal, &self->def);
     carry_path(&old, self, pool);
-    return true;
+    return cas_record_is_sound(&cas_agent_record, self);
 }
 
-bool cas_first_format_skip_searches(byte_reader *reader, int32_t search_nodes) {
+bool cas_first_format_skip_searches(byte_reader *reader) {
     for (int32_t i = 0; i < FIRST_SEARCHES; i++) {
         first_search old;
         cas_read_bytes(reader, &old, sizeof old);
-        if (!is_within(old.phase, 0, FIRST_SEARCH_PHASES) || !is_within(old.node_count, 0, search_nodes + 1) ||
+        if (!is_within(old.phase, 0, FIRST_SEARCH_PHASES) || !is_within(old.node_count, 0, CAS_MAX_SEARCH_NODES + 1) ||
             !is_within(old.heap_count, 0, old.node_count + 1)) {
             return false;
         }

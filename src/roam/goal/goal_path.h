@@ -14,16 +14,15 @@ typedef enum path_queue {
 
 // From `pause` on there are only floats.
 typedef struct path_state {
-    uint8_t queue;    // A path_queue. Every step reads these first bytes.
-    uint8_t status;   // A cas_path_status.
-    uint8_t goal;     // A goal_ground.
-    uint8_t ticket;   // Changes when a request that is being planned is of no more use.
-    uint8_t exact;    // 1 if the path must be for its own size, and not for a larger one that others share.
-    uint8_t spread;   // 1 once it has chosen its offset at the next corner.
-    uint8_t parked;   // 1 once it is as near to an unreachable goal as the level and other agents allow.
-    uint8_t doubtful; // 1 if something transient may be what made its goal unreachable.
-    uint8_t aboard;   // 1 if it was planned on a moving platform, and moves with that.
-    uint8_t spare[3];
+    uint8_t queue;     // A path_queue. Every step reads these first bytes.
+    uint8_t status;    // A cas_path_status.
+    uint8_t goal;      // A goal_ground.
+    uint8_t ticket;    // Changes when a request that is being planned is of no more use.
+    uint8_t exact;     // 1 if the path must be for its own size, and not for a larger one that others share.
+    uint8_t spread;    // 1 once it has chosen its offset at the next corner.
+    uint8_t parked;    // 1 once it is as near to an unreachable goal as the level and other agents allow.
+    uint8_t doubtful;  // 1 if something transient may be what made its goal unreachable.
+    uint8_t aboard;    // 1 if it was planned on a moving platform, and moves with that.
     uint32_t revision; // Of the world, when the path was last known to be good.
     uint32_t asked;    // As in path_request.
     int32_t next;      // The corner that it is bound for, or NO_CORNER.

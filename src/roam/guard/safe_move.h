@@ -8,7 +8,6 @@ typedef struct guard_state {
     float grade; // How steeply the ground rises over its stopping space, if it follows the ground.
     bool halted; // The guard has all but stopped it.
     bool unsafe; // It has no room to stop.
-    uint8_t spare[2];
 } guard_state;
 
 // One agent of a batch that is guarded.
