@@ -2,7 +2,7 @@
 foreach(example first ray_queries broadphase_pairs own_sensors train_from_c lane_race free_roam army)
     add_executable(${example} ${example}.c)
     target_compile_definitions(${example} PRIVATE _CRT_SECURE_NO_WARNINGS)
-    target_link_libraries(${example} PRIVATE cas::cas cas_warnings $<$<BOOL:${UNIX}>:m>)
+    target_link_libraries(${example} PRIVATE cas cas_warnings $<$<BOOL:${UNIX}>:m>)
 endforeach()
 target_link_libraries(lane_race PRIVATE cas_replay)
 target_link_libraries(free_roam PRIVATE cas_replay)

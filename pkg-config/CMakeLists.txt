@@ -1,8 +1,11 @@
 # What gets installed, the files through which pkg-config and CMake find it, and the binary packages. Every path in
 # them is relative, so an installed tree can be moved.
 
-set(libraries cas)
-if(CAS_SHARED)
+set(libraries)
+if(NOT BUILD_SHARED_LIBS)
+    list(APPEND libraries cas)
+endif()
+if(TARGET cas_shared)
     list(APPEND libraries cas_shared)
 endif()
 install(TARGETS ${libraries} EXPORT cas INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -25,7 +28,7 @@ cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${CMAKE_IN
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
            OUTPUT_VARIABLE prefix_from_pc_file)
 # With no shared library, -lcas is the static one even without --static.
-set(public_libraries $<$<AND:$<BOOL:${UNIX}>,$<NOT:$<BOOL:${CAS_SHARED}>>>:-lm>)
+set(public_libraries $<$<AND:$<BOOL:${UNIX}>,$<NOT:$<TARGET_EXISTS:cas_shared>>>:-lm>)
 set(private_libraries $<$<BOOL:${UNIX}>:-lm>)
 configure_file(libcas.pc.in libcas.pc.in @ONLY)
 file(GENERATE OUTPUT libcas.pc INPUT ${CMAKE_CURRENT_BINARY_DIR}/libcas.pc.in)

@@ -1,28 +1,15 @@
-# libcas itself. Its sources are compiled once, for both the static and the shared library.
-
-if(CMAKE_OSX_ARCHITECTURES MATCHES ";")
-    message(FATAL_ERROR "libcas picks its kernels for one architecture: build each by itself, and join them with lipo")
-endif()
-include(CheckCSourceCompiles)
-check_c_source_compiles("#if !defined(__x86_64__) && !defined(_M_X64)\n#error\n#endif\nint main(void){}" CAS_FOR_X86_64)
-check_c_source_compiles("#if !defined(__aarch64__) && !defined(_M_ARM64)\n#error\n#endif\nint main(void){}" CAS_FOR_ARM64)
-set(instruction_sets scalar)
-if(CAS_FOR_X86_64)
-    list(APPEND instruction_sets sse2 avx2 avx512)
-elseif(CAS_FOR_ARM64)
-    list(APPEND instruction_sets neon)
-endif()
+# libcas itself: the static library `cas`, and `cas_shared`. They share the objects of the kernels.
 
 # Compiles part of libcas with the settings that its promises rest on. They come after the parent project's flags, and
-# so override them.
-function(cas_add_objects target)
-    add_library(${target} OBJECT)
+# so override them. amalgamation/prologue.h does the same without flags.
+function(cas_set_code_options target)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
                                                INTERPROCEDURAL_OPTIMIZATION OFF UNITY_BUILD OFF)
-    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-    target_link_libraries(${target} PRIVATE cas_warnings)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src
+                               PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:cas_warnings,INTERFACE_COMPILE_OPTIONS>)
     if(MSVC)
-        target_compile_options(${target} PRIVATE /fp:precise)
+        target_compile_options(${target} PRIVATE /fp:precise $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
     else()
         target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto)
         # GCC 12's vectoriser fuses a multiply and an add whenever it has the instruction, -ffp-contract=off or not.
@@ -30,63 +17,34 @@ function(cas_add_objects target)
     endif()
 endfunction()
 
-cas_add_objects(cas_objects)
-set(shared_objects cas_objects)
-if(WIN32 AND CAS_SHARED)
-    # Objects that are marked for export would make whatever links the static library export libcas too.
-    set(shared_objects cas_dll_objects)
-    cas_add_objects(cas_dll_objects)
-    target_compile_definitions(cas_dll_objects PRIVATE CAS_BUILDING_SHARED)
-endif()
-
-set(kernel_objects)
-foreach(set IN LISTS instruction_sets)
-    cas_add_objects(cas_kernels_${set})
-    target_compile_definitions(cas_kernels_${set} PRIVATE CAS_KERNEL_${set})
-    # In code that is vectors already, GCC packs the scalars around them too, which only costs time.
-    target_compile_options(cas_kernels_${set} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
-    list(APPEND kernel_objects $<TARGET_OBJECTS:cas_kernels_${set}>)
-endforeach()
-if(CAS_FOR_X86_64)
-    target_compile_options(cas_kernels_avx2 PRIVATE $<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2>)
-    target_compile_options(cas_kernels_avx512 PRIVATE $<IF:$<BOOL:${MSVC}>,/arch:AVX512,-mavx512f>)
-endif()
-
-function(cas_add_sources)
-    target_sources(cas_objects PRIVATE ${ARGN})
-    if(TARGET cas_dll_objects)
-        target_sources(cas_dll_objects PRIVATE ${ARGN})
-    endif()
-endfunction()
-
-# Sources that are written over base/vector.h, and compiled once for each instruction set.
-function(cas_add_kernels)
-    foreach(set IN LISTS instruction_sets)
-        target_sources(cas_kernels_${set} PRIVATE ${ARGN})
-    endforeach()
-endfunction()
-
-foreach(module base geometry world lane mlp nav roam train)
-    add_subdirectory(${module})
-endforeach()
-
-function(cas_add_library target kind objects)
-    add_library(${target} ${kind} $<TARGET_OBJECTS:${objects}> ${kernel_objects})
-    set_target_properties(${target} PROPERTIES OUTPUT_NAME cas LINKER_LANGUAGE C)
-    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+function(cas_add_library target kind)
+    add_library(${target} ${kind} ${kernel_objects})
+    cas_set_code_options(${target})
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME cas)
     if(UNIX)
         target_link_libraries(${target} PRIVATE m)
     endif()
 endfunction()
 
-cas_add_library(cas STATIC cas_objects)
-add_library(cas::cas ALIAS cas)
+function(cas_add_sources)
+    target_sources(cas PRIVATE ${ARGN})
+    if(TARGET cas_shared)
+        target_sources(cas_shared PRIVATE ${ARGN})
+    endif()
+endfunction()
 
-if(CAS_SHARED)
-    cas_add_library(cas_shared SHARED ${shared_objects})
+include(kernels.cmake)
+
+# With nothing marked for export, a plug-in that links it exports none of libcas.
+cas_add_library(cas STATIC)
+target_compile_definitions(cas PRIVATE CAS_API=)
+
+if(CAS_SHARED OR BUILD_SHARED_LIBS)
+    cas_add_library(cas_shared SHARED)
     add_library(cas::shared ALIAS cas_shared)
+    target_compile_definitions(cas_shared PRIVATE CAS_BUILDING_SHARED)
     set_target_properties(cas_shared PROPERTIES EXPORT_NAME shared VERSION ${PROJECT_VERSION}
-                                                SOVERSION ${PROJECT_VERSION_MAJOR})
+                                                SOVERSION ${PROJECT_VERSION_MAJOR} EXPORT_COMPILE_COMMANDS OFF)
     if(MSVC)
         # The static library is already cas.lib.
         set_target_properties(cas_shared PROPERTIES ARCHIVE_OUTPUT_NAME cas_dll)
@@ -98,4 +56,20 @@ if(CAS_SHARED)
         # cas.dll from every compiler, which is the name that bindings look for.
         set_target_properties(cas_shared PROPERTIES PREFIX "")
     endif()
+endif()
+
+# The project's own programs and tests link `cas` either way.
+if(BUILD_SHARED_LIBS)
+    add_library(cas::cas ALIAS cas_shared)
+    set_target_properties(cas PROPERTIES EXCLUDE_FROM_ALL ON)
+else()
+    add_library(cas::cas ALIAS cas)
+endif()
+
+foreach(module base geometry world lane mlp nav roam train)
+    add_subdirectory(${module})
+endforeach()
+
+if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(amalgamation)
 endif()

@@ -2,4 +2,4 @@
 # "levels/building.h".
 add_library(cas_levels STATIC level.c flood.c town.c cave.c maze.c building.c)
 target_include_directories(cas_levels PUBLIC ${PROJECT_SOURCE_DIR}/examples)
-target_link_libraries(cas_levels PUBLIC cas::cas PRIVATE cas_warnings)
+target_link_libraries(cas_levels PUBLIC cas PRIVATE cas_warnings)

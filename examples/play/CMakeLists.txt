@@ -15,7 +15,7 @@ endif()
 add_library(play_window STATIC paint.c window.c)
 target_compile_definitions(play_window PRIVATE PLAY_FONT="${CAS_FONT}")
 target_include_directories(play_window PUBLIC ..)
-target_link_libraries(play_window PUBLIC PkgConfig::PLAY_SDL cas::cas cas_warnings $<$<BOOL:${UNIX}>:m>)
+target_link_libraries(play_window PUBLIC PkgConfig::PLAY_SDL cas cas_warnings $<$<BOOL:${UNIX}>:m>)
 
 add_library(play_rules STATIC race.c)
 target_link_libraries(play_rules PUBLIC play_window)

@@ -8,13 +8,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/** Marks a function that the library exports. */
+/** Marks a function that the library exports. A build may define it otherwise. */
+#ifndef CAS_API
 #if defined(_WIN32) && defined(CAS_BUILDING_SHARED)
 #define CAS_API __declspec(dllexport)
 #elif defined(__GNUC__) && !defined(_WIN32)
 #define CAS_API __attribute__((visibility("default")))
 #else
 #define CAS_API
+#endif
 #endif
 
 #ifdef __cplusplus

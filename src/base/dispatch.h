@@ -1,7 +1,7 @@
 // Choosing a kernel's instruction set at run time.
 //
 // A kernel file is written once over base/vector.h and compiled once for each instruction set; cas_add_kernels() in
-// src/CMakeLists.txt does that. For a kernel `cas_thing`:
+// src/kernels.cmake does that. For a kernel `cas_thing`:
 //
 //     typedef void cas_thing_fn(float *values);      // in a header
 //     CAS_DECLARE_KERNEL(cas_thing);

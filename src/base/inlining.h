@@ -2,7 +2,7 @@
 #ifndef CAS_BASE_INLINING_H
 #define CAS_BASE_INLINING_H
 
-#ifdef _MSC_VER
+#if defined(_MSC_VER) && !defined(__clang__)
 #define ALWAYS_INLINE static __forceinline
 #define NEVER_INLINE static __declspec(noinline)
 #else

@@ -5,18 +5,12 @@
 #ifndef CAS_BASE_MATHS_H
 #define CAS_BASE_MATHS_H
 
+#include "base/arithmetic.h"
+
 #include <cas/base.h>
 
-#include <float.h>
 #include <math.h>
 #include <stdbool.h>
-
-#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
-#error "libcas is deterministic only without fast maths: add -fno-fast-math -ffp-contract=off"
-#endif
-#if defined(FLT_EVAL_METHOD) && FLT_EVAL_METHOD == 2
-#error "libcas is deterministic only without x87 maths: add -msse2 -mfpmath=sse"
-#endif
 
 #define CAS_PI 3.14159265f
 

@@ -84,7 +84,8 @@ static inline vmask vmask_or(vmask a, vmask b) {
 }
 
 static inline uint32_t vmask_bits(vmask mask) {
-    return vaddvq_u32(vandq_u32(mask, vld1q_u32((const uint32_t[]){1, 2, 4, 8})));
+    static const uint32_t bits[] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(mask, vld1q_u32(bits)));
 }
 
 static inline vf load_fourths(const char *first, size_t stride) {

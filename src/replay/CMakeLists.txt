@@ -15,4 +15,4 @@ add_library(cas_replay STATIC frames.c plan.c recording.c replay.c scenery.c wri
 target_sources(cas_replay PRIVATE collider_contact.c contact_check.c level.c)
 target_include_directories(cas_replay PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(cas_replay PRIVATE _CRT_SECURE_NO_WARNINGS)
-target_link_libraries(cas_replay PUBLIC cas::cas $<$<BOOL:${UNIX}>:m> PRIVATE cas_warnings)
+target_link_libraries(cas_replay PUBLIC cas $<$<BOOL:${UNIX}>:m> PRIVATE cas_warnings)

@@ -26,7 +26,7 @@ target_sources(cas_tool PRIVATE brain_file.c columns.c csv_fields.c progress.c s
 target_include_directories(cas_tool SYSTEM PRIVATE ${CSV_INCLUDE_DIR} ${UNISTRING_INCLUDE_DIR} ${RAPIDJSON_INCLUDE_DIR})
 target_include_directories(cas_tool PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(cas_tool PRIVATE _XOPEN_SOURCE=700 _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
-target_link_libraries(cas_tool PUBLIC cas::cas $<$<BOOL:${UNIX}>:m> PRIVATE ${CSV_LIBRARY} ${UNISTRING_LIBRARY} cas_warnings)
+target_link_libraries(cas_tool PUBLIC cas $<$<BOOL:${UNIX}>:m> PRIVATE ${CSV_LIBRARY} ${UNISTRING_LIBRARY} cas_warnings)
 
 # Scene files, and setting them up in libcas. Include "tool/scene.h" and "tool/scene_runner.h".
 add_library(cas_scene STATIC face_triangles.c field.c scene.c scene_fields.c scene_scenery.c)
