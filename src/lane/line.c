@@ -1,31 +1,26 @@
 // Finding places on the centre line.
 #include "lane/line.h"
 
+#include "base/inlining.h"
+
 line_cursor cas_line_find(const center_line *line, double distance) {
     if (line->count == 1) {
         return (line_cursor){line->segments, 0.0};
     }
-    bool first_lap = distance >= 0.0 && distance < line->length;
-    double lap_start = line->closed && !first_lap ? floor(distance / line->length) * line->length : 0.0;
+    double lap_start = line_lap_start(line, distance);
     int32_t bucket = (int32_t)mind(maxd((distance - lap_start) * line->bucket_scale, 0.0), (double)(line->count - 1));
     const segment *first = line->segments + line->buckets[bucket];
     for (int32_t count = line->buckets[bucket + 1] - line->buckets[bucket] + 1; count > 1; count -= count / 2) {
         first += lap_start + first[count / 2 - 1].end <= distance ? count / 2 : 0;
     }
     // Rounding may have picked the bucket next to the right one.
-    first += first + 1 < line->segments + line->count && lap_start + first->end <= distance;
-    first -= first > line->segments && lap_start + first[-1].end > distance;
+    while (lap_start + first->end <= distance && first + 1 < line->segments + line->count) {
+        first++;
+    }
+    while (first > line->segments && lap_start + first[-1].end > distance) {
+        first--;
+    }
     return (line_cursor){first, lap_start};
-}
-
-spot cas_line_spot(const center_line *line, line_cursor cursor, double distance, float offset) {
-    const segment *at = cursor.at;
-    double past = distance - cursor_anchor(cursor);
-    double left = (double)offset;
-    double ahead = past + left * ((double)at->skew + (double)at->bend * past);
-    return (spot){at->origin.x + line->shift.x + ahead * (double)at->direction.x - left * (double)at->direction.y,
-                  at->origin.y + line->shift.y + ahead * (double)at->direction.y + left * (double)at->direction.x,
-                  at->origin.height + line->shift.height + past * (double)at->slope};
 }
 
 double cas_line_advance(const center_line *line, line_cursor cursor, double distance, float offset, float length) {
@@ -50,7 +45,7 @@ double cas_line_advance(const center_line *line, line_cursor cursor, double dist
 // Adds `sign` times the turn and swing from the start of the line up to a distance.
 static void add_bends(const center_line *line, double distance, double sign, double *turn, double *swing) {
     line_cursor cursor = cas_line_find(line, distance);
-    double laps = cursor.lap_start / line->length;
+    double laps = cursor.lap_start == 0.0 ? 0.0 : cursor.lap_start / line->length;
     double bent = (double)cursor.at->bend * (distance - cursor_anchor(cursor));
     *turn += sign * (laps * line->lap_turn + cursor.at->turn + bent);
     *swing += sign * (laps * line->lap_swing + cursor.at->swing + fabs(bent));
@@ -77,8 +72,8 @@ static float lane_length(const segment *at, float offset) {
 
 // Rounds off the corner between two segments with a cubic, for a pose that is `share` of the way from the far end of
 // one of them to the corner. `side` is 1 if that is the first, and -1 if it is the second.
-static void round_corner(line_pose *pose, const segment *before, const segment *after, float offset, float side,
-                         float share) {
+ALWAYS_INLINE void round_corner(line_pose *pose, const segment *before, const segment *after, float offset, float side,
+                                float share) {
     float first = lane_length(before, offset);
     float second = lane_length(after, offset);
     if (first == 0.0f || second == 0.0f) {
@@ -96,9 +91,9 @@ static void round_corner(line_pose *pose, const segment *before, const segment *
     pose->slope += rise * lean;
 }
 
-line_pose cas_line_pose(const center_line *line, line_cursor cursor, double distance, float offset) {
+ALWAYS_INLINE line_pose find_pose(const center_line *line, line_cursor cursor, double distance, float offset) {
     const segment *at = cursor.at;
-    line_pose pose = {cas_line_spot(line, cursor, distance, offset), at->direction, at->slope};
+    line_pose pose = {line_spot(line, cursor, distance, offset), at->direction, at->slope};
     if (line->smooth && lane_length(at, 0.0f) > 0.0f) {
         float share = clampf((float)((distance - cursor_anchor(cursor)) / (at->end - at->anchor)), 0.0f, 1.0f);
         offset = clampf(offset, -line->half_width, line->half_width);
@@ -107,6 +102,14 @@ line_pose cas_line_pose(const center_line *line, line_cursor cursor, double dist
         pose.direction = v2_unit_or(v2_flush(pose.direction), at->direction);
     }
     return pose;
+}
+
+line_pose cas_line_pose(const center_line *line, line_cursor cursor, double distance, float offset) {
+    return find_pose(line, cursor, distance, offset);
+}
+
+spot cas_line_place(const center_line *line, line_cursor cursor, double distance, float offset) {
+    return find_pose(line, cursor, distance, offset).place;
 }
 
 double cas_line_nearest(const center_line *line, spot point) {
@@ -118,7 +121,7 @@ double cas_line_nearest(const center_line *line, spot point) {
         double left;
         segment_see(line, at, spot_ground(point), &ahead, &left);
         double distance = mind(maxd(at->anchor + ahead, cursor_start(line, cursor)), at->end);
-        spot place = cas_line_spot(line, cursor, distance, 0.0f);
+        spot place = line_spot(line, cursor, distance, 0.0f);
         double flat = spot_distance(place, point);
         double apart = sqrt(flat * flat + (place.height - point.height) * (place.height - point.height));
         nearest = apart < least ? distance : nearest;
@@ -159,8 +162,8 @@ void cas_line_project(const center_line *line, vec2 point, double *distance, flo
     project_on_segments(line, point, distance, offset);
     if (line->smooth) {
         line_cursor cursor = cas_line_find(line, *distance);
-        spot plain = cas_line_spot(line, cursor, *distance, *offset);
-        spot shown = cas_line_pose(line, cursor, *distance, *offset).place;
+        spot plain = line_spot(line, cursor, *distance, *offset);
+        spot shown = cas_line_place(line, cursor, *distance, *offset);
         vec2 rounding = {(float)(shown.x - plain.x), (float)(shown.y - plain.y)};
         project_on_segments(line, v2_sub(point, rounding), distance, offset);
     }

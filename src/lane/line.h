@@ -64,6 +64,12 @@ typedef struct line_cursor {
     double lap_start;
 } line_cursor;
 
+// The distance at which the lap of another distance begins. An open line has only one.
+static inline double line_lap_start(const center_line *line, double distance) {
+    bool first_lap = distance >= 0.0 && distance < line->length;
+    return line->closed && !first_lap ? floor(distance / line->length) * line->length : 0.0;
+}
+
 static inline double cursor_anchor(line_cursor cursor) {
     return cursor.lap_start + cursor.at->anchor;
 }
@@ -140,7 +146,15 @@ void cas_line_destroy(center_line *line, const cas_host *host);
 
 line_cursor cas_line_find(const center_line *line, double distance);
 
-spot cas_line_spot(const center_line *line, line_cursor cursor, double distance, float offset);
+static inline spot line_spot(const center_line *line, line_cursor cursor, double distance, float offset) {
+    const segment *at = cursor.at;
+    double past = distance - cursor_anchor(cursor);
+    double left = (double)offset;
+    double ahead = past + left * ((double)at->skew + (double)at->bend * past);
+    return (spot){at->origin.x + line->shift.x + ahead * (double)at->direction.x - left * (double)at->direction.y,
+                  at->origin.y + line->shift.y + ahead * (double)at->direction.y + left * (double)at->direction.x,
+                  at->origin.height + line->shift.height + past * (double)at->slope};
+}
 
 // The distance that is reached by running `length` along the lane at `offset`.
 double cas_line_advance(const center_line *line, line_cursor cursor, double distance, float offset, float length);
@@ -156,6 +170,9 @@ typedef struct line_pose {
 } line_pose;
 
 line_pose cas_line_pose(const center_line *line, line_cursor cursor, double distance, float offset);
+
+// Its `place` alone, which is quicker.
+spot cas_line_place(const center_line *line, line_cursor cursor, double distance, float offset);
 
 // The room that a straight body needs on a line that bends.
 typedef struct overhang {

@@ -4,8 +4,7 @@
 #define CHEAP_MOVES 8 // For each body. From one step to the next, sorting takes far fewer.
 
 static double place_of(const cas_track *track, const runner *self) {
-    double length = track->line.length;
-    return track->line.closed ? self->distance - floor(self->distance / length) * length : self->distance;
+    return self->distance - line_lap_start(&track->line, self->distance);
 }
 
 void cas_pack_claim(const cas_track *track, body *own, const runner *self) {

@@ -118,13 +118,12 @@ static float look(watch *guard, runner *self, bool remembers) {
     return wall;
 }
 
-// Whether the change that is under way will be over, at any speed that this step can give, before what was last seen in
-// its sweep.
+// Whether what was last seen in the sweep of the change that is under way is too far off to limit the speed.
 static bool sweep_is_far(const watch *guard) {
-    const runner *self = guard->self;
-    float fastest = maxf(guard->now.speed + self->def.max_accel * guard->now.seconds, self->change.roll_speed);
-    float way = fastest * (runner_change_left(guard->track, self) + HEADWAY + guard->now.seconds) + guard->standoff;
-    return way < runner_gap(self, self->sweep_sight) * guard->track->line.least_stretch;
+    watch trial = *guard;
+    trial.limit.cause = CAS_CAUSE_NONE;
+    finish_before(&trial, runner_gap(guard->self, guard->self->sweep_sight), CAS_CAUSE_OBSTACLE);
+    return trial.limit.cause == CAS_CAUSE_NONE;
 }
 
 void cas_lane_watch_world(watch *guard, runner *self) {

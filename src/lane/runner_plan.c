@@ -18,6 +18,7 @@
 #define MOST_ONCOMING 3.0f   // Of a runner's own speed: faster obstacles are seen with less time to spare.
 #define CAST_ONCOMING 2.0f   // Of the horizon: how far the game's casts are asked, which tell no top speed.
 #define MISTAKE_CHANCE 0.5f  // Of overlooking an obstacle, at skill 0.
+#define LIFE_SHARE 0.7f      // Of a smooth change: the time between plans, for a runner who is slow to act on them.
 #define SPREAD 0.4f          // Of the time between plans, from runner to runner, so that they do not plan at once.
 
 // A trait at skill 0 and at skill 1.
@@ -33,6 +34,11 @@ static const trait largest_perturbation = {0.4f, 0.0f}; // Seconds by which it m
 
 static float trait_of(const runner *self, trait range) {
     return range.best + (range.worst - range.best) * (1.0f - self->def.skill);
+}
+
+static float time_between_plans(const runner *self) {
+    float sluggish = runner_eases(self) ? minf(LIFE_SHARE * self->change_time, plan_life.worst) : 0.0f;
+    return maxf(trait_of(self, plan_life), sluggish);
 }
 
 static float horizon_time(const cas_track *track, const runner *self) {
@@ -190,6 +196,6 @@ int32_t cas_lane_plan(const cas_track *track, const body *own) {
     }
 
     uint64_t stream = (uint64_t)own->index;
-    self->plan.life = trait_of(self, plan_life) * random_between(&stream, 1.0f - 0.5f * SPREAD, 1.0f + 0.5f * SPREAD);
+    self->plan.life = time_between_plans(self) * random_between(&stream, 1.0f - 0.5f * SPREAD, 1.0f + 0.5f * SPREAD);
     return casts;
 }

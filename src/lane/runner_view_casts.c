@@ -58,13 +58,13 @@ static void aim_probe(const survey *work, probe *at) {
     const cas_track *track = work->seen->track;
     const track_piece *piece = &work->piece;
     float offset = lane_offset(track, at->position);
-    spot start = cas_line_spot(&track->line, piece->first, piece->from, offset);
-    spot end = cas_line_spot(&track->line, piece->last, piece->to, offset);
+    spot start = line_spot(&track->line, piece->first, piece->from, offset);
+    spot end = line_spot(&track->line, piece->last, piece->to, offset);
     vec2 chord = {(float)(end.x - start.x), (float)(end.y - start.y)};
     at->stray = 0.0f;
     for (line_cursor cursor = piece->first; cursor_end(cursor) < piece->to && at->radius > 0.0f;
          cursor = cursor_next(&track->line, cursor)) {
-        spot corner = cas_line_spot(&track->line, cursor, cursor_end(cursor), offset);
+        spot corner = line_spot(&track->line, cursor, cursor_end(cursor), offset);
         float share = (float)((cursor_end(cursor) - piece->from) / (piece->to - piece->from));
         vec2 way = {(float)(corner.x - start.x), (float)(corner.y - start.y)};
         at->stray = maxf(at->stray, v2_distance(way, v2_scale(chord, share)));

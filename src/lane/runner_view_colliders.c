@@ -1,6 +1,8 @@
 // Fills a view from the world's colliders. Each footprint is cut exactly against the strips, a segment at a time.
 #include "lane/runner_view.h"
 
+#include "base/inlining.h"
+
 #define PIECE_BEND 4.0f  // In lanes: keeps the rectangle round a piece close to the track.
 #define ROUNDING 2.5e-7f // Of a coordinate: two units in its last place.
 
@@ -115,7 +117,7 @@ typedef struct placed {
     float left;    // and at this offset.
 } placed;
 
-static placed place_in(const search *query, const footprint *shape, line_cursor cursor) {
+ALWAYS_INLINE placed place_in(const search *query, const footprint *shape, line_cursor cursor) {
     const segment *at = cursor.at;
     placed found = {.shape = outline_of(shape, at->direction, query->seen->range.reach), .cursor = cursor};
     double anchor = cursor_anchor(cursor);
@@ -135,7 +137,8 @@ static placed place_in(const search *query, const footprint *shape, line_cursor 
 
 // Covers the gaps at which a range about the footprint's centre lies between two offsets, the range being measured
 // along a band with the footprint's shear. Returns whether any of it is in the segment.
-static bool cover_gaps(span *hull, const search *query, const placed *found, span range, float right, float left) {
+ALWAYS_INLINE bool cover_gaps(span *hull, const search *query, const placed *found, span range, float right,
+                              float left) {
     float bend = found->cursor.at->bend;
     double start = found->beyond + (double)range.start;
     double end = found->beyond + (double)range.end;
@@ -155,7 +158,7 @@ static bool cover_gaps(span *hull, const search *query, const placed *found, spa
 }
 
 // Covers the gaps of the footprint's bounding box, as far as that is on the track.
-static bool cover_bounds(span *hull, const search *query, const placed *found) {
+ALWAYS_INLINE bool cover_bounds(span *hull, const search *query, const placed *found) {
     float edge = query->seen->track->line.half_width;
     vec2 extent = found->shape.extent;
     float length = extent.x + fabsf(found->shear) * extent.y;
@@ -327,11 +330,11 @@ static void bound_piece(search *query) {
     span ys = nothing;
     for (int32_t side = 0; side < mini(seen->strip_count, 2); side++) {
         float offset = lane_offset(seen->track, sides[side]);
-        vec2 point = spot_ground(cas_line_spot(line, query->piece.first, query->piece.from, offset));
+        vec2 point = spot_ground(line_spot(line, query->piece.first, query->piece.from, offset));
         cover(&xs, point.x, point.x);
         cover(&ys, point.y, point.y);
         for (line_cursor cursor = query->piece.first;; cursor = cursor_next(line, cursor)) {
-            point = spot_ground(cas_line_spot(line, cursor, mind(cursor_end(cursor), query->piece.to), offset));
+            point = spot_ground(line_spot(line, cursor, mind(cursor_end(cursor), query->piece.to), offset));
             cover(&xs, point.x, point.x);
             cover(&ys, point.y, point.y);
             if (is_last(query, cursor)) {

@@ -30,6 +30,21 @@ static void sort_entries(zone_entry *entries, int32_t count) {
     }
 }
 
+static int32_t bucket_of(const zone_set *zones, double place) {
+    return (int32_t)mind((place - zones->entries[0].start) * zones->bucket_scale, (double)(zones->slots.live - 1));
+}
+
+static void fill_buckets(zone_set *zones, int32_t count) {
+    zone_entry *entries = zones->entries;
+    zones->bucket_scale = count > 0 ? count / maxd(entries[count - 1].start - entries[0].start, (double)CAS_TINY) : 0.0;
+    for (int32_t bucket = 0, within = 0; bucket < count; bucket++) {
+        while (within < count && bucket_of(zones, entries[within].start) <= bucket) {
+            within++;
+        }
+        entries[bucket].within = within;
+    }
+}
+
 void cas_zones_sort(zone_set *zones, const center_line *line) {
     if (zones->sorted) {
         return;
@@ -39,9 +54,9 @@ void cas_zones_sort(zone_set *zones, const center_line *line) {
         if (slot_in_use(&zones->slots, index)) {
             double start = zones->defs[index].start;
             double length = (double)zones->defs[index].length;
-            start -= line->closed ? floor(start / line->length) * line->length : 0.0;
+            start -= line_lap_start(line, start);
             zones->entries[count++] =
-                (zone_entry){start, start + (line->closed ? mind(length, line->length) : length), index, -1};
+                (zone_entry){start, start + (line->closed ? mind(length, line->length) : length), index, -1, 0};
         }
     }
     sort_entries(zones->entries, count);
@@ -52,20 +67,22 @@ void cas_zones_sort(zone_set *zones, const center_line *line) {
         }
         zones->entries[rank].longer = longer;
     }
+    fill_buckets(zones, count);
     zones->sorted = true;
 }
 
 // The last entry that starts no later than a place, or -1.
 static int32_t last_before(const zone_set *zones, double place) {
-    const zone_entry *first = zones->entries;
-    int32_t count = zones->slots.live;
-    if (count == 0 || first[count - 1].start <= place) {
-        return count - 1;
+    const zone_entry *entries = zones->entries;
+    if (zones->slots.live == 0 || place < entries[0].start) {
+        return -1;
     }
-    for (; count > 1; count -= count / 2) {
-        first += first[count / 2 - 1].start <= place ? count / 2 : 0;
+    int32_t bucket = bucket_of(zones, place);
+    int32_t last = (bucket > 0 ? entries[bucket - 1].within : 0) - 1;
+    for (int32_t count = entries[bucket].within - last; count > 1; count -= count / 2) {
+        last += entries[last + count / 2].start <= place ? count / 2 : 0;
     }
-    return (int32_t)(first - zones->entries) - 1;
+    return last;
 }
 
 zone_walk cas_zones_walk(const zone_set *zones, const center_line *line, uint32_t mask, double from, double to) {
@@ -74,7 +91,7 @@ zone_walk cas_zones_walk(const zone_set *zones, const center_line *line, uint32_
         // A stretch of up to a lap touches two laps, and a zone may reach into those from the one before.
         walk.to = mind(to, from + line->length);
         walk.lap_length = line->length;
-        walk.lap_start = floor(walk.to / line->length) * line->length;
+        walk.lap_start = line_lap_start(line, walk.to);
         walk.laps_left = walk.lap_start > from ? 2 : 1;
     }
     walk.next = last_before(zones, walk.to - walk.lap_start);

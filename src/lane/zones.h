@@ -14,6 +14,8 @@ typedef struct zone_entry {
     double end;
     int32_t index;
     int32_t longer; // The last entry before it that ends later, or -1.
+    int32_t within; // The range of starts is cut into as many buckets as there are entries. The n-th entry holds how
+                    // many start in the first n buckets.
 } zone_entry;
 
 typedef struct taken_pickup {
@@ -28,6 +30,7 @@ typedef struct zone_set {
     int32_t taken_count;
     int32_t capacity;
     zone_entry *entries; // In order of start, then of index. Snapshots leave them out.
+    double bucket_scale; // Buckets for each unit of distance.
     bool sorted;
 } zone_set;
 

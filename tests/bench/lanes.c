@@ -11,6 +11,7 @@
 #define LANE_WIDTH 3.0f
 #define TRACK_PER_RUNNER 8.0 // Metres, so each lane has a runner every 32 m.
 #define ROW_GAP 20.0         // Metres between rows of obstacles. A row blocks one or two lanes.
+#define START_GAP 6.0        // Metres into its row's stretch that a runner starts, clear of the obstacles at 2.
 #define CAR_GAP 50.0         // Metres between cars.
 #define CAR_SPEED 5.0f
 #define POINT_GAP 2.0   // Metres between the points of a curved track.
@@ -22,6 +23,7 @@
 #define WARM_STEPS 180
 #define TIMED_STEPS 300
 #define RENEW_STEPS 30
+#define LIGHT_STEPS 120 // For which a light is red, and then green.
 #define MOST_ZONES 1024
 #define MOST_MICROSECONDS 1.0
 #define MOST_GROWTH 1.5 // Of the time for each runner, from 100 runners to 10,000. Linear growth gives 1.
@@ -32,6 +34,7 @@ typedef enum race_kind { HURDLES = 0, TRAFFIC = 1, CIRCUIT = 2, EVERYTHING = 4 }
 typedef struct bench_race {
     cas_world *world;
     cas_track *track;
+    cas_runner_id *runners;
     cas_collider_id *cars;
     int32_t car_count;
 } bench_race;
@@ -87,15 +90,15 @@ static void add_zones(const bench_race *race, double length, uint64_t *random) {
     }
 }
 
-// Puts back the coins that have been taken, which is the game's work.
-static void renew_coins(const bench_race *race) {
+// Puts back the coins that have been taken and switches the lights, which is the game's work.
+static void renew_zones(const bench_race *race, int32_t step) {
     static cas_zone_id ids[MOST_ZONES];
     int32_t count;
     BENCH_OK(cas_track_list_zones(race->track, ids, MOST_ZONES, &count));
     for (int32_t i = 0; i < mini(count, MOST_ZONES); i++) {
         cas_zone_def def;
         BENCH_OK(cas_zone_get_def(race->track, ids[i], &def, sizeof def));
-        def.flags = 0;
+        def.flags = def.kind == CAS_ZONE_STOP_LINE && (step / LIGHT_STEPS + i) % 2 ? CAS_ZONE_OFF : 0;
         BENCH_OK(cas_zone_set_def(race->track, ids[i], &def, NULL));
     }
 }
@@ -135,10 +138,11 @@ static bench_race make_race(uint32_t kind, int32_t runner_count) {
         turn_everything_on(&def);
         add_zones(&race, length, &random);
     }
+    race.runners = bench_allocate(runner_count, sizeof *race.runners);
     for (int32_t i = 0; i < runner_count; i++) {
-        cas_runner_id id;
         def.max_speed = random_between(&random, 7.0f, 12.0f);
-        BENCH_OK(cas_runner_add(race.track, &def, i % LANES, i * TRACK_PER_RUNNER, &id, NULL));
+        double start = floor(i * TRACK_PER_RUNNER / ROW_GAP) * ROW_GAP + START_GAP;
+        BENCH_OK(cas_runner_add(race.track, &def, i % LANES, start, &race.runners[i], NULL));
     }
     return race;
 }
@@ -153,22 +157,35 @@ static void move_cars(const bench_race *race, float time) {
     }
 }
 
+// A race that has jammed would be cheap to step, so each row says how fast its runners go.
+static double mean_speed(const bench_race *race, int32_t runner_count) {
+    double sum = 0.0;
+    for (int32_t i = 0; i < runner_count; i++) {
+        cas_runner_state state;
+        BENCH_OK(cas_runner_get_state(race->track, race->runners[i], &state, sizeof state));
+        sum += (double)state.speed;
+    }
+    return sum / runner_count;
+}
+
 // Microseconds for each runner and step. Moving the cars is the game's work, and is not timed.
-static double time_race(uint32_t kind, int32_t runner_count) {
+static double time_race(uint32_t kind, int32_t runner_count, double *speed) {
     bench_race race = make_race(kind, runner_count);
     int32_t timed = bench_quick() ? 10 : TIMED_STEPS;
     double seconds = 0.0;
     for (int32_t step = bench_quick() ? 0 : -WARM_STEPS; step < timed; step++) {
         move_cars(&race, (float)(step + WARM_STEPS) * STEP);
         if (step % RENEW_STEPS == 0) {
-            renew_coins(&race);
+            renew_zones(&race, step + WARM_STEPS);
         }
         double start = bench_seconds();
         BENCH_OK(cas_track_step(race.track, STEP));
         seconds += step >= 0 ? bench_seconds() - start : 0.0;
     }
+    *speed = mean_speed(&race, runner_count);
     cas_track_destroy(race.track);
     cas_world_destroy(race.world);
+    free(race.runners);
     free(race.cars);
     return 1e6 * seconds / ((double)timed * runner_count);
 }
@@ -179,8 +196,11 @@ static double report_race(const char *name, uint32_t kind, int32_t runner_count)
     if (!bench_wanted(row)) {
         return 0.0;
     }
-    double microseconds = time_race(kind, runner_count);
-    bench_report_figure(row, microseconds, "us", 0.0, MOST_MICROSECONDS, "for each runner and step");
+    double speed;
+    double microseconds = time_race(kind, runner_count, &speed);
+    char note[80];
+    (void)snprintf(note, sizeof note, "for each runner and step, at %.1f m/s", speed);
+    bench_report_figure(row, microseconds, "us", 0.0, MOST_MICROSECONDS, note);
     return microseconds;
 }
 
