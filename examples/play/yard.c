@@ -200,6 +200,8 @@ static bool load_scene(sandbox *yard, const char *path, tool_problem *problem) {
     scene_runner_options options = {.brain = yard->brains[yard->brain].brain};
     bool ok = (copy || FAIL_MEMORY(problem)) && scene_load(copy, &scene, problem) &&
               (!scene_has_track(&scene) || REFUSE(problem, "%s: the sandbox has no lanes; use cas run", path)) &&
+              (!scene_has_mesh(&scene) ||
+               REFUSE(problem, "%s: the sandbox is flat and has no meshes; use cas run with --replay", path)) &&
               (scene.character_count <= MAX_AGENTS || REFUSE(problem, "%s: more than %d agents", path, MAX_AGENTS)) &&
               scene_runner_create(&scene, &options, &runner, problem);
     if (!ok) {

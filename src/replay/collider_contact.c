@@ -133,32 +133,63 @@ static cas_status mesh_cuts(replay_contact_check *check, const solid_body *body,
     return CAS_OK;
 }
 
-cas_status replay_find_collider_contact(replay_contact_check *check, replay_body *body) {
-    float graze = (1 - SOLID_SHARE) * body->radius;
-    solid_body solid = {
-        body->position, check->up, body->radius - graze, body->step_height + graze, SOLID_SHARE * body->height,
-        body->grade};
-    cas_shape bounds = box_round(&solid, solid.radius, fminf(solid.bottom, solid.top));
+// Looks for a collider in `bounds` that cuts a solid body. With none, any that is in `bounds` counts.
+static cas_status find_contact(replay_contact_check *check, replay_body *body, cas_shape bounds,
+                               const solid_body *solid) {
     cas_filter filter = {.mask = body->collider_mask};
     cas_collider_id ids[MAX_CANDIDATES];
     int32_t count = 0;
     cas_world_find_overlaps(check->world, &bounds, &filter, ids, MAX_CANDIDATES, &count);
-    body->touches = CAS_CAUSE_NONE;
     cas_status status = CAS_OK;
     for (int32_t i = 0; status == CAS_OK && !body->touches && i < count && i < MAX_CANDIDATES; i++) {
         const cas_mesh *mesh = NULL;
         cas_transform transform;
         cas_shape shape;
         cas_collider_def def;
-        bool cuts = false;
-        if (cas_collider_get_mesh(check->world, ids[i], &mesh, &transform) == CAS_OK && mesh) {
-            status = mesh_cuts(check, &solid, &bounds, ids[i], &cuts);
-        } else {
-            cuts = cas_collider_get_shape(check->world, ids[i], &shape) == CAS_OK && shape_cuts(&solid, &shape);
+        bool cuts = true;
+        if (solid && cas_collider_get_mesh(check->world, ids[i], &mesh, &transform) == CAS_OK && mesh) {
+            status = mesh_cuts(check, solid, &bounds, ids[i], &cuts);
+        } else if (solid) {
+            cuts = cas_collider_get_shape(check->world, ids[i], &shape) == CAS_OK && shape_cuts(solid, &shape);
         }
         if (cuts && cas_collider_get_def(check->world, ids[i], &def, sizeof def) == CAS_OK) {
             body->touches = dot(def.velocity, def.velocity) > 0 ? CAS_CAUSE_MOVER : CAS_CAUSE_OBSTACLE;
         }
+    }
+    return status;
+}
+
+cas_vec3 replay_half_spine(const replay_body *body, cas_vec3 up) {
+    cas_vec3 level = add_scaled(body->forward, up, -dot(body->forward, up));
+    return add_scaled((cas_vec3){0, 0, 0}, level, body->spine > 0 ? body->spine / sqrtf(dot(level, level)) : 0);
+}
+
+// The box between a long body's two round ends.
+static cas_shape middle_box(const solid_body *solid, cas_vec3 half_spine) {
+    bool y_up = solid->up.y > 0;
+    float spine = sqrtf(dot(half_spine, half_spine));
+    float half_height = fmaxf(solid->top - solid->bottom, 0) / 2;
+    float half_turn = atan2f(y_up ? -half_spine.z : half_spine.y, half_spine.x) / 2;
+    cas_quat turn = {0, solid->up.y * sinf(half_turn), solid->up.z * sinf(half_turn), cosf(half_turn)};
+    return cas_shape_box(add_scaled(solid->feet, solid->up, solid->top - half_height),
+                         (cas_vec3){spine, y_up ? half_height : solid->radius, y_up ? solid->radius : half_height},
+                         turn);
+}
+
+cas_status replay_find_collider_contact(replay_contact_check *check, replay_body *body) {
+    float graze = (1 - SOLID_SHARE) * body->radius;
+    // A long body is taken to be level, so on a slope its underside is raised clear of the ground.
+    float climb = body->spine * fabsf(dot(body->forward, check->up));
+    const solid_body middle = {
+        body->position, check->up, body->radius - graze, body->step_height + graze + climb, SOLID_SHARE * body->height,
+        body->grade};
+    cas_vec3 half_spine = replay_half_spine(body, check->up);
+    body->touches = CAS_CAUSE_NONE;
+    cas_status status = body->spine > 0 ? find_contact(check, body, middle_box(&middle, half_spine), NULL) : CAS_OK;
+    for (int32_t end = body->spine > 0 ? -1 : 1; status == CAS_OK && !body->touches && end <= 1; end += 2) {
+        solid_body solid = middle;
+        solid.feet = add_scaled(middle.feet, half_spine, (float)end);
+        status = find_contact(check, body, box_round(&solid, solid.radius, fminf(solid.bottom, solid.top)), &solid);
     }
     return status;
 }

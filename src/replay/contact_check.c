@@ -35,8 +35,7 @@ static cas_status make_room(replay_contact_check *check, int32_t count) {
 #define COMMON_FIELDS(state, def)                                                                                   \
     .index = (state).id.index, .generation = (state).id.generation, .user_data = (state).user_data,                 \
     .position = (state).position, .forward = (state).forward, .activity = (state).activity, .cause = (state).cause, \
-    .radius = (def).radius, .step_height = (def).step_height, .height = (def).height,                               \
-    .collider_mask = (def).collider_mask
+    .radius = (def).radius, .step_height = (def).step_height, .collider_mask = (def).collider_mask
 
 static replay_body read_agent(const cas_crowd *crowd, cas_agent_id id) {
     cas_agent_state state = {0};
@@ -45,8 +44,12 @@ static replay_body read_agent(const cas_crowd *crowd, cas_agent_id id) {
     cas_agent_get_def(crowd, id, &def, sizeof def);
     float speed = copysignf(sqrtf(dot(state.velocity, state.velocity)), dot(state.velocity, state.forward));
     float grade = def.flags & CAS_AGENT_FOLLOW_GROUND ? tanf(def.max_slope) : 0;
-    return (replay_body){COMMON_FIELDS(state, def), .grade = grade,
-                         .is_on_link = state.link_phase == CAS_LINK_PHASE_CROSSING, .speed = speed,
+    return (replay_body){COMMON_FIELDS(state, def),
+                         .height = def.height,
+                         .least_height = def.height,
+                         .grade = grade,
+                         .is_on_link = state.link_phase == CAS_LINK_PHASE_CROSSING,
+                         .speed = speed,
                          .steering = state.steering};
 }
 
@@ -55,14 +58,32 @@ static replay_body read_runner(const cas_track *track, cas_runner_id id) {
     cas_runner_def def = {0};
     cas_runner_get_state(track, id, &state, sizeof state);
     cas_runner_get_def(track, id, &def, sizeof def);
-    return (replay_body){COMMON_FIELDS(state, def), .distance = state.distance, .speed = state.speed,
-                         .steering = {.brake = state.brake}};
+    return (replay_body){COMMON_FIELDS(state, def),    .distance = state.distance,
+                         .speed = state.speed,         .steering = {.brake = state.brake},
+                         .height = state.body_height,  .spine = fmaxf(def.length / 2 - def.radius, 0),
+                         .move = state.move,           .lift = state.jump_height,
+                         .jump_reach = def.jump.reach, .least_height = def.height - def.slide.reach};
+}
+
+static float share_along(cas_vec3 point, cas_vec3 half) {
+    float squared = dot(half, half);
+    return squared > 0 ? fmaxf(fminf(dot(point, half) / squared, 1), -1) : 0;
+}
+
+// The shortest way between two spines, whose middles are `apart`.
+static cas_vec3 between_spines(cas_vec3 apart, cas_vec3 first, cas_vec3 second) {
+    float slant = dot(first, first) * dot(second, second) - dot(first, second) * dot(first, second);
+    float crossing = dot(apart, first) * dot(second, second) - dot(apart, second) * dot(first, second);
+    float on_first = slant > 0 ? fmaxf(fminf(crossing / slant, 1), -1) : 0;
+    cas_vec3 near = add_scaled(apart, second, -share_along(add_scaled(apart, first, -on_first), second));
+    return add_scaled(near, first, -share_along(near, first));
 }
 
 static bool bodies_touch(cas_vec3 up, const replay_body *first, const replay_body *second) {
     cas_vec3 apart = add_scaled(second->position, first->position, -1);
     float rise = dot(apart, up);
-    cas_vec3 level = add_scaled(apart, up, -rise);
+    cas_vec3 level =
+        between_spines(add_scaled(apart, up, -rise), replay_half_spine(first, up), replay_half_spine(second, up));
     float reach = first->radius + second->radius - (1 - SOLID_SHARE) * fminf(first->radius, second->radius);
     return rise < SOLID_SHARE * first->height && -rise < SOLID_SHARE * second->height &&
            dot(level, level) < reach * reach;
@@ -119,7 +140,7 @@ cas_status replay_contact_check_update(replay_contact_check *check) {
         *body = check->crowd ? read_agent(check->crowd, ((const cas_agent_id *)check->ids)[i])
                              : read_runner(check->track, ((const cas_runner_id *)check->ids)[i]);
         status = status == CAS_OK && !body->is_on_link ? replay_find_collider_contact(check, body) : status;
-        widest = fmaxf(widest, 2 * body->radius);
+        widest = fmaxf(widest, 2 * (body->radius + body->spine));
     }
     if (check->count > 1) {
         find_touching_bodies(check, widest);

@@ -10,7 +10,8 @@
 
 #define SOLID_SHARE 0.99f // Of a body's radius and height. Grazing the rest is no contact.
 
-// An agent or a runner: an upright cylinder, whose underside starts at the step height and rises outwards.
+// An agent or a runner: an upright cylinder, whose underside starts at the step height and rises outwards. A long
+// runner is what that cylinder sweeps along its spine.
 typedef struct replay_body {
     uint32_t index; // Of its id, like the next.
     uint32_t generation;
@@ -21,6 +22,11 @@ typedef struct replay_body {
     float speed;           // Negative in reverse.
     cas_steering steering; // A runner has only the brake.
     float radius;
+    float spine;        // From its centre to that of its front.
+    int32_t move;       // A runner's cas_move_kind.
+    float lift;         // Of its feet in a jump. The position includes it.
+    float jump_reach;   // Zero unless it can jump.
+    float least_height; // In a slide.
     float step_height;
     float height;
     float grade; // How steeply the underside rises: that of the steepest ground that it follows, or else 0.

@@ -38,8 +38,13 @@ cas_status replay_record_poses(cas_replay *replay) {
         replay_put(&tape, STEERING_UNITS * (double)body->steering.left);
         replay_put(&tape, STEERING_UNITS * (double)body->steering.right);
         replay_put(&tape, STEERING_UNITS * (double)body->steering.brake);
+        if (replay->contact_check.track) {
+            replay_put(&tape, body->move);
+            replay_put(&tape, replay->plan.scale * (double)body->lift);
+        }
     }
     cas_status status = replay_put_scenery(replay, &tape);
+    status = status == CAS_OK && replay->contact_check.track ? replay_record_zones(replay) : status;
     tape.failed |= status != CAS_OK;
     return replay_frames_add(&replay->poses, replay->time, tape) ? CAS_OK : CAS_ERROR_MEMORY;
 }

@@ -14,6 +14,7 @@ typedef struct replay_character {
     uint32_t generation;
     float radius;
     float height;
+    float spine;
     int32_t touches; // As in replay_body, at the last step.
     double arrival;  // Negative until it has arrived.
 } replay_character;
@@ -38,6 +39,17 @@ typedef struct replay_scenery {
     replay_tape areas;
 } replay_scenery;
 
+// The zones of a track. Each is described once, and a list of switches says when it is there and on.
+typedef struct replay_zones {
+    struct zone_slot *slots; // By the index of their ids.
+    size_t slot_capacity;
+    cas_zone_id *ids;
+    size_t id_capacity;
+    int32_t count;
+    replay_tape shapes;
+    replay_tape switches;
+} replay_zones;
+
 struct cas_replay {
     char *title;
     char *description;
@@ -47,9 +59,12 @@ struct cas_replay {
     cas_track_def track_def; // Without its points.
     double least_distance;   // Of any runner so far, like the next.
     double most_distance;
+    float highest_jump; // Of any runner so far, like the next.
+    float lowest_slide; // The height of its head. Infinite if none can slide.
     double time;
     replay_contact_check contact_check;
     replay_scenery scenery;
+    replay_zones zones;
 
     replay_character *characters;
     size_t character_count;
@@ -83,6 +98,12 @@ cas_status replay_put_scenery(cas_replay *replay, replay_tape *tape);
 
 // Records the meshes among the colliders that the scenery lists, and the links and areas.
 cas_status replay_record_level(cas_replay *replay);
+
+// Notes the zones that have come, gone or been switched since the last frame.
+cas_status replay_record_zones(cas_replay *replay);
+
+// Puts the centre line between two distances, in at most some segments, after the number of its points.
+void replay_put_stretch(const cas_replay *replay, double start, double end, int32_t most, replay_tape *tape);
 
 // Puts the finish line and the centre line of the part of the track that was used.
 void replay_put_track(const cas_replay *replay, replay_tape *tape);

@@ -54,6 +54,7 @@ cas_status cas_replay_create(const cas_replay_def *def, cas_replay **replay) {
         .hidden_layers = def->hidden_layers,
         .marks_arrivals = def->marks_arrivals != 0,
         .contact_check = {.world = def->world, .crowd = def->crowd, .track = def->track, .up = replay_plan_up(plan)},
+        .lowest_slide = INFINITY,
         .poses = {.interval = FRAME_INTERVAL, .budget = POSE_BUDGET},
         .drawings = {.interval = FRAME_INTERVAL, .budget = DRAWING_BUDGET},
     };
@@ -87,6 +88,10 @@ void cas_replay_destroy(cas_replay *replay) {
     free(replay->scenery.meshes.letters);
     free(replay->scenery.links.letters);
     free(replay->scenery.areas.letters);
+    free(replay->zones.slots);
+    free(replay->zones.ids);
+    free(replay->zones.shapes.letters);
+    free(replay->zones.switches.letters);
     free(replay->characters);
     free(replay->characters_by_index);
     free(replay->labels);
@@ -138,7 +143,7 @@ static replay_character *find_character(cas_replay *replay, const replay_body *b
     }
     replay->characters = characters;
     characters[replay->character_count] =
-        (replay_character){body->user_data, body->generation, body->radius, body->height, 0, -1};
+        (replay_character){body->user_data, body->generation, body->radius, body->height, body->spine, 0, -1};
     by_index[body->index] = ++replay->character_count;
     return &characters[replay->character_count - 1];
 }
@@ -169,6 +174,9 @@ static bool note_body(cas_replay *replay, const replay_body *body) {
     }
     replay->least_distance = fmin(replay->least_distance, body->distance);
     replay->most_distance = fmax(replay->most_distance, body->distance);
+    replay->highest_jump = fmaxf(replay->highest_jump, body->jump_reach);
+    replay->lowest_slide =
+        fminf(replay->lowest_slide, body->least_height < body->height ? body->least_height : INFINITY);
     return !replay->contacts.failed;
 }
 

@@ -43,9 +43,9 @@ static void write_characters(const cas_replay *replay, FILE *stream) {
     fputs(",\n\"characters\":[", stream);
     for (size_t i = 0; i < replay->character_count; i++) {
         const replay_character *character = &replay->characters[i];
-        fprintf(stream, "%s[\"%" PRIu64 "\",%.0f,%.0f,%.0f]", i > 0 ? "," : "", character->user_data,
+        fprintf(stream, "%s[\"%" PRIu64 "\",%.0f,%.0f,%.0f,%.0f]", i > 0 ? "," : "", character->user_data,
                 fmax(replay->plan.scale * (double)character->radius, 1), replay->plan.scale * (double)character->height,
-                REPLAY_MILLI * character->arrival);
+                REPLAY_MILLI * character->arrival, replay->plan.scale * (double)character->spine);
     }
     fputs("],\n\"labels\":[", stream);
     for (size_t i = 0; i < replay->label_count; i++) {
@@ -76,6 +76,10 @@ static void write_page(const cas_replay *replay, const replay_tape *track, FILE 
     write_tape(&replay->scenery.links, stream);
     fputs(",\n\"areas\":", stream);
     write_tape(&replay->scenery.areas, stream);
+    fputs(",\n\"zones\":", stream);
+    write_tape(&replay->zones.shapes, stream);
+    fputs(",\n\"switches\":", stream);
+    write_tape(&replay->zones.switches, stream);
     fprintf(stream, ",\n\"marksArrivals\":%s", replay->marks_arrivals ? "true" : "false");
     fputs(",\n\"contacts\":", stream);
     write_tape(&replay->contacts, stream);

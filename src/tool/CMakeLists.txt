@@ -29,8 +29,8 @@ target_compile_definitions(cas_tool PRIVATE _XOPEN_SOURCE=700 _CRT_SECURE_NO_WAR
 target_link_libraries(cas_tool PUBLIC cas $<$<BOOL:${UNIX}>:m> PRIVATE ${CSV_LIBRARY} ${UNISTRING_LIBRARY} cas_warnings)
 
 # Scene files, and setting them up in libcas. Include "tool/scene.h" and "tool/scene_runner.h".
-add_library(cas_scene STATIC face_triangles.c field.c scene.c scene_fields.c scene_scenery.c)
-target_sources(cas_scene PRIVATE scene_runner.c scene_world.c)
+add_library(cas_scene STATIC face_triangles.c field.c scene.c scene_fields.c scene_lanes.c scene_scenery.c)
+target_sources(cas_scene PRIVATE scene_runner.c scene_track.c scene_world.c)
 target_include_directories(cas_scene SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
 target_link_libraries(cas_scene PUBLIC cas_tool PRIVATE ${JANSSON_LIBRARY} cas_warnings)
 

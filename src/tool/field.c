@@ -161,22 +161,28 @@ bool field_number(const json_field *object, const char *key, field_range range, 
     return !field.value || read_number(&field, range, value);
 }
 
-static bool read_whole(const json_field *object, const char *key, field_range range, double *number) {
-    json_field field = field_member(object, key);
-    return field_number(object, key, range, number) &&
-           (*number == floor(*number) || FIELD_REFUSE(&field, "must be a whole number, not %.10g", *number));
+static bool read_whole(const json_field *field, field_range range, double *number) {
+    return !field->value ||
+           (read_number(field, range, number) &&
+            (*number == floor(*number) || FIELD_REFUSE(field, "must be a whole number, not %.10g", *number)));
 }
 
-bool field_integer(const json_field *object, const char *key, int32_t low, int32_t high, int32_t *value) {
+bool field_whole(const json_field *field, int32_t low, int32_t high, int32_t *value) {
     double number = *value;
-    bool ok = read_whole(object, key, (field_range){low, high}, &number);
+    bool ok = read_whole(field, (field_range){low, high}, &number);
     *value = (int32_t)number;
     return ok;
 }
 
+bool field_integer(const json_field *object, const char *key, int32_t low, int32_t high, int32_t *value) {
+    json_field field = field_member(object, key);
+    return field_whole(&field, low, high, value);
+}
+
 bool field_bits(const json_field *object, const char *key, uint32_t *value) {
+    json_field field = field_member(object, key);
     double number = *value;
-    bool ok = read_whole(object, key, (field_range){0, UINT32_MAX}, &number);
+    bool ok = read_whole(&field, (field_range){0, UINT32_MAX}, &number);
     *value = (uint32_t)number;
     return ok;
 }

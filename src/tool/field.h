@@ -39,6 +39,9 @@ bool field_list(const json_field *field, int32_t least, int32_t most, int32_t *c
 // Reads a list of exactly `count` numbers. `form` shows it in messages: "[x, y]".
 bool field_tuple(const json_field *field, const char *form, field_range range, double *numbers, int32_t count);
 
+// Reads a whole number.
+bool field_whole(const json_field *field, int32_t low, int32_t high, int32_t *value);
+
 // These read a member of an object, and leave `value` as it is if there is none.
 bool field_number(const json_field *object, const char *key, field_range range, double *value);
 bool field_integer(const json_field *object, const char *key, int32_t low, int32_t high, int32_t *value);

@@ -21,23 +21,43 @@ bool outcome_begin(run_outcome *outcome, const scene_runner *runner, FILE *trace
     return outcome->characters || FAIL_MEMORY(problem);
 }
 
+// On a straight track the distance is y, and is the more exact.
 static scene_point place_in_scene(const scene_runner *runner, const replay_body *body) {
+    bool is_straight = runner->track && !runner->scene->track.points;
     return (scene_point){runner->origin.x + (double)body->position.x,
-                         runner->track ? body->distance : runner->origin.y + (double)body->position.y,
+                         is_straight ? body->distance : runner->origin.y + (double)body->position.y,
                          runner->origin.z + (double)body->position.z};
 }
 
-static bool has_arrived(const tool_scene *scene, const scene_character *character, scene_point place) {
-    if (scene_has_track(scene)) {
-        return place.y >= scene->track.length;
+static bool has_arrived(const scene_runner *runner, const replay_body *body, scene_point place) {
+    if (runner->track) {
+        return body->distance >= runner->track_def.finish;
     }
+    const scene_character *character = &runner->scene->characters[body->user_data];
     scene_point goal = character->route[character->route_count - 1];
     return hypot(place.x - goal.x, place.y - goal.y) <= character->arrive_radius + ARRIVAL_SLACK &&
            fabs(place.z - goal.z) <= character->vehicle.height;
 }
 
+static cas_status count_pickups(run_outcome *outcome, const scene_runner *runner) {
+    int32_t count = 0;
+    if (runner->scene->zone_count == 0 ||
+        cas_track_get_events(runner->track, NULL, sizeof(cas_runner_event), 0, &count) != CAS_OK || count == 0) {
+        return CAS_OK;
+    }
+    cas_runner_event *events = calloc((size_t)count, sizeof *events);
+    cas_status status =
+        events ? cas_track_get_events(runner->track, events, sizeof *events, count, &count) : CAS_ERROR_MEMORY;
+    for (int32_t i = 0; status == CAS_OK && i < count; i++) {
+        outcome->characters[events[i].user_data].pickups += events[i].kind == CAS_RUNNER_EVENT_PICKUP;
+    }
+    free(events);
+    return status;
+}
+
 bool outcome_note_step(run_outcome *outcome, const scene_runner *runner, tool_problem *problem) {
-    cas_status status = replay_contact_check_update(&outcome->contact_check);
+    cas_status status = count_pickups(outcome, runner);
+    status = status == CAS_OK ? replay_contact_check_update(&outcome->contact_check) : status;
     for (int32_t i = 0; status == CAS_OK && i < outcome->contact_check.count; i++) {
         const replay_body *body = &outcome->contact_check.bodies[i];
         int32_t id = (int32_t)body->user_data;
@@ -52,7 +72,7 @@ bool outcome_note_step(run_outcome *outcome, const scene_runner *runner, tool_pr
             result->touched = body->touches;
             result->first_contact = runner->step;
         }
-        if (runner->step > 0 && has_arrived(runner->scene, &runner->scene->characters[id], place)) {
+        if (runner->step > 0 && has_arrived(runner, body, place)) {
             result->arrival = runner->step;
             outcome->arrived++;
             status = runner->track ? cas_runner_remove(runner->track, runner->runners[id])
@@ -78,6 +98,9 @@ static void print_character(const tool_scene *scene, int32_t id, const character
     }
     if (character->par > 0) {
         fprintf(stream, " (par %.2f s)", character->par);
+    }
+    if (result->pickups > 0) {
+        fprintf(stream, "; took %d pickup%s", result->pickups, result->pickups == 1 ? "" : "s");
     }
     if (result->touched != CAS_CAUSE_NONE) {
         fprintf(stream, "; touched %s at %.2f s", things[result->touched], result->first_contact * scene->step);

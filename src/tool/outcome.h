@@ -12,6 +12,7 @@ typedef struct character_outcome {
     int32_t first_contact; // The step at which it first touched something, if it has.
     int32_t touched;       // The cas_cause of that.
     int32_t activity;      // Its last cas_activity.
+    int32_t pickups;
 } character_outcome;
 
 typedef struct run_outcome {

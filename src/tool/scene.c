@@ -19,7 +19,6 @@ enum {
     MAX_PRIORITY = 1000     // As in cas_agent_def.
 };
 static const field_range time_steps = {1e-4, 10};
-static const field_range shares = {0, 1};
 static const field_range slopes = {0, 68}; // Degrees, as in cas_agent_def.
 
 #ifdef _WIN32
@@ -36,22 +35,49 @@ static const field_range slopes = {0, 68}; // Degrees, as in cas_agent_def.
 
 // Part of the file format, so they do not follow the defaults of the library.
 static scene_vehicle default_vehicle(const tool_scene *scene) {
-    static const scene_vehicle runner = {0.5, 10, 0, 6, 14, 0, 0, 9, (double)SCENE_HEIGHT, 0, 0, 0};
-    scene_vehicle walker = {0.4, 1.5, 0, 3, 5, 270 * SCENE_DEGREE, 0, 0, 1.8, 0.3, 0.4, 35 * SCENE_DEGREE};
+    static const scene_vehicle runner = {.radius = 0.5,
+                                         .max_speed = 10,
+                                         .max_accel = 6,
+                                         .max_brake = 14,
+                                         .max_side_speed = 9,
+                                         .height = (double)SCENE_HEIGHT,
+                                         .jump = {0, 0.7, 0.1},
+                                         .slide = {0, 0.7, 0.1}};
+    scene_vehicle walker = {.radius = 0.4,
+                            .max_speed = 1.5,
+                            .max_accel = 3,
+                            .max_brake = 5,
+                            .max_turn_rate = 270 * SCENE_DEGREE,
+                            .height = 1.8,
+                            .step_height = 0.3,
+                            .max_drop = 0.4,
+                            .max_slope = 35 * SCENE_DEGREE};
     walker.height = scene_has_mesh(scene) ? walker.height : (double)SCENE_HEIGHT;
     return scene_has_track(scene) ? runner : walker;
 }
 
+#define VEHICLE_KEYS \
+    "radius", "max_speed", "max_reverse", "max_accel", "max_brake", "max_turn_rate", "min_turn_radius", "max_side_speed"
+
+static bool check_vehicle_keys(const json_field *field, const tool_scene *scene) {
+    static const char *const flat_keys[] = {VEHICLE_KEYS};
+    static const char *const mesh_keys[] = {VEHICLE_KEYS, "height", "step_height", "max_drop", "max_slope"};
+    static const char *const track_keys[] = {VEHICLE_KEYS,     "jump",          "slide",    "length",
+                                             "max_side_accel", "grip",          "time_gap", "comfort_brake",
+                                             "mover_brake",    "face_velocity", "wheeled"};
+    if (scene_has_track(scene)) {
+        return field_object(field, track_keys, LENGTH_OF(track_keys), 0);
+    }
+    return scene_has_mesh(scene) ? field_object(field, mesh_keys, LENGTH_OF(mesh_keys), 0)
+                                 : field_object(field, flat_keys, LENGTH_OF(flat_keys), 0);
+}
+
 // Changes the limits that an object's "vehicle" names. Those that the kind of scene has no use for may be zero.
 static bool read_vehicle(const json_field *object, const tool_scene *scene, scene_vehicle *vehicle) {
-    static const char *const keys[] = {"radius",    "max_speed",     "max_reverse",     "max_accel",
-                                       "max_brake", "max_turn_rate", "min_turn_radius", "max_side_speed",
-                                       "height",    "step_height",   "max_drop",        "max_slope"};
-    enum { MESH_KEYS = 4 }; // The last of them.
     json_field field = field_member(object, "vehicle");
     bool on_track = scene_has_track(scene);
     return !field.value ||
-           (field_object(&field, keys, LENGTH_OF(keys) - (scene_has_mesh(scene) ? 0 : MESH_KEYS), 0) &&
+           (check_vehicle_keys(&field, scene) && read_lane_vehicle(&field, vehicle) &&
             field_number(&field, "height", positive_amounts, &vehicle->height) &&
             field_number(&field, "step_height", amounts, &vehicle->step_height) &&
             field_number(&field, "max_drop", amounts, &vehicle->max_drop) &&
@@ -66,8 +92,7 @@ static bool read_vehicle(const json_field *object, const tool_scene *scene, scen
             field_number(&field, "max_side_speed", on_track ? positive_amounts : amounts, &vehicle->max_side_speed));
 }
 
-// The keys that agents and runners share.
-static bool read_character(const json_field *field, const tool_scene *scene, scene_character *character) {
+bool read_character(const json_field *field, const tool_scene *scene, scene_character *character) {
     return field_text(field, "name", MAX_NAME, &character->name) && read_vehicle(field, scene, &character->vehicle) &&
            field_number(field, "par", amounts, &character->par);
 }
@@ -93,41 +118,14 @@ static bool read_agent(const json_field *field, const tool_scene *scene, scene_c
            field_integer(field, "priority", -MAX_PRIORITY, MAX_PRIORITY, &agent->priority);
 }
 
-static bool read_runner(const json_field *field, const tool_scene *scene, scene_character *runner) {
-    static const char *const keys[] = {"lane", "start", "vehicle", "par", "name", "skill"};
-    const scene_track *track = &scene->track;
-    runner->skill = 1;
-    if (!field_object(field, keys, LENGTH_OF(keys), 1) || !read_character(field, scene, runner) ||
-        !field_integer(field, "lane", -INT32_MAX, INT32_MAX, &runner->lane) ||
-        !field_number(field, "start", coordinates, &runner->position.y) ||
-        !field_number(field, "skill", shares, &runner->skill)) {
-        return false;
-    }
-    if (runner->lane < 0 || runner->lane >= track->lane_count) {
-        json_field lane = field_member(field, "lane");
-        return FIELD_REFUSE(&lane, "there is no lane %d; the track's lanes are 0 to %d", runner->lane,
-                            track->lane_count - 1);
-    }
-    if (2 * runner->vehicle.radius > track->lane_width) {
-        return FIELD_REFUSE(field, "with a radius of %g it is wider than a lane, which is %g wide",
-                            runner->vehicle.radius, track->lane_width);
-    }
-    runner->position.x = (runner->lane - (track->lane_count - 1) / 2.0) * track->lane_width;
-    return true;
-}
-
-static bool read_track(const json_field *root, scene_track *track) {
-    static const char *const keys[] = {"lanes", "lane_width", "length"};
+static bool read_kind_of_scene(const json_field *root, scene_track *track) {
     json_field field = field_member(root, "track");
     bool has_agents = field_member(root, "agents").value != NULL;
     bool has_runners = field_member(root, "runners").value != NULL;
     if (has_agents ? has_runners || field.value : !has_runners || !field.value) {
         return FIELD_REFUSE(root, "a scene has either \"agents\", or else both \"track\" and \"runners\"");
     }
-    return has_agents || (field_object(&field, keys, LENGTH_OF(keys), 3) &&
-                          field_integer(&field, "lanes", 1, CAS_MAX_LANES, &track->lane_count) &&
-                          field_number(&field, "lane_width", positive_amounts, &track->lane_width) &&
-                          field_number(&field, "length", positive_amounts, &track->length));
+    return has_agents || read_track(&field, track);
 }
 
 static bool read_clock(const json_field *root, tool_scene *scene) {
@@ -198,7 +196,7 @@ static bool read_mesh_path(const json_field *root, int32_t version, tool_scene *
 static bool read_scene(const json_field *root, tool_scene *scene) {
     static const char *const keys[] = {"version",   "name",   "description", "step",    "time_limit",
                                        "obstacles", "movers", "agents",      "vehicle", "track",
-                                       "runners",   "mesh",   "links",       "areas"};
+                                       "runners",   "mesh",   "links",       "areas",   "zones"};
     int32_t version = 1;
     if (!field_integer(root, "version", -INT32_MAX, INT32_MAX, &version)) {
         return false;
@@ -209,8 +207,8 @@ static bool read_scene(const json_field *root, tool_scene *scene) {
     }
     return field_object(root, keys, LENGTH_OF(keys), 0) && field_text(root, "name", MAX_NAME, &scene->name) &&
            field_text(root, "description", MAX_DESCRIPTION, &scene->description) && read_clock(root, scene) &&
-           read_track(root, &scene->track) && read_mesh_path(root, version, scene) && read_scenery(root, scene) &&
-           read_characters(root, scene);
+           read_kind_of_scene(root, &scene->track) && read_mesh_path(root, version, scene) &&
+           read_scenery(root, scene) && read_zones(root, scene) && read_characters(root, scene);
 }
 
 bool scene_parse(const char *file, const void *data, size_t size, tool_scene *scene, tool_problem *problem) {
@@ -255,6 +253,11 @@ void scene_free(tool_scene *scene) {
         free(scene->characters[i].name);
         free(scene->characters[i].route);
     }
+    for (int32_t i = 0; i < scene->zone_count; i++) {
+        free(scene->zones[i].periods);
+    }
+    free(scene->zones);
+    free(scene->track.points);
     free(scene->name);
     free(scene->description);
     free(scene->mesh_path);

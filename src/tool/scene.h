@@ -19,6 +19,9 @@ typedef struct scene_obstacle {
     scene_point from;   // Wall.
     scene_point to;     // Wall.
     double radius;      // Circle and wall.
+    double bottom;      // Infinite if not given, like the next.
+    double top;
+    bool is_in_lane; // Its centre is then [lane, distance], and its angle is from the lane's.
 } scene_obstacle;
 
 typedef struct scene_key {
@@ -44,12 +47,32 @@ typedef struct scene_link {
 
 typedef struct scene_area {
     scene_obstacle outline;
-    double bottom; // Infinite if not given, like the next.
-    double top;
     double cost;
     double speed_scale;
     uint32_t layers;
 } scene_area;
+
+typedef struct scene_period {
+    double from;
+    double to;
+} scene_period;
+
+typedef struct scene_zone {
+    int32_t kind; // A cas_zone_kind.
+    uint32_t lanes;
+    uint32_t layers;
+    int32_t period_count;
+    scene_period *periods; // In which it is switched on, in order. Null if it always is.
+    double start;
+    double length;
+    double value;
+} scene_zone;
+
+typedef struct scene_move {
+    double reach;
+    double duration;
+    double cost;
+} scene_move;
 
 typedef struct scene_vehicle {
     double radius;
@@ -64,14 +87,25 @@ typedef struct scene_vehicle {
     double step_height; // On a mesh only, like the next two.
     double max_drop;
     double max_slope;
+
+    scene_move jump; // On a track only, like the rest.
+    scene_move slide;
+    double length;
+    double max_side_accel;
+    double grip;
+    double time_gap;
+    double comfort_brake;
+    double mover_brake;
+    bool face_velocity;
+    bool wheeled;
 } scene_vehicle;
 
 // An agent or a runner.
 typedef struct scene_character {
     char *name; // May be null.
     scene_vehicle vehicle;
-    scene_point position;
-    double par; // Zero if not given.
+    scene_point position; // A runner's is to the right of the centre line, and along it.
+    double par;           // Zero if not given.
 
     double heading;     // Agents only, like the next six.
     scene_point *route; // At least one point.
@@ -81,14 +115,22 @@ typedef struct scene_character {
     uint32_t area_mask;
     double arrive_radius;
 
-    int32_t lane; // Runners only, like the next.
+    int32_t lane; // Runners only, like the rest.
+    int32_t preferred_lane;
+    uint32_t zone_mask;
+    double lane_preference;
     double skill;
 } scene_character;
 
 typedef struct scene_track {
     int32_t lane_count; // Zero in a scene of free-roaming agents.
     double lane_width;
-    double length;
+    double length; // Zero if there are laps instead.
+    int32_t laps;
+    int32_t point_count;
+    scene_point *points; // Null if it is straight.
+    double smoothing;
+    bool closed;
 } scene_track;
 
 typedef struct tool_scene {
@@ -104,11 +146,13 @@ typedef struct tool_scene {
     scene_moving_obstacle *moving_obstacles;
     scene_link *links;
     scene_area *areas;
+    scene_zone *zones;
     scene_character *characters;
     int32_t obstacle_count;
     int32_t moving_count;
     int32_t link_count;
     int32_t area_count;
+    int32_t zone_count;
     int32_t character_count; // At least one.
 } tool_scene;
 

@@ -26,7 +26,19 @@ bool read_place(json_field field, const tool_scene *scene, scene_point *point);
 // Reads degrees, and leaves `radians` as it is if the object lacks the key.
 bool read_angle(const json_field *object, const char *key, field_range range, double *radians);
 
-// Reads the obstacles, moving obstacles, links and areas.
+// scene.c: reads the keys that agents and runners share.
+bool read_character(const json_field *field, const tool_scene *scene, scene_character *character);
+
+// scene_scenery.c: reads the obstacles, moving obstacles, links and areas.
 bool read_scenery(const json_field *root, tool_scene *scene);
+
+// scene_lanes.c: these read a track, its zones, a runner, and the keys that only a runner's vehicle has.
+bool read_track(const json_field *field, scene_track *track);
+bool read_zones(const json_field *root, tool_scene *scene);
+bool read_runner(const json_field *field, const tool_scene *scene, scene_character *runner);
+bool read_lane_vehicle(const json_field *field, scene_vehicle *vehicle);
+
+// scene_lanes.c: reads the number of a lane, and leaves `lane` as it is if the field is absent.
+bool read_lane(const json_field *field, const scene_track *track, int32_t *lane);
 
 #endif

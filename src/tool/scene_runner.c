@@ -1,5 +1,6 @@
 #include "tool/scene_runner.h"
 
+#include "tool/scene_track.h"
 #include "tool/scene_world.h"
 
 #include <math.h>
@@ -12,10 +13,12 @@
 
 enum { PLACE_SIZE = 800 }; // Bytes for a file's name and a key.
 
-// The middle of the characters' trips, rounded. Runners keep their distance in double precision, and need none.
+// The middle of the characters' trips, or the start of a track, rounded.
 static scene_point choose_origin(const tool_scene *scene) {
     if (scene_has_track(scene)) {
-        return (scene_point){0, 0, 0};
+        scene_point start = scene->track.points ? scene->track.points[0] : (scene_point){0, 0, 0};
+        return (scene_point){PLAN_ORIGIN_GRID * round(start.x / PLAN_ORIGIN_GRID),
+                             PLAN_ORIGIN_GRID * round(start.y / PLAN_ORIGIN_GRID), 0};
     }
     scene_point sum = {0, 0, 0};
     for (int32_t i = 0; i < scene->character_count; i++) {
@@ -120,42 +123,13 @@ static bool create_crowd(scene_runner *runner, const scene_runner_options *optio
     return ok;
 }
 
-static bool add_runner(const scene_runner *runner, const scene_runner_options *options, int32_t index,
-                       tool_problem *problem) {
-    const scene_character *character = &runner->scene->characters[index];
-    cas_runner_def def;
-    cas_runner_def_init(&def, sizeof def);
-    def.flags = options->runner_flags;
-    def.user_data = (uint64_t)index;
-    def.height = SCENE_HEIGHT;
-    def.skill = (float)character->skill;
-    def.radius = (float)character->vehicle.radius;
-    def.max_speed = (float)character->vehicle.max_speed;
-    def.max_accel = (float)character->vehicle.max_accel;
-    def.max_brake = (float)character->vehicle.max_brake;
-    def.max_side_speed = (float)character->vehicle.max_side_speed;
-    cas_error error;
-    cas_status status =
-        cas_runner_add(runner->track, &def, character->lane, character->position.y, &runner->runners[index], &error);
-    return character_added(runner->scene, index, status, &error, problem);
-}
-
-static bool create_track(scene_runner *runner, const scene_runner_options *options, tool_problem *problem) {
-    const tool_scene *scene = runner->scene;
-    cas_track_def def;
-    cas_track_def_init(&def, sizeof def);
-    def.seed = options->seed;
-    def.direction = (cas_vec3){0, 1, 0};
-    def.finish = scene->track.length;
-    def.lane_count = scene->track.lane_count;
-    def.lane_width = (float)scene->track.lane_width;
-    runner->track_def = def;
-    cas_error error;
-    runner->runners = calloc((size_t)scene->character_count, sizeof *runner->runners);
-    bool ok = (runner->runners || FAIL_MEMORY(problem)) &&
-              succeeded(cas_track_create(runner->world, &def, &runner->track, &error), &error, scene->file, problem);
-    for (int32_t i = 0; ok && i < scene->character_count; i++) {
-        ok = add_runner(runner, options, i, problem);
+static bool add_runners(scene_runner *runner, const scene_runner_options *options, tool_problem *problem) {
+    runner->runners = calloc((size_t)runner->scene->character_count, sizeof *runner->runners);
+    bool ok = runner->runners || FAIL_MEMORY(problem);
+    for (int32_t i = 0; ok && i < runner->scene->character_count; i++) {
+        cas_error error;
+        cas_status status = scene_track_add_runner(runner, options->runner_flags, i, &error);
+        ok = character_added(runner->scene, i, status, &error, problem);
     }
     return ok;
 }
@@ -163,9 +137,10 @@ static bool create_track(scene_runner *runner, const scene_runner_options *optio
 bool scene_runner_create(const tool_scene *scene, const scene_runner_options *options, scene_runner *runner,
                          tool_problem *problem) {
     *runner = (scene_runner){.scene = scene, .origin = choose_origin(scene)};
-    bool ok =
-        scene_world_create(runner, options->host, problem) &&
-        (scene_has_track(scene) ? create_track(runner, options, problem) : create_crowd(runner, options, problem));
+    bool ok = scene_world_create(runner, options->host, problem) &&
+              (!scene_has_track(scene) || scene_track_create(runner, options->seed, problem)) &&
+              scene_world_fill(runner, options->host, problem) &&
+              (scene_has_track(scene) ? add_runners(runner, options, problem) : create_crowd(runner, options, problem));
     if (!ok) {
         scene_runner_destroy(runner);
     }
@@ -179,6 +154,7 @@ void scene_runner_destroy(scene_runner *runner) {
     cas_mesh_destroy(runner->mesh);
     free(runner->agents);
     free(runner->runners);
+    free(runner->zones);
     free(runner->moving_obstacles);
     *runner = (scene_runner){0};
 }
@@ -189,6 +165,7 @@ bool scene_runner_step(scene_runner *runner, tool_problem *problem) {
     cas_status status = runner->track ? cas_track_step(runner->track, seconds) : cas_crowd_step(runner->crowd, seconds);
     runner->step++;
     return succeeded(status, NULL, scene->file, problem) &&
+           succeeded(scene_track_switch_zones(runner), NULL, scene->file, problem) &&
            succeeded(scene_runner_place_moving_obstacles(runner, runner->step * scene->step), NULL, scene->file,
                      problem);
 }

@@ -21,14 +21,16 @@ typedef struct scene_runner {
     scene_point origin; // The point of the scene that is the world's zero. It keeps floats precise far from [0, 0].
     float bottom;       // The world's height at the foot of every obstacle,
     float top;          // and at its top.
+    bool has_heights;   // Some character climbs, jumps or slides.
     cas_world *world;
     cas_mesh *mesh;                    // Null on a flat plan.
     cas_crowd *crowd;                  // Null if the scene has a track.
     cas_track *track;                  // Null if it has none.
-    cas_track_def track_def;           // What it was made from.
+    cas_track_def track_def;           // What it was made from, without the points.
     cas_agent_id *agents;              // By index in the scene, with a crowd.
     cas_runner_id *runners;            // The same, with a track.
     cas_collider_id *moving_obstacles; // The same.
+    cas_zone_id *zones;                // The same.
     int32_t step;                      // Steps taken.
 } scene_runner;
 
@@ -39,7 +41,7 @@ bool scene_runner_create(const tool_scene *scene, const scene_runner_options *op
 // A scene runner that is all zeros is left alone.
 void scene_runner_destroy(scene_runner *runner);
 
-// Steps the characters, and then brings the moving obstacles up to the new time.
+// Steps the characters, and then brings the moving obstacles and the zones up to the new time.
 bool scene_runner_step(scene_runner *runner, tool_problem *problem);
 
 // Puts the moving obstacles where they are at a time, for a caller that steps the characters itself.

@@ -2,7 +2,6 @@
 #include "tool/scene_fields.h"
 
 #include <math.h>
-#include <string.h>
 
 // The limits, which docs/command.md lists too.
 enum { MAX_OBSTACLES = 1000000, MAX_MOVING_OBSTACLES = 100000, MAX_KEYS = 1000000, MAX_AREAS = 20000 };
@@ -10,44 +9,90 @@ static const field_range area_costs = {0.25, 100}; // As in cas_area_def, like t
 static const field_range speed_scales = {0.01, 1};
 static const field_range durations = {0, 3600};
 
-enum { MAX_SHAPE_KEYS = 7 };
+enum { MAX_KEYS_OF_A_SHAPE = 16 };
 
-// Checks an object's keys: `keys`, of which the first `required_count` are required, and for an area its own too.
-static bool check_keys(const json_field *field, bool is_area, const char *const *keys, int32_t count,
-                       int32_t required_count) {
-    static const char *const area_keys[] = {"cost", "speed_scale", "layers", "bottom", "top"};
-    const char *all[MAX_SHAPE_KEYS + LENGTH_OF(area_keys)];
-    memcpy(all, keys, (size_t)count * sizeof *keys);
-    memcpy(all + count, area_keys, sizeof area_keys);
-    return field_object(field, all, count + (is_area ? LENGTH_OF(area_keys) : 0), required_count);
+typedef struct key_list {
+    const char *const *keys;
+    int32_t count;
+} key_list;
+
+#define KEYS(array) ((key_list){array, LENGTH_OF(array)})
+
+// Checks that an object has no keys but those of its shape and some `others`, and the first few of its shape's.
+static bool check_keys(const json_field *field, key_list own, int32_t required_count, key_list others) {
+    const char *all[MAX_KEYS_OF_A_SHAPE];
+    for (int32_t i = 0; i < own.count + others.count; i++) {
+        all[i] = i < own.count ? own.keys[i] : others.keys[i - own.count];
+    }
+    return field_object(field, all, own.count + others.count, required_count);
 }
 
-static bool read_shape(const json_field *field, bool is_area, scene_obstacle *obstacle) {
+// On a track, "lane" and "distance" may stand for it.
+static bool read_center(const json_field *field, const scene_track *track, scene_obstacle *obstacle) {
+    json_field center = field_member(field, "center");
+    json_field lane = field_member(field, "lane");
+    bool has_distance = field_member(field, "distance").value != NULL;
+    if (!lane.value && !has_distance) {
+        return center.value ? read_point(center, &obstacle->center)
+                            : FIELD_REFUSE(field, "the key \"center\" is missing");
+    }
+    if (center.value || !lane.value || !has_distance) {
+        return FIELD_REFUSE(field, "it has either a \"center\", or else both a \"lane\" and a \"distance\"");
+    }
+    int32_t number = 0;
+    bool ok = read_lane(&lane, track, &number) && field_number(field, "distance", coordinates, &obstacle->center.y);
+    obstacle->center.x = number;
+    obstacle->is_in_lane = true;
+    return ok;
+}
+
+// A circle or a wall would be round at the top and the bottom, and so reach past those heights.
+static bool read_heights(const json_field *field, const tool_scene *scene, scene_obstacle *obstacle) {
+    obstacle->bottom = -HUGE_VAL;
+    obstacle->top = HUGE_VAL;
+    if (!field_number(field, "bottom", coordinates, &obstacle->bottom) ||
+        !field_number(field, "top", coordinates, &obstacle->top)) {
+        return false;
+    }
+    if ((isfinite(obstacle->bottom) || isfinite(obstacle->top)) &&
+        (obstacle->shape != SCENE_BOX || !(scene_has_mesh(scene) || scene_has_track(scene)))) {
+        return FIELD_REFUSE(field, "only a box on a %s can have a \"bottom\" or a \"top\"",
+                            scene_has_track(scene) ? "track" : "mesh");
+    }
+    return obstacle->bottom <= obstacle->top ||
+           FIELD_REFUSE(field, "its top, %g, is below its bottom, %g", obstacle->top, obstacle->bottom);
+}
+
+static bool read_shape(const json_field *field, const tool_scene *scene, key_list others, scene_obstacle *obstacle) {
     static const char *const shapes[] = {[SCENE_CIRCLE] = "circle", [SCENE_BOX] = "box", [SCENE_WALL] = "wall"};
-    static const char *const any_keys[MAX_SHAPE_KEYS] = {"shape", "center", "radius", "size", "angle", "from", "to"};
-    static const char *const circle_keys[] = {"shape", "center", "radius"};
-    static const char *const box_keys[] = {"shape", "center", "size", "angle"};
+    static const char *const any_keys[] = {"shape", "center", "radius", "size", "angle", "from", "to"};
+    static const char *const circle_keys[] = {"shape", "radius", "center"};
+    static const char *const box_keys[] = {"shape", "size", "center", "angle"};
     static const char *const wall_keys[] = {"shape", "from", "to", "radius"};
-    if (!check_keys(field, is_area, any_keys, LENGTH_OF(any_keys), 1) ||
-        !field_choice(field, "shape", shapes, LENGTH_OF(shapes), &obstacle->shape)) {
+    if (!check_keys(field, KEYS(any_keys), 1, others) ||
+        !field_choice(field, "shape", shapes, LENGTH_OF(shapes), &obstacle->shape) ||
+        !read_heights(field, scene, obstacle)) {
         return false;
     }
     switch (obstacle->shape) {
     case SCENE_CIRCLE:
-        return check_keys(field, is_area, circle_keys, LENGTH_OF(circle_keys), 3) &&
-               read_point(field_member(field, "center"), &obstacle->center) &&
+        return check_keys(field, KEYS(circle_keys), 2, others) && read_center(field, &scene->track, obstacle) &&
                field_number(field, "radius", amounts, &obstacle->radius);
     case SCENE_BOX:
-        return check_keys(field, is_area, box_keys, LENGTH_OF(box_keys), 3) &&
-               read_point(field_member(field, "center"), &obstacle->center) &&
+        return check_keys(field, KEYS(box_keys), 2, others) && read_center(field, &scene->track, obstacle) &&
                read_pair(field_member(field, "size"), "[width, height]", amounts, &obstacle->size) &&
                read_angle(field, "angle", degrees, &obstacle->angle);
     default:
-        return check_keys(field, is_area, wall_keys, LENGTH_OF(wall_keys), 4) &&
+        return check_keys(field, KEYS(wall_keys), 4, scene_has_track(scene) ? (key_list){NULL, 0} : others) &&
                read_point(field_member(field, "from"), &obstacle->from) &&
                read_point(field_member(field, "to"), &obstacle->to) &&
                field_number(field, "radius", amounts, &obstacle->radius);
     }
+}
+
+static bool read_obstacle(const json_field *field, const tool_scene *scene, scene_obstacle *obstacle) {
+    static const char *const track_keys[] = {"lane", "distance", "bottom", "top"};
+    return read_shape(field, scene, scene_has_track(scene) ? KEYS(track_keys) : (key_list){NULL, 0}, obstacle);
 }
 
 // `before` is the key before, or null.
@@ -102,21 +147,13 @@ static bool read_link(const json_field *field, const tool_scene *scene, scene_li
            field_number(field, "duration", durations, &link->duration) && field_bits(field, "layers", &link->layers);
 }
 
-// A circle or a wall would be round at the top and the bottom, and so reach into other storeys.
 static bool read_area(const json_field *field, const tool_scene *scene, scene_area *area) {
-    *area = (scene_area){.bottom = -HUGE_VAL, .top = HUGE_VAL, .cost = 1, .speed_scale = 1, .layers = 1};
-    if (!read_shape(field, true, &area->outline) || !field_number(field, "cost", area_costs, &area->cost) ||
-        !field_number(field, "speed_scale", speed_scales, &area->speed_scale) ||
-        !field_bits(field, "layers", &area->layers) || !field_number(field, "bottom", coordinates, &area->bottom) ||
-        !field_number(field, "top", coordinates, &area->top)) {
-        return false;
-    }
-    if ((isfinite(area->bottom) || isfinite(area->top)) &&
-        (area->outline.shape != SCENE_BOX || !scene_has_mesh(scene))) {
-        return FIELD_REFUSE(field, "only a box on a mesh can have a \"bottom\" or a \"top\"");
-    }
-    return area->bottom <= area->top ||
-           FIELD_REFUSE(field, "its top, %g, is below its bottom, %g", area->top, area->bottom);
+    static const char *const keys[] = {"cost", "speed_scale", "layers", "bottom", "top"};
+    *area = (scene_area){.cost = 1, .speed_scale = 1, .layers = 1};
+    return read_shape(field, scene, KEYS(keys), &area->outline) &&
+           field_number(field, "cost", area_costs, &area->cost) &&
+           field_number(field, "speed_scale", speed_scales, &area->speed_scale) &&
+           field_bits(field, "layers", &area->layers);
 }
 
 static bool read_links_and_areas(const json_field *root, tool_scene *scene) {
@@ -146,7 +183,7 @@ bool read_scenery(const json_field *root, tool_scene *scene) {
     bool ok = scene->obstacles != NULL;
     for (int32_t i = 0; ok && i < scene->obstacle_count; i++) {
         json_field item = field_item(&obstacles, i);
-        ok = read_shape(&item, false, &scene->obstacles[i]);
+        ok = read_obstacle(&item, scene, &scene->obstacles[i]);
     }
     json_field moving_obstacles = field_member(root, "movers");
     scene->moving_obstacles = ok ? allocate_items(&moving_obstacles, 0, MAX_MOVING_OBSTACLES,

@@ -15,9 +15,9 @@ static cas_vec3 at_height(const scene_runner *runner, scene_point point, float s
     return raised;
 }
 
-// On a flat plan, a ball is as good as a post.
+// Where nobody leaves the ground or ducks, a ball is as good as a post.
 static cas_shape post_shape(const scene_runner *runner, scene_point center, double radius) {
-    return scene_has_mesh(runner->scene)
+    return runner->has_heights
                ? cas_shape_capsule(at_height(runner, center, 0), at_height(runner, center, 1), (float)radius)
                : cas_shape_sphere(at_height(runner, center, 0.5f), (float)radius);
 }
@@ -28,15 +28,33 @@ static cas_shape box_shape(const scene_runner *runner, scene_point center, scene
                          (cas_quat){0, 0, (float)sin(angle / 2), (float)cos(angle / 2)});
 }
 
-// Returns how many shapes it takes.
-static int32_t obstacle_shapes(const scene_runner *runner, const scene_obstacle *obstacle, cas_shape *shapes) {
+// A lane at a distance, as a point of the scene and an angle from +y.
+static scene_point lane_point(const scene_runner *runner, double lane, double distance, double *angle) {
+    cas_pose pose = {0};
+    cas_track_get_pose(runner->track, (float)lane, distance, &pose);
+    *angle = atan2((double)-pose.forward.x, (double)pose.forward.y);
+    return (scene_point){runner->origin.x + (double)pose.position.x, runner->origin.y + (double)pose.position.y, 0};
+}
+
+// Returns how many shapes it takes, which is none if it is wholly above or below the characters.
+static int32_t obstacle_shapes(const scene_runner *whole, const scene_obstacle *obstacle, cas_shape *shapes) {
+    scene_runner layer = *whole; // For its heights.
+    const scene_runner *runner = &layer;
+    layer.bottom = fmaxf(whole->bottom, (float)(obstacle->bottom - whole->origin.z));
+    layer.top = fminf(whole->top, (float)(obstacle->top - whole->origin.z));
+    if (layer.bottom > layer.top) {
+        return 0;
+    }
+    double turn = 0;
+    scene_point center =
+        obstacle->is_in_lane ? lane_point(runner, obstacle->center.x, obstacle->center.y, &turn) : obstacle->center;
     scene_point from = obstacle->from;
     scene_point to = obstacle->to;
     if (obstacle->shape == SCENE_CIRCLE) {
-        shapes[0] = post_shape(runner, obstacle->center, obstacle->radius);
+        shapes[0] = post_shape(runner, center, obstacle->radius);
     } else if (obstacle->shape == SCENE_BOX) {
-        shapes[0] = box_shape(runner, obstacle->center, obstacle->size, obstacle->angle);
-    } else if (!scene_has_mesh(runner->scene)) {
+        shapes[0] = box_shape(runner, center, obstacle->size, obstacle->angle + turn);
+    } else if (!runner->has_heights) {
         shapes[0] =
             cas_shape_capsule(at_height(runner, from, 0.5f), at_height(runner, to, 0.5f), (float)obstacle->radius);
     } else {
@@ -75,13 +93,25 @@ static int32_t obstacle_of(const scene_runner *runner, cas_collider_id collider)
     return obstacle;
 }
 
+// A character at the start, halfway up the obstacles.
+static cas_shape start_shape(const scene_runner *runner, const scene_character *character, scene_point *place) {
+    const scene_vehicle *vehicle = &character->vehicle;
+    double angle = 0;
+    *place = runner->track ? lane_point(runner, character->lane, character->position.y, &angle) : character->position;
+    double spine = fmax(vehicle->length / 2 - vehicle->radius, 0);
+    scene_point nose = {place->x - spine * sin(angle), place->y + spine * cos(angle), 0};
+    scene_point tail = {2 * place->x - nose.x, 2 * place->y - nose.y, 0};
+    return cas_shape_capsule(at_height(runner, tail, 0.5f), at_height(runner, nose, 0.5f),
+                             (float)((1 - START_SLACK) * vehicle->radius));
+}
+
 // Call it while the world holds nothing but the obstacles.
 static bool check_starts(const scene_runner *runner, tool_problem *problem) {
     const tool_scene *scene = runner->scene;
     for (int32_t i = 0; i < scene->character_count; i++) {
         const scene_character *character = &scene->characters[i];
-        cas_shape body = cas_shape_sphere(at_height(runner, character->position, 0.5f),
-                                          (float)((1 - START_SLACK) * character->vehicle.radius));
+        scene_point place;
+        cas_shape body = start_shape(runner, character, &place);
         cas_collider_id found;
         int32_t count;
         if (!succeeded(cas_world_find_overlaps(runner->world, &body, NULL, &found, 1, &count), NULL, scene->file,
@@ -90,8 +120,8 @@ static bool check_starts(const scene_runner *runner, tool_problem *problem) {
         }
         if (count > 0) {
             return REFUSE(problem, "%s: %s[%d]: at [%.10g, %.10g], with a radius of %g, it starts inside obstacles[%d]",
-                          scene->file, scene_characters_key(scene), i, character->position.x, character->position.y,
-                          character->vehicle.radius, obstacle_of(runner, found));
+                          scene->file, scene_characters_key(scene), i, place.x, place.y, character->vehicle.radius,
+                          obstacle_of(runner, found));
         }
     }
     return true;
@@ -139,7 +169,7 @@ static cas_status add_moving_obstacles(scene_runner *runner) {
     return status == CAS_OK ? scene_runner_place_moving_obstacles(runner, 0) : status;
 }
 
-// On a mesh, obstacles reach from its lowest point to above the head of anyone on its highest.
+// Obstacles reach from the lowest ground to above the head of anyone who stands or jumps on the highest.
 static void measure_heights(scene_runner *runner) {
     const tool_scene *scene = runner->scene;
     double low = scene_has_mesh(scene) ? HUGE_VAL : 0;
@@ -150,7 +180,9 @@ static void measure_heights(scene_runner *runner) {
         high = fmax(high, scene->mesh.vertices[i].z);
     }
     for (int32_t i = 0; i < scene->character_count; i++) {
-        tallest = fmax(tallest, scene->characters[i].vehicle.height);
+        const scene_vehicle *vehicle = &scene->characters[i].vehicle;
+        tallest = fmax(tallest, vehicle->height + vehicle->jump.reach);
+        runner->has_heights |= scene_has_mesh(scene) || vehicle->jump.reach > 0 || vehicle->slide.reach > 0;
     }
     runner->bottom = (float)(low - runner->origin.z);
     runner->top = (float)(high + tallest - runner->origin.z);
@@ -209,11 +241,8 @@ static bool add_link(const scene_runner *runner, int32_t index, tool_problem *pr
 }
 
 static bool add_area(const scene_runner *runner, const scene_area *area, tool_problem *problem) {
-    scene_runner storey = *runner; // For its heights.
-    storey.bottom = fmaxf(runner->bottom, (float)(area->bottom - runner->origin.z));
-    storey.top = fminf(runner->top, (float)(area->top - runner->origin.z));
     cas_shape shapes[MAX_OBSTACLE_SHAPES];
-    int32_t count = storey.bottom <= storey.top ? obstacle_shapes(&storey, &area->outline, shapes) : 0;
+    int32_t count = obstacle_shapes(runner, &area->outline, shapes);
     cas_area_def def;
     cas_area_def_init(&def, sizeof def);
     def.layers = area->layers;
@@ -237,8 +266,12 @@ bool scene_world_create(scene_runner *runner, const cas_host *host, tool_problem
     def.host = host;
     def.capacity = scene->obstacle_count + scene->moving_count;
     cas_error error;
-    bool ok = succeeded(cas_world_create(&def, &runner->world, &error), &error, scene->file, problem) &&
-              succeeded(add_obstacles(runner), NULL, scene->file, problem) && check_starts(runner, problem) &&
+    return succeeded(cas_world_create(&def, &runner->world, &error), &error, scene->file, problem);
+}
+
+bool scene_world_fill(scene_runner *runner, const cas_host *host, tool_problem *problem) {
+    const tool_scene *scene = runner->scene;
+    bool ok = succeeded(add_obstacles(runner), NULL, scene->file, problem) && check_starts(runner, problem) &&
               succeeded(add_moving_obstacles(runner), NULL, scene->file, problem) &&
               (!scene_has_mesh(scene) || add_mesh(runner, host, problem));
     for (int32_t i = 0; ok && i < scene->link_count; i++) {

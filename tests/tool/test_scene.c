@@ -111,7 +111,7 @@ TEST(a_mistyped_key_is_named_with_the_right_one) {
         {"{`vehicle`: {`maxSpeed`: 1}, " AGENTS "}", "vehicle: unknown key `maxSpeed`; did you mean `max_speed`?"},
         {"{`obstacles`: [{`shape`: `circle`, `centre`: [0, 0]}], " AGENTS "}",
          "obstacles[0]: unknown key `centre`; did you mean `center`?"},
-        {"{`obstacles`: [{`shape`: `box`, `radius`: 1}], " AGENTS "}", "expected `shape`, `center`, `size` or `angle`"},
+        {"{`obstacles`: [{`shape`: `box`, `radius`: 1}], " AGENTS "}", "expected `shape`, `size`, `center` or `angle`"},
         {"{`obstacles`: [{`shape`: `cirle`}], " AGENTS "}",
          "obstacles[0].shape: cannot be `cirle`; did you mean `circle`?"},
         {"{`movers`: [{`radius`: 1, `paht`: []}], " AGENTS "}", "did you mean `path`?"},

@@ -60,7 +60,11 @@ export function momentAt(recording, time) {
 
   /** @type {Moment} */
   const moment = { time, frame, poses: new Map(), meshes: new Map(), obstacles: [], movingObstacles: [] };
-  for (const [number, pose] of before.poses) moment.poses.set(number, between(pose, after.poses.get(number), share));
+  for (const [number, pose] of before.poses) {
+    const later = after.poses.get(number);
+    const lift = pose.lift + ((later ?? pose).lift - pose.lift) * share;
+    moment.poses.set(number, { ...between(pose, later, share), lift });
+  }
   addEvents(recording, moment);
 
   const changed = new Set([...before.changes.keys(), ...after.changes.keys()]);

@@ -13,6 +13,13 @@ export const COLORS = {
   link: "#f2e3b3",
   dearArea: "#d98e4a",
   cheapArea: "#57c7b6",
+  hurdle: "#b5895a",
+  beam: "#8f7fe0",
+  pickup: "#f5c518",
+  badPickup: "#c2507a",
+  speedLimit: "#7fa6e8",
+  redLight: "#e8453c",
+  greenLight: "#3fbf6f",
   contact: "#ff4d5e",
   selection: "#ffffff",
 };
@@ -32,6 +39,10 @@ export const [IDLE, ARRIVED] = [ACTIVITIES[0], ACTIVITIES[6]];
 
 /** By cas_cause. */
 export const CAUSES = ["", "an obstacle", "a mover", "another character", "an order"];
+
+/** By cas_move_kind. */
+export const MOVES = ["", "jumping", "sliding"];
+export const [JUMP, SLIDE] = [1, 2];
 
 /** By cas_link_kind. */
 export const LINKS = ["door", "jump", "drop", "ladder", "lift"];

@@ -1,5 +1,6 @@
 // The words round the picture. Text from a recording goes in through textContent only, so it stays text.
-import { ACTIVITIES, ARRIVED, CAUSES, COLORS, IDLE, STROKES } from "./palette.js";
+import { trackKeys } from "./lanes.js";
+import { ACTIVITIES, ARRIVED, CAUSES, COLORS, IDLE, MOVES, STROKES } from "./palette.js";
 import { MAX_RESULTS, gridSpacing } from "./picture.js";
 
 /** @import { Moment } from "./moment.js" */
@@ -92,7 +93,7 @@ export class Panel {
     if (recording.characters.length > MAX_ROWS)
       append(list, "li", "", `and ${recording.characters.length - MAX_ROWS} more`);
 
-    const keys = [...ACTIVITIES, { name: "mover", color: COLORS.movingObstacle }, ...STROKES];
+    const keys = [...ACTIVITIES, { name: "mover", color: COLORS.movingObstacle }, ...trackKeys(recording), ...STROKES];
     const items = keys.map(({ name, color }) => {
       const item = append(element("legend"), "li");
       append(item, "span", "dot").style.background = color;
@@ -123,6 +124,7 @@ export class Panel {
     const activity = this.#activity(moment, number);
     let state = activity === ARRIVED ? `arrived at ${arrival.toFixed(2)} s` : activity.name;
     if (pose?.cause) state += `, because of ${CAUSES[pose.cause]}`;
+    if (pose?.move) state += `; ${MOVES[pose.move]}`;
     if (pose?.touches) state += `; touches ${CAUSES[pose.touches]}`;
     write(element("name"), name);
     write(element("state"), state);

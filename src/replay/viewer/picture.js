@@ -1,13 +1,14 @@
 // Draws a moment on the canvas.
 import { drawArea, drawLink } from "./features.js";
+import { drawTrack, drawZone } from "./lanes.js";
 import { LevelPlan } from "./level.js";
 import { arrivalPose, lastPose } from "./moment.js";
-import { ACTIVITIES, COLORS, IDLE, STROKES } from "./palette.js";
+import { ACTIVITIES, COLORS, IDLE, JUMP, SLIDE, STROKES } from "./palette.js";
 import { Pen, beside } from "./pen.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Moment } from "./moment.js" */
-/** @import { Outline, Place, Pose, Recording, Spot, Stroke, Track } from "./recording.js" */
+/** @import { Outline, Place, Pose, Recording, Spot, Stroke } from "./recording.js" */
 /** @import { Storeys } from "./storeys.js" */
 
 /** @typedef {{trails: boolean, debug: boolean, selected: number | null, storey: number}} Showing */
@@ -18,7 +19,11 @@ const TRAIL_SECONDS = 5;
 const TRAIL_POINTS = 30000; // In all, so that a large crowd has shorter trails and still plays smoothly.
 const CONTACT_SECONDS = 0.8; // How long a contact's ring spreads.
 const OTHER_STOREY_STRENGTH = 0.2;
-const PARKING_SPACE = 3; // Radii, for each of those who finish a race in one lane.
+const BEAM_STRENGTH = 0.6; // Those who pass under one show through it.
+const JUMP_GROWTH = 1; // In radii, for a jump of its own height: one who is nearer looks larger.
+const SLIDE_STRETCH = 0.7; // In radii, each way.
+const VEHICLE_CORNER = 0.4; // In radii.
+const PARKING_SPACE = 3; // Radii, besides its length, for each of those who finish a race in one lane.
 export const MAX_RESULTS = 10; // Places in a race that are shown in the picture.
 
 /**
@@ -41,7 +46,8 @@ function parkFinishers(recording) {
   const poses = numbers.map((number) => arrivalPose(recording, number));
   return poses.flatMap((pose, index) => {
     if (!pose) return [];
-    const space = PARKING_SPACE * recording.characters[numbers[index]].radius;
+    const { radius, spine } = recording.characters[numbers[index]];
+    const space = PARKING_SPACE * radius + 2 * spine;
     const behind = poses
       .slice(index + 1)
       .filter((later) => later && Math.hypot(later.x - pose.x, later.y - pose.y) < space);
@@ -75,17 +81,26 @@ export class Picture {
     this.pen.clear();
     this.#drawGrid();
     if (moment.meshes.size > 0) this.level.draw(this.pen.context, moment.meshes, showing.storey);
-    if (this.recording.track) this.#drawTrack(this.recording.track);
+    const { track, zones } = this.recording;
+    if (track) {
+      drawTrack(this.pen, track);
+      for (const zone of zones) drawZone(this.pen, track, zone, moment.time);
+    }
     for (const area of this.recording.areas) {
       if (this.storeys.meets(showing.storey, area.bottom, area.top)) drawArea(this.pen, area);
     }
-    this.#drawOutlines(moment.obstacles, COLORS.obstacle, COLORS.obstacleEdge);
+    const passedBy = (/** @type {number} */ kind) => moment.obstacles.filter(({ move }) => move === kind);
+    this.#drawOutlines(passedBy(0), COLORS.obstacle, COLORS.obstacleEdge);
+    this.#drawOutlines(passedBy(JUMP), COLORS.hurdle, COLORS.hurdle);
     for (const link of this.recording.links) this.#drawAt([link.start, link.end], () => drawLink(this.pen, link));
     this.#drawGoals(moment, showing.selected);
     if (showing.trails) this.#drawTrails(moment, showing.selected);
     if (showing.debug) this.#drawOverlay(moment, showing.selected);
     this.#drawOutlines(moment.movingObstacles, COLORS.movingObstacle, COLORS.ground);
     this.#drawCharacters(moment, showing.selected);
+    this.pen.strength = BEAM_STRENGTH;
+    this.#drawOutlines(passedBy(SLIDE), COLORS.beam, COLORS.beam);
+    this.pen.strength = 1;
     this.#drawContacts(moment.time);
   }
 
@@ -116,33 +131,6 @@ export class Picture {
       }
     }
     this.pen.stroke(COLORS.grid, 1);
-  }
-
-  /** @param {Track} track */
-  #drawTrack({ laneCount, laneWidth, finish, line }) {
-    const edge = (/** @type {number} */ lane) => line.map((at) => beside(at, 0, (laneCount / 2 - lane) * laneWidth));
-    this.pen.line([...edge(0), ...edge(laneCount).reverse()]);
-    this.pen.fill(COLORS.track);
-    this.pen.context.beginPath();
-    for (let lane = 0; lane <= laneCount; lane++) {
-      const isInner = lane > 0 && lane < laneCount;
-      this.pen.context.setLineDash(isInner ? [laneWidth / 2, laneWidth / 2] : []);
-      this.pen.line(edge(lane));
-      this.pen.stroke(COLORS.laneLine, isInner ? 1 : 2);
-    }
-    if (!finish) return;
-    const squaresInLane = 4;
-    const half = laneWidth / squaresInLane / 2;
-    for (let square = 0; square < laneCount * squaresInLane; square++) {
-      const center = beside(
-        finish,
-        square % 2 ? half : 3 * half,
-        (2 * square + 1) * half - (laneCount * laneWidth) / 2,
-      );
-      this.pen.roundedBox({ ...center, angle: finish.angle, halfX: half, halfY: half, radius: 0 });
-    }
-    this.pen.fill(COLORS.movingObstacle);
-    this.pen.context.beginPath();
   }
 
   /**
@@ -286,8 +274,23 @@ export class Picture {
    */
   #drawBody(number, pose, isSelected) {
     const pixel = 1 / this.camera.scale;
-    const radius = Math.max(this.recording.characters[number].radius, LEAST_BODY_PIXELS * pixel);
-    this.pen.circle(pose, radius);
+    const character = this.recording.characters[number];
+    const standing = Math.max(character.radius, LEAST_BODY_PIXELS * pixel);
+    const stretch = pose.move === SLIDE ? SLIDE_STRETCH * standing : 0;
+    const radius = standing * (1 + (JUMP_GROWTH * pose.lift) / character.height) - stretch / 2;
+    const corner = character.spine > 0 ? VEHICLE_CORNER * radius : radius;
+    const shape = {
+      ...pose,
+      halfX: character.spine + stretch + radius - corner,
+      halfY: radius - corner,
+      radius: corner,
+    };
+    if (pose.lift > 0) {
+      this.pen.roundedBox({ ...shape, ...beside(pose, -pose.lift / 2, -pose.lift / 2) });
+      this.pen.fill("black", 0.4);
+      this.pen.context.beginPath();
+    }
+    this.pen.roundedBox(shape);
     this.pen.fill(pose.touches ? COLORS.contact : (ACTIVITIES[pose.activity] ?? IDLE).color);
     this.pen.context.beginPath();
     if (radius > 2 * LEAST_BODY_PIXELS * pixel) {
@@ -297,12 +300,12 @@ export class Picture {
         [-0.15, 0],
         [-0.45, -0.5],
       ];
-      this.pen.line(arrow.map(([ahead, left]) => beside(pose, ahead * radius, left * radius)));
+      this.pen.line(arrow.map(([ahead, left]) => beside(pose, character.spine + ahead * radius, left * radius)));
       this.pen.fill(COLORS.ground, 0.8);
       this.pen.context.beginPath();
     }
     if (isSelected) {
-      this.pen.circle(pose, radius + 4 * pixel);
+      this.pen.roundedBox({ ...shape, radius: corner + 4 * pixel });
       this.pen.stroke(COLORS.selection, 2);
     }
   }

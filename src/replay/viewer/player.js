@@ -2,6 +2,7 @@
 import { Camera } from "./camera.js";
 import { extentOf, lastPose, momentAt } from "./moment.js";
 import { Panel, element } from "./panel.js";
+import { beside } from "./pen.js";
 import { Picture } from "./picture.js";
 import { CLICK_PIXELS, ZOOM_STEP, listenToPointer } from "./pointer.js";
 import { Recording } from "./recording.js";
@@ -140,7 +141,9 @@ class Player {
     let nearest = null;
     let least = CLICK_PIXELS / this.camera.scale;
     for (const [number, pose] of momentAt(this.recording, this.timeline.time).poses) {
-      const gap = Math.hypot(pose.x - point.x, pose.y - point.y) - this.recording.characters[number].radius;
+      const { radius, spine } = this.recording.characters[number];
+      const { x, y } = beside({ x: 0, y: 0, angle: -pose.angle }, point.x - pose.x, point.y - pose.y);
+      const gap = Math.hypot(Math.max(Math.abs(x) - spine, 0), y) - radius;
       if (gap < least && this.storeys.of(pose) === this.storey) [nearest, least] = [number, gap];
     }
     return nearest;

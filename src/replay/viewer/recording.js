@@ -4,17 +4,20 @@
  * @typedef {{x: number, y: number}} Point
  * @typedef {Point & {z: number}} Spot
  * @typedef {Point & {angle: number}} Place
- * @typedef {Place & {halfX: number, halfY: number, radius: number}} Outline A box with rounded corners.
+ * @typedef {Place & {halfX: number, halfY: number, radius: number, move?: number}} Outline A box with rounded corners,
+ *   and the move that takes a runner past it.
  * @typedef {Place & {z: number, speed: number, activity: number, cause: number, touches: number,
- *                    left: number, right: number, brake: number}} Pose
+ *                    left: number, right: number, brake: number, move: number, lift: number}} Pose
  * @typedef {{poses: Map<number, Pose>, changes: Map<number, Outline | null>}} Frame
  * @typedef {{kind: number, start: Point, end: Point, radius: number}} Stroke Its ends are offsets from a character.
  * @typedef {Place & {strokes: Stroke[]}} Drawing
- * @typedef {{name: string, radius: number, height: number, arrival: number, rank: number, goal: Spot | null}} Character
+ * @typedef {{name: string, radius: number, height: number, spine: number, arrival: number, rank: number,
+ *            goal: Spot | null}} Character
  * @typedef {Spot & {time: number, character: number, other: number, cause: number}} Contact
  * @typedef {{start: Spot, end: Spot, kind: number, oneWay: boolean}} Link
  * @typedef {Outline & {bottom: number, top: number, cost: number, speedScale: number}} Area
  * @typedef {{laneCount: number, laneWidth: number, finish: Place | null, line: Place[]}} Track
+ * @typedef {{kind: number, value: number, lanes: number, line: Place[], switches: {time: number, state: number}[]}} Zone
  * @typedef {[milliseconds: number, tape: string][]} StoredFrames
  *
  * @typedef {object} Stored
@@ -25,9 +28,11 @@
  * @property {string} meshes
  * @property {string} links
  * @property {string} areas
+ * @property {string} zones
+ * @property {string} switches
  * @property {boolean} marksArrivals
  * @property {string} contacts
- * @property {[userData: string, radius: number, height: number, arrival: number][]} characters
+ * @property {[userData: string, radius: number, height: number, arrival: number, spine: number][]} characters
  * @property {[userData: string, name: string, goal?: [number, number, number]][]} labels
  * @property {StoredFrames} poses
  * @property {StoredFrames} drawings
@@ -90,6 +95,11 @@ class Tape {
     return { x: this.number(MILLI), y: this.number(MILLI), angle: this.number(angleUnits) };
   }
 
+  /** A part of a track's centre line. */
+  stretch() {
+    return Array.from({ length: this.number() }, () => this.place());
+  }
+
   /**
    * @template Item
    * @param {() => Item} read
@@ -106,7 +116,28 @@ class Tape {
  * @returns {Map<number, Outline | null>}
  */
 function readOutlines(tape) {
-  return new Map(tape.rest(() => [tape.number(), tape.number() ? tape.outline() : null]));
+  const read = (/** @type {number} */ code) => (code > 0 ? { ...tape.outline(), move: code - 1 } : null);
+  return new Map(tape.rest(() => [tape.number(), read(tape.number())]));
+}
+
+/**
+ * @param {Tape} shapes
+ * @param {Tape} switches
+ */
+function readZones(shapes, switches) {
+  /** @type {Zone[]} */
+  const zones = shapes.rest(() => ({
+    kind: shapes.number(),
+    value: shapes.number(MILLI),
+    lanes: shapes.number(),
+    line: shapes.stretch(),
+    switches: [],
+  }));
+  while (!switches.ended) {
+    const time = switches.number(MILLI);
+    zones[switches.number()].switches.push({ time, state: switches.number() });
+  }
+  return zones;
 }
 
 /**
@@ -141,9 +172,10 @@ function readAreas(tape) {
 
 /**
  * @param {Tape} tape
+ * @param {boolean} hasMoves
  * @returns {Frame}
  */
-function readFrame(tape) {
+function readFrame(tape, hasMoves) {
   /** @type {Map<number, Pose>} */
   const poses = new Map();
   for (let count = tape.number(); count > 0; count--) {
@@ -159,6 +191,8 @@ function readFrame(tape) {
       left: tape.number(STEERING_UNITS),
       right: tape.number(STEERING_UNITS),
       brake: tape.number(STEERING_UNITS),
+      move: hasMoves ? tape.number() : 0,
+      lift: hasMoves ? tape.number(MILLI) : 0,
     });
   }
   return { poses, changes: readOutlines(tape) };
@@ -198,7 +232,7 @@ function readTrack(tape) {
     laneCount: tape.number(),
     laneWidth: tape.number(MILLI),
     finish: tape.number() ? tape.place() : null,
-    line: tape.rest(() => tape.place()),
+    line: tape.stretch(),
   };
 }
 
@@ -243,16 +277,18 @@ export class Recording {
     this.meshes = readMeshes(new Tape(stored.meshes));
     this.links = readLinks(new Tape(stored.links));
     this.areas = readAreas(new Tape(stored.areas));
+    this.zones = readZones(new Tape(stored.zones), new Tape(stored.switches));
     this.marksArrivals = stored.marksArrivals;
 
     const labels = new Map(stored.labels.map(([userData, name, goal]) => [userData, { name, goal }]));
     /** @type {Character[]} */
-    this.characters = stored.characters.map(([userData, radius, height, arrival], number) => {
+    this.characters = stored.characters.map(([userData, radius, height, arrival, spine], number) => {
       const label = labels.get(userData);
       return {
         name: label?.name || `${this.track ? "Runner" : "Agent"} ${number}`,
         radius: radius / MILLI,
         height: height / MILLI,
+        spine: spine / MILLI,
         rank: 0,
         arrival: arrival < 0 ? Infinity : arrival / MILLI,
         goal: label?.goal ? { x: label.goal[0] / MILLI, y: label.goal[1] / MILLI, z: label.goal[2] / MILLI } : null,
@@ -278,7 +314,7 @@ export class Recording {
       ...marks.spot(),
     }));
 
-    this.poses = new Frames(stored.poses, readFrame);
+    this.poses = new Frames(stored.poses, (tape) => readFrame(tape, this.track !== null));
     this.drawings = new Frames(stored.drawings, (tape) => {
       /** @type {Map<number, Drawing>} */
       const drawings = new Map();
