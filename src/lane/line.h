@@ -134,9 +134,14 @@ typedef struct line_point {
     int32_t source; // The game's point that it comes from.
 } line_point;
 
-// Samples a polyline whose corners are eased over `length` each side. Its points differ, and a closed one ends with its
+typedef struct line_easing {
+    double length; // Over which a corner is eased on each side,
+    double samples; // and how many are taken in that length.
+} line_easing;
+
+// Samples a polyline whose corners are eased. Its points differ, and a closed one ends with its
 // first. Returns the number of samples, or more than CAS_MAX_TRACK_POINTS, and writes them unless `samples` is null.
-int32_t cas_line_smooth(const line_point *points, int32_t count, bool closed, double length, line_point *samples);
+int32_t cas_line_smooth(const line_point *points, int32_t count, bool closed, line_easing easing, line_point *samples);
 
 // Builds the line of a def whose other fields are valid. After a failure it must still be destroyed.
 cas_status cas_line_create(center_line *line, const cas_host *host, int32_t axes, const cas_track_def *def,

@@ -8,6 +8,9 @@
 #define LEAST_SEGMENT 1e-5   // as do those closer than this, which the largest distance could not tell apart.
 #define MOST_SMOOTHING 0.25  // Of the line's length. More would shrink a circuit to nothing.
 #define LEAST_SMOOTHING 0.02 // In half widths. Less leaves no corner that the track is narrow enough for.
+#define SAMPLES_PER_LENGTH 6.0 // Of smoothing, on each side of a corner. The poses between them are rounded off too.
+#define FINE_SKEW 0.04 // With corners of more than about 5 degrees between those samples,
+#define MOST_REFINEMENT 4.0 // up to this many times as many are taken.
 #define TOLERANCE 0.04f      // In lanes.
 #define ENDLESS_SEGMENTS 2   // Before the first point of an open line, and after its last.
 
@@ -102,6 +105,29 @@ static cas_status list_points(point_list *list, const center_line *line, int32_t
     return CAS_OK;
 }
 
+static cas_status sample_points(point_list *samples, const point_list *list, const center_line *line, const cas_host *host, line_easing easing, cas_error *error) {
+    int32_t count = cas_line_smooth(list->points, list->count, line->closed, easing, NULL);
+    if (count > CAS_MAX_TRACK_POINTS) {
+        return CAS_FAIL(error, CAS_ERROR_LIMIT, "smoothing", -1, "so little smoothing takes too many points");
+    }
+    *samples = (point_list){cas_allocate(host, (size_t)count, sizeof *samples->points), count, count};
+    CAS_TRY(blame(error, samples->points ? CAS_OK : CAS_ERROR_MEMORY, "points"));
+    cas_line_smooth(list->points, list->count, line->closed, easing, samples->points);
+    return CAS_OK;
+}
+
+static float sharpest_skew(const point_list *list) {
+    float sharpest = 0.0f;
+    for (const line_point *at = list->points + 1; at + 1 < list->points + list->count; at++) {
+        segment before;
+        segment after;
+        if (aim(&before, at[-1].place, at->place) && aim(&after, at->place, at[1].place)) {
+            sharpest = maxf(sharpest, fabsf(corner_skew(&before, &after)));
+        }
+    }
+    return sharpest;
+}
+
 static cas_status smooth_points(point_list *list, const center_line *line, const cas_host *host, double length,
                                 cas_error *error) {
     if (length > MOST_SMOOTHING * list->points[list->count - 1].distance) {
@@ -111,15 +137,17 @@ static cas_status smooth_points(point_list *list, const center_line *line, const
         return CAS_FAIL(error, CAS_ERROR_RANGE, "smoothing", -1,
                         "smoothing must be 0, or at least a hundredth of the track's width");
     }
-    int32_t count = cas_line_smooth(list->points, list->count, line->closed, length, NULL);
-    if (count > CAS_MAX_TRACK_POINTS) {
-        return CAS_FAIL(error, CAS_ERROR_LIMIT, "smoothing", -1, "so little smoothing takes too many points");
+    point_list samples = {0};
+    cas_status status = sample_points(&samples, list, line, host, (line_easing){length, SAMPLES_PER_LENGTH}, error);
+    // The room that runners keep in a bend grows with the corners that are left, so sharp bends get more samples.
+    double finer = status == CAS_OK ? mind(ceil((double)sharpest_skew(&samples) / FINE_SKEW), MOST_REFINEMENT) : 1.0;
+    if (finer > 1.0 && finer * (samples.count + 1) < CAS_MAX_TRACK_POINTS) {
+        cas_release(host, samples.points, (size_t)samples.capacity, sizeof *samples.points);
+        status = sample_points(&samples, list, line, host, (line_easing){length, finer * SAMPLES_PER_LENGTH}, error);
     }
-    line_point *samples = cas_allocate(host, (size_t)count, sizeof *samples);
-    CAS_TRY(blame(error, samples ? CAS_OK : CAS_ERROR_MEMORY, "points"));
-    cas_line_smooth(list->points, list->count, line->closed, length, samples);
+    CAS_TRY(status);
     cas_release(host, list->points, (size_t)list->capacity, sizeof *list->points);
-    *list = (point_list){samples, count, count};
+    *list = samples;
     return CAS_OK;
 }
 

@@ -4,8 +4,6 @@
 // evenly. That moves a point by a cubic of its distance from each corner in reach.
 #include "lane/line.h"
 
-#define SAMPLES_PER_LENGTH 6.0 // On each side of a corner. The poses between them are rounded off too.
-
 typedef struct polyline {
     const line_point *points;
     int32_t segment_count;
@@ -54,9 +52,10 @@ static line_point sample(const polyline *line, int32_t index, double distance, d
     return made;
 }
 
-int32_t cas_line_smooth(const line_point *points, int32_t count, bool closed, double length, line_point *samples) {
+int32_t cas_line_smooth(const line_point *points, int32_t count, bool closed, line_easing easing, line_point *samples) {
+    double length = easing.length;
     const polyline line = {points, count - 1, closed, points[count - 1].distance};
-    double last = ceil(line.length * SAMPLES_PER_LENGTH / length);
+    double last = ceil(line.length * easing.samples / length);
     double spacing = line.length / last;
     int32_t written = 0;
     int32_t index = 0;

@@ -154,12 +154,21 @@ static int32_t run_on(const time_step *now, course *at) {
     return cause;
 }
 
-// The last place to stop in a lane before the hurdles beyond a gap.
-static float before_hurdles(const hurdle_list *hurdles, float gap, float exit) {
+// The last place to stop in a lane before the hurdles beyond a gap, or FLT_MAX.
+static float before_hurdles(const hurdle_list *hurdles, float gap) {
+    float exit = FLT_MAX;
     for (int32_t index = 0; index < hurdles->count && hurdles->lines[index] >= gap; index++) {
         exit = minf(exit, maxf(hurdles->lines[index], 0.0f));
     }
     return exit;
+}
+
+// The seconds that a course loses if its change ends `room` before a hurdle's line. It cannot book the move until then,
+// so it has to slow down for that line, and it keeps the lower speed through the move.
+static float hurdle_delay(const runner *self, float speed, float room) {
+    float slowed = safe_speed((pace){speed, runner_comfort(self), 0.0f}, room);
+    float lost = slowed < speed ? 1.0f - slowed / speed : 0.0f;
+    return lost * (maxf(self->def.jump.duration, self->def.slide.duration) + 0.5f * (speed - slowed) / self->def.max_accel);
 }
 
 // Whether a course is slow enough for the bends of the next lane by the end of the time step.
@@ -190,7 +199,8 @@ static bool cross(const time_step *now, const course *at, int32_t side, course *
         }
         float exit = problem->ways.lanes[at->lane + side].intervals[way->intervals[side > 0]].exit;
         float slack = LEAST_WINDOW * def->radius;
-        exit = before_hurdles(&costs[side].hurdles, gap - STANDOFF * def->radius, exit);
+        float line = before_hurdles(&costs[side].hurdles, gap - STANDOFF * def->radius);
+        exit = minf(exit, line);
         float stop = minf(stopping_distance(at->speed, def->max_brake), maxf(own_exit - gap, 0.0f));
         float above_rolling = maxf(at->speed - way->length / (problem->self->change_time + HEADWAY), 0.0f);
         float sweep = minf(stop, braked_distance(above_rolling, def->max_brake, problem->self->change_time + HEADWAY));
@@ -201,6 +211,7 @@ static bool cross(const time_step *now, const course *at, int32_t side, course *
         float earliest_gap = gap;
         float gain =
             cas_lane_costs_time_change(costs, costs + side, &gap, minf(latest, last), 0.5f * change_time * at->speed);
+        gain -= line < FLT_MAX ? hurdle_delay(problem->self, at->speed, line - gap - change_time * at->speed) : 0.0f;
         *next = *at;
         next->lane += side;
         next->interval = way->intervals[side > 0];
