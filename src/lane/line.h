@@ -135,7 +135,7 @@ typedef struct line_point {
 } line_point;
 
 typedef struct line_easing {
-    double length; // Over which a corner is eased on each side,
+    double length;  // Over which a corner is eased on each side,
     double samples; // and how many are taken in that length.
 } line_easing;
 

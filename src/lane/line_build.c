@@ -1,18 +1,18 @@
 // Making a centre line from the game's points.
 #include "lane/line.h"
 
-#define MAX_SKEW 2.5f        // The tangent of half the sharpest corner, which is about 135 degrees.
-#define MIN_STRETCH 0.2f     // The inner edge of a bend keeps at least this share of the centre line's length.
-#define MAX_SLOPE 10.0f      // Rise over run. Anything steeper is taken for a mistake about which way is up.
-#define SAME_POINT 1e-4      // In half widths. Points that are closer count as one,
-#define LEAST_SEGMENT 1e-5   // as do those closer than this, which the largest distance could not tell apart.
-#define MOST_SMOOTHING 0.25  // Of the line's length. More would shrink a circuit to nothing.
-#define LEAST_SMOOTHING 0.02 // In half widths. Less leaves no corner that the track is narrow enough for.
+#define MAX_SKEW 2.5f          // The tangent of half the sharpest corner, which is about 135 degrees.
+#define MIN_STRETCH 0.2f       // The inner edge of a bend keeps at least this share of the centre line's length.
+#define MAX_SLOPE 10.0f        // Rise over run. Anything steeper is taken for a mistake about which way is up.
+#define SAME_POINT 1e-4        // In half widths. Points that are closer count as one,
+#define LEAST_SEGMENT 1e-5     // as do those closer than this, which the largest distance could not tell apart.
+#define MOST_SMOOTHING 0.25    // Of the line's length. More would shrink a circuit to nothing.
+#define LEAST_SMOOTHING 0.02   // In half widths. Less leaves no corner that the track is narrow enough for.
 #define SAMPLES_PER_LENGTH 6.0 // Of smoothing, on each side of a corner. The poses between them are rounded off too.
-#define FINE_SKEW 0.04 // With corners of more than about 5 degrees between those samples,
-#define MOST_REFINEMENT 4.0 // up to this many times as many are taken.
-#define TOLERANCE 0.04f      // In lanes.
-#define ENDLESS_SEGMENTS 2   // Before the first point of an open line, and after its last.
+#define FINE_SKEW 0.04         // With corners of more than about 5 degrees between those samples,
+#define MOST_REFINEMENT 4.0    // up to this many times as many are taken.
+#define TOLERANCE 0.04f        // In lanes.
+#define ENDLESS_SEGMENTS 2     // Before the first point of an open line, and after its last.
 
 static spot spot_of(int32_t axes, cas_vec3 point) {
     vec2 ground = axes_ground(axes, v3_flush(point));
@@ -105,7 +105,8 @@ static cas_status list_points(point_list *list, const center_line *line, int32_t
     return CAS_OK;
 }
 
-static cas_status sample_points(point_list *samples, const point_list *list, const center_line *line, const cas_host *host, line_easing easing, cas_error *error) {
+static cas_status sample_points(point_list *samples, const point_list *list, const center_line *line,
+                                const cas_host *host, line_easing easing, cas_error *error) {
     int32_t count = cas_line_smooth(list->points, list->count, line->closed, easing, NULL);
     if (count > CAS_MAX_TRACK_POINTS) {
         return CAS_FAIL(error, CAS_ERROR_LIMIT, "smoothing", -1, "so little smoothing takes too many points");

@@ -5,6 +5,8 @@
 #include "lane/track_step.h"
 
 #define LEAD_STEPS 2.0f // Of the longest: how long before it is needed a move is booked.
+#define KEEPING_PACE \
+    0.9f // Of a runner's speed: behind one who is no slower than this, it hardly has to brake in a move.
 
 static double run_out(const cas_track *track, const runner *self, const runner_move *move, float spare) {
     float way = minf(room_needed(move->speed, self->def.max_brake) + spare, CAS_MAX_LENGTH);
@@ -40,18 +42,42 @@ static bool world_allows(const cas_track *track, const runner *self, const runne
            cas_hurdles_move_is_clear(track, self, move, self->position);
 }
 
-// The body of a runner who has booked a move, if that leaves it room behind the others.
+// The room behind a leader, who is sure to go farther if it is in a firm move.
+static float room_to_land(const cas_track *track, const body *own, const body *leader, float gap) {
+    float room = room_behind(track, own, leader, gap);
+    bool counts = leader->trusted && leader->lane == own->lane && room >= 0.0f;
+    return counts ? maxf(room, way_between(track, own, leader, gap) + leader->firm_way) : room;
+}
+
+// Whether no bend or speed limit will slow a runner before it lands.
+static bool road_is_even(const cas_track *track, const runner *self, const runner_move *move) {
+    float way = runner_gap(self, move->landing) * track->line.most_stretch + HEADWAY * move->speed;
+    float ahead = way + room_needed(move->speed, runner_comfort(self));
+    return cas_lane_read_rules(track, self, 0.0f, ahead, way).speed >= move->speed &&
+           cas_lane_corner_speed(track, self, way, move->speed) >= move->speed;
+}
+
+// The body of a runner who has booked a move, if that leaves it room behind the others. Close behind one who is no
+// slower, it makes do with the room to land.
 static bool runners_allow(const cas_track *track, const body *own, const runner_move *move, body *booked) {
     const runner *self = &track->runners[own->index];
+    float ample = move_room(track, self, move, true);
+    float least = move_room(track, self, move, false);
+    bool firm = true;
     *booked = *own;
-    booked->stop = move_stopping_way(track, self, move);
-    float needed = booked->stop + HEADWAY * move->speed + STANDOFF * own->radius;
+    booked->stop = ample;
     pack_walk walk = walk_from(track, own, 1);
-    while (walk_on(track, &walk, needed / track->line.least_stretch + 2.0f * track->longest_body)) {
-        if (shares_way(track, booked, walk.at) && room_behind(track, booked, walk.at, walk.gap) < needed) {
-            return false;
+    while (walk_on(track, &walk, ample / track->line.least_stretch + 2.0f * track->longest_body)) {
+        if (shares_way(track, booked, walk.at) && room_behind(track, booked, walk.at, walk.gap) < ample) {
+            if (walk.at->speed < KEEPING_PACE * move->speed || room_to_land(track, booked, walk.at, walk.gap) < least) {
+                return false;
+            }
+            firm = false;
         }
     }
+    firm = firm && road_is_even(track, self, move);
+    booked->firm_way = firm ? move_firm_way(track, self, move) : 0.0f;
+    booked->stop = firm ? ample : least;
     return true;
 }
 
@@ -87,7 +113,7 @@ bool cas_lane_grant_move(cas_track *track, body *own) {
     self->plan.hurdle = (hurdle){0};
     self->plan.lane = self->lane;
     runner_forget_sight(self);
-    runner_mark(self, MARK_BOOKED | MARK_CLEARING, true);
+    runner_mark(self, MARK_BOOKED | MARK_CLEARING | (booked.firm_way > 0.0f ? MARK_FIRM : 0), true);
     return true;
 }
 
@@ -143,7 +169,7 @@ int32_t cas_lane_order_move(cas_track *track, body *own, int32_t kind) {
 }
 
 static void end_move(runner *self) {
-    runner_mark(self, MARK_BOOKED | MARK_CLEARING | MARK_MOVING, false);
+    runner_mark(self, MARK_BOOKED | MARK_CLEARING | MARK_MOVING | MARK_FIRM, false);
     runner_forget_sight(self);
     self->plan.life = 0.0f;
 }
@@ -170,7 +196,7 @@ void cas_lane_advance_move(runner *self, double distance, float speed, float sec
         self->events |= 1u << CAS_RUNNER_EVENT_MOVE_ENDED;
     } else if (clearing && speed == 0.0f && move->kind == CAS_MOVE_JUMP) {
         // Something has appeared where it was to land. It falls instead of hanging in the air.
-        runner_mark(self, MARK_CLEARING, false);
+        runner_mark(self, MARK_CLEARING | MARK_FIRM, false);
         runner_forget_sight(self);
     }
 }

@@ -2,6 +2,9 @@
 //
 // A runner books a move when it would otherwise have to brake for a hurdle, and from then on holds its speed until it
 // has landed. The guard then ignores the part of the lane in which the move keeps the runner clear.
+//
+// A move over a hurdle goes by distance, so the one thing that must not happen is a stop in the middle of it. It is
+// "firm" if the runner has the room to keep its speed. One who follows closely relies on that for its own room to land.
 #ifndef CAS_LANE_MOVES_H
 #define CAS_LANE_MOVES_H
 

@@ -42,7 +42,7 @@ static void fill_body(const cas_track *track, body *own) {
                   .length = runner_reach(track, self) * track->line.padding,
                   .spine = runner_spine(self),
                   .overhang = line_most_overhang(&track->line, runner_spine(self)),
-                  .stop = self->marks & MARK_CLEARING ? move_stopping_way(track, self, &self->move)
+                  .stop = self->marks & MARK_CLEARING ? move_room(track, self, &self->move, self->marks & MARK_FIRM)
                                                       : stopping_distance(self->speed, self->def.max_brake),
                   .time_gap = self->def.time_gap,
                   .width = minf(runner_reach(track, self) / track->lane_width, 0.5f),
@@ -53,6 +53,7 @@ static void fill_body(const cas_track *track, body *own) {
                   .ease = FLT_MAX,
                   .asks = self->waited > PATIENCE ? self->plan.lane : CAS_ANY_LANE,
                   .trusted = !(self->def.flags & (CAS_RUNNER_HOST_MOVES | CAS_RUNNER_MISTAKES)),
+                  .firm_way = self->marks & MARK_FIRM ? move_firm_way(track, self, &self->move) : 0.0f,
                   .parked = wanted == 0.0f && self->speed == 0.0f};
     cas_pack_claim(track, own, self);
 }

@@ -59,10 +59,20 @@ static inline bool shares_way(const cas_track *track, const body *follower, cons
            (apart < 0.0f || cas_pack_overhangs(track, follower, leader, apart));
 }
 
-// The way in which a runner can stop after a move.
-static inline float move_stopping_way(const cas_track *track, const runner *self, const runner_move *move) {
-    return runner_room(track, self, maxf(runner_gap(self, move->landing), 0.0f)) +
-           stopping_distance(maxf(move->speed, self->speed), self->def.max_brake);
+static inline float move_landing_way(const cas_track *track, const runner *self, const runner_move *move) {
+    return runner_room(track, self, maxf(runner_gap(self, move->landing), 0.0f));
+}
+
+static inline float move_firm_way(const cas_track *track, const runner *self, const runner_move *move) {
+    return move_landing_way(track, self, move) + stopping_distance(move->speed, self->def.max_brake);
+}
+
+// The room that a runner needs for a move over a hurdle. For a firm one, that lets it land at full speed. Otherwise it
+// may have to brake on the way, but gets down before it stops.
+static inline float move_room(const cas_track *track, const runner *self, const runner_move *move, bool firm) {
+    float way = move_landing_way(track, self, move) + STANDOFF * self->def.radius;
+    return firm ? way + room_needed(maxf(move->speed, self->speed), self->def.max_brake)
+                : maxf(way + STANDOFF * self->def.radius, stopping_distance(self->speed, self->def.max_brake));
 }
 
 // Widens the pack's bound on the room that any runner needs behind another.

@@ -168,7 +168,8 @@ static float before_hurdles(const hurdle_list *hurdles, float gap) {
 static float hurdle_delay(const runner *self, float speed, float room) {
     float slowed = safe_speed((pace){speed, runner_comfort(self), 0.0f}, room);
     float lost = slowed < speed ? 1.0f - slowed / speed : 0.0f;
-    return lost * (maxf(self->def.jump.duration, self->def.slide.duration) + 0.5f * (speed - slowed) / self->def.max_accel);
+    return lost *
+           (maxf(self->def.jump.duration, self->def.slide.duration) + 0.5f * (speed - slowed) / self->def.max_accel);
 }
 
 // Whether a course is slow enough for the bends of the next lane by the end of the time step.

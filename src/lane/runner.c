@@ -121,7 +121,7 @@ cas_status cas_track_check_runner(const cas_track *track, cas_runner_id id) {
 
 static void drop_commitments(runner *self) {
     self->change = (change_profile){0};
-    runner_mark(self, MARK_QUEUED | MARK_BOOKED | MARK_CLEARING | MARK_MOVING, false);
+    runner_mark(self, MARK_QUEUED | MARK_BOOKED | MARK_CLEARING | MARK_MOVING | MARK_FIRM, false);
 }
 
 // Puts a runner in the centre of a lane, with nothing left of what it was doing.

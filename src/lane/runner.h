@@ -78,7 +78,8 @@ typedef enum runner_marks {
     MARK_CLEARING = 2048,  // which clears a hurdle,
     MARK_MOVING = 4096,    // and has begun.
     MARK_SEES_WALL = 8192, // There is an obstacle at `sight`.
-    MARK_ALL = 16383
+    MARK_FIRM = 16384,     // Nothing will slow it before it has landed from the move that it is clearing with.
+    MARK_ALL = 32767
 } runner_marks;
 
 typedef struct runner {

@@ -58,7 +58,8 @@ static road_rules read_road(const cas_track *track, const body *own, float secon
         wanted = self->marks & MARK_CLEARING ? self->move.speed : minf(wanted, self->move.speed);
     }
     wanted = minf(wanted, fastest);
-    float allowed = cas_lane_corner_speed(track, self, lead, minf(wanted, rules.speed));
+    float allowed =
+        self->marks & MARK_FIRM ? wanted : cas_lane_corner_speed(track, self, lead, minf(wanted, rules.speed));
     rules.speed = allowed;
     rules.slowed = allowed < wanted || rules.scale < 1.0f;
     return rules;

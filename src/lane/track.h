@@ -37,6 +37,7 @@ typedef struct body {
     offsets across;    // Of its centre, between now and the end of its change.
     float change_left; // Seconds until then.
     float stop;        // The way that it needs to stop, after any move that it is committed to.
+    float firm_way;    // The way that it is sure to go if it is in a firm move, and otherwise 0.
     float time_gap;
     float width; // From its centre to its side, in lanes.
     float low;   // Its claim: the lanes that it fills between now and the end of its change.

@@ -72,7 +72,7 @@ static bool is_consistent(const cas_track *track, const runner *self) {
            (!(self->marks & MARK_QUEUED) ||
             (is_beside(track, self, self->queued.lane) && self->queued.lane != self->lane)) &&
            (self->marks & MARK_BOOKED ? self->move.kind != CAS_MOVE_NONE
-                                      : !(self->marks & (MARK_CLEARING | MARK_MOVING)));
+                                      : !(self->marks & (MARK_CLEARING | MARK_MOVING | MARK_FIRM)));
 }
 
 bool cas_track_read_runner(const cas_track *track, const record_layout *layout, runner *self, byte_reader *reader) {

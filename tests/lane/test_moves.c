@@ -97,6 +97,23 @@ TEST(a_whole_field_clears_close_hurdles_in_one_jump_and_lands_between_others) {
     }
 }
 
+TEST(a_runner_on_the_heels_of_another_takes_a_hurdle_at_speed_even_if_that_one_then_stops) {
+    for (int32_t frames = 240; frames < 340; frames += 4) {
+        race *run = race_straight(1);
+        cas_runner_def def = athlete_def(10.0f, 0);
+        racer *leader = add_at_speed(run, &def, 0, 3.0);
+        const racer *follower = add_at_speed(run, &def, 0, 0.0);
+        add_row(run, 50.0, 0.0f, 0.8f);
+        race_run(run, (float)frames * STEP);
+        assert_at_least(follower->state.speed, 9.9);
+        def.flags |= CAS_RUNNER_PAUSED;
+        set_racer(run, leader, def);
+        race_run(run, 3.0f);
+        assert_int_equal(follower->events[CAS_RUNNER_EVENT_MOVE_ENDED], follower->events[CAS_RUNNER_EVENT_MOVE_BEGUN]);
+        expect_clean_past(run, 40.0);
+    }
+}
+
 TEST(a_player_clears_a_hurdle_whenever_the_order_comes_and_stops_with_a_run_up_if_none_does) {
     for (int32_t frames = 225; frames < 420; frames += 5) {
         race *run = race_straight(1);
@@ -171,6 +188,7 @@ int main(void) {
         cmocka_unit_test(the_cost_decides_between_a_jump_and_a_change),
         cmocka_unit_test(what_is_too_high_too_long_too_low_or_under_a_roof_blocks),
         cmocka_unit_test(a_whole_field_clears_close_hurdles_in_one_jump_and_lands_between_others),
+        cmocka_unit_test(a_runner_on_the_heels_of_another_takes_a_hurdle_at_speed_even_if_that_one_then_stops),
         cmocka_unit_test(a_player_clears_a_hurdle_whenever_the_order_comes_and_stops_with_a_run_up_if_none_does),
         cmocka_unit_test(a_move_over_nothing_takes_its_time_and_is_refused_under_a_roof),
         cmocka_unit_test(a_change_of_speed_takes_effect_at_once_and_a_jump_or_change_goes_on),
