@@ -211,7 +211,7 @@ static void run_trial(trial kind, uint64_t seed) {
     def.finish = 260.0;
     if (kind.curved) {
         wander(&def, points, &random);
-        def.smoothing = kind.vehicles ? maybe(&random, 5.0f, 15.0f) : 0.0f;
+        def.smoothing = kind.vehicles ? maybe(&random, 2.0f + 1.5f * (float)def.lane_count, 15.0f) : 0.0f;
     }
     race *run = race_create((race_options){.track = &def, .casts = kind.casts});
     if (kind.litter) {
