@@ -114,6 +114,92 @@ static uint64_t play_race(const cas_host *host) {
     return hash;
 }
 
+// Athletes, karts and buses in turn.
+static cas_runner_def some_racer(int32_t index) {
+    cas_runner_def def;
+    OK(cas_runner_def_init(&def, sizeof def));
+    def.max_speed = (float)(9 + index % 7);
+    def.skill = index % 5 ? 1 : 0.5f;
+    def.max_side_accel = 16;
+    def.grip = 2;
+    if (index % 3 == 0) {
+        def.jump.reach = 1.5f;
+        def.slide.reach = 1;
+    } else {
+        def.flags = CAS_RUNNER_FACE_VELOCITY | CAS_RUNNER_WHEELED;
+        def.length = index % 3 == 1 ? 2 : 9;
+        def.time_gap = 0.5f;
+        def.comfort_brake = 5;
+        def.preferred_lane = index % 3 == 1 ? CAS_ANY_LANE : 0;
+        def.lane_preference = 0.5f;
+    }
+    return def;
+}
+
+// A hurdle or a beam, and a zone of each kind in turn.
+static void furnish_stretch(cas_world *world, cas_track *track, int32_t index, int32_t lane, double start) {
+    cas_pose pose;
+    OK(cas_track_get_pose(track, (float)lane, start, &pose));
+    pose.position.y += index % 2 ? 2 : 0;
+    if (index % 3 == 0) {
+        OK(cas_collider_add(world, NULL, cas_shape_sphere(pose.position, 0.625f), NULL));
+    }
+    cas_zone_def zone;
+    OK(cas_zone_def_init(&zone, sizeof zone));
+    zone.kind = index % 4;
+    zone.start = start + 5;
+    zone.length = zone.kind == CAS_ZONE_PICKUP ? 0 : 6;
+    zone.value = zone.kind == CAS_ZONE_SPEED_LIMIT ? 6 : 1.5f;
+    zone.lanes = 1u << (index / 4 % 3);
+    OK(cas_zone_add(track, &zone, NULL, NULL));
+}
+
+// Runners with moves, lengths, grip and smooth changes, among zones on a smoothed circuit.
+static uint64_t play_circuit(const cas_host *host) {
+    enum { RUNNERS = 264, STEPS = 120, LANES = 3, SPACING = 24 };
+    const cas_vec3 points[] = {{0, 0, 0}, {0, 0, 1800}, {700, 8, 1500}, {1500, 16, 1900}, {1600, 0, 0}, {800, 0, 300}};
+    cas_world *world = make_world(host);
+    cas_track_def track_def;
+    OK(cas_track_def_init(&track_def, sizeof track_def));
+    track_def.flags = CAS_TRACK_CLOSED;
+    track_def.points = points;
+    track_def.point_count = sizeof points / sizeof *points;
+    track_def.lane_count = LANES;
+    track_def.smoothing = 64;
+    cas_track *track;
+    OK(cas_track_create(world, &track_def, &track, NULL));
+
+    cas_runner_id ids[RUNNERS];
+    for (int32_t i = 0; i < RUNNERS; i++) {
+        cas_runner_def def = some_racer(i);
+        OK(cas_runner_add(track, &def, i / 2 % LANES, SPACING * i, &ids[i], NULL));
+        furnish_stretch(world, track, i, i / 2 % LANES, SPACING * i + 14);
+    }
+
+    uint64_t hash = EMPTY_HASH;
+    uint32_t kinds = 0;
+    uint32_t moves = 0;
+    for (int32_t step = 0; step < STEPS; step++) {
+        static cas_runner_state states[RUNNERS];
+        static cas_runner_event events[4 * RUNNERS];
+        int32_t count;
+        OK(cas_track_step(track, STEP));
+        OK(cas_track_get_states(track, ids, RUNNERS, states, sizeof *states));
+        OK(cas_track_get_events(track, events, sizeof *events, 4 * RUNNERS, &count));
+        REQUIRE(count <= 4 * RUNNERS);
+        hash = mix(mix(hash, states, sizeof states), events, (size_t)count * sizeof *events);
+        for (int32_t i = 0; i < count; i++) {
+            kinds |= 1u << events[i].kind;
+            moves |= 1u << events[i].move;
+        }
+    }
+    REQUIRE(kinds & 1u << CAS_RUNNER_EVENT_PICKUP && kinds & 1u << CAS_RUNNER_EVENT_CHANGE_ENDED);
+    REQUIRE(moves & 1u << CAS_MOVE_JUMP && moves & 1u << CAS_MOVE_SLIDE && !(kinds & 1u << CAS_RUNNER_EVENT_HIT));
+    cas_track_destroy(track);
+    cas_world_destroy(world);
+    return hash;
+}
+
 // Two rows of vehicles of every kind swap sides. Those at one end have a wall in their way.
 static void add_agents(cas_crowd *crowd, cas_agent_id *ids, int32_t count) {
     for (int32_t i = 0; i < count; i++) {
@@ -277,6 +363,7 @@ static uint64_t play_generated_scenes(const cas_host *host) {
 const scenario scenarios[] = {
     {"queries", play_queries, .uses_threads = true},
     {"race", play_race, .uses_threads = true},
+    {"circuit", play_circuit, .uses_threads = true},
     {"crowd", play_crowd, .uses_threads = true},
     {"snapshots", play_snapshots, .uses_threads = false},
     {"training-on-a-table", play_table, .uses_threads = false},
