@@ -122,6 +122,32 @@ test("a race runs from left to right, with lane 0 at the top", async () => {
   assert.ok(post.x > runner.x);
 });
 
+test("a pickup shows until it is taken, a light turns green, and a jump and a long body show", async () => {
+  const [hurdle, pickup, red, green] = ["#b5895a", "#f5c518", "#e8453c", "#3fbf6f"];
+  const page = await open({
+    track: { lanes: 2, lane_width: 3, length: 50 },
+    obstacles: [{ shape: "box", center: [0, 30], size: [6, 0.5], top: 0.7 }],
+    zones: [
+      { kind: "pickup", start: 8, lanes: [0] },
+      { kind: "stop_line", start: 45, on: [[0, 1]] },
+    ],
+    runners: [{ lane: 0, name: "Jumper", vehicle: { length: 2, jump: { reach: 2, duration: 1 } } }],
+  });
+  const shown = () => Promise.all([pickup, red, green].map(async (color) => (await find(page, color)).count > 0));
+  await scrub(page, 0.3);
+  await page.keyboard.press("0");
+  assert.deepEqual(await shown(), [true, true, false]);
+  const scale = (await boxOf(page, "#scale")).width / parseFloat(await text(page, "scale"));
+  assertNear(((await find(page, hurdle)).x - (await find(page, pickup)).x) / scale, 30 - 8, 0.2);
+  const running = await find(page, CRUISING);
+  assertNear(running.count / scale ** 2, 2 * 1, 0.4);
+  await scrub(page, 3.8);
+  assert.deepEqual(await shown(), [false, false, true]);
+  assert.ok((await find(page, CRUISING)).count > 2 * running.count);
+  await drawn(page);
+  assert.equal(await page.getByText("jumping").count(), 1);
+});
+
 test("text from a scene or a file name stays text", async () => {
   const markup = `</script><!-- <b id="bold">"\\ &amp; @SCRIPT@ \u2028 été</b>`;
   const page = await open(

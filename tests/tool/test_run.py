@@ -385,6 +385,76 @@ class LinksAndAreas(RunTest):
         self.assertEqual(visitors((10, 14), (-3.5, -1.5), (-1, 1)), {3}, "the mud")
 
 
+class Tracks(RunTest):
+    LANE: dict[str, Any] = {"track": {"lanes": 1, "lane_width": 3, "length": 100}, "runners": [{"lane": 0}]}
+    SQUARE: dict[str, Any] = {
+        "lanes": 1, "lane_width": 3, "points": [[0, 0], [60, 0], [60, 60], [0, 60]], "closed": True, "laps": 2
+    }
+
+    def run_lane(self, **keys: Any) -> list[Row]:
+        self.write({**self.LANE, **keys})
+        self.assertIn("0 touched", self.report())
+        return self.trace()
+
+    def seconds(self, **keys: Any) -> float:
+        return 0.02 * self.run_lane(**keys)[-1].step
+
+    def test_a_hurdle_takes_a_jump_and_a_beam_takes_a_slide(self) -> None:
+        for heights, move, other in (({"top": 0.7}, "jump", "slide"), ({"bottom": 1.3}, "slide", "jump")):
+            bar = [{"shape": "box", "lane": 0, "distance": 50, "size": [3, 0.4], **heights}]
+            self.assertAlmostEqual(self.seconds(obstacles=bar, vehicle={move: {"reach": 1.2}}), self.seconds())
+            self.assertLess(self.run_lane(obstacles=bar, vehicle={other: {"reach": 1.2}})[-1].y, 49.3)
+
+    def test_a_closed_track_is_lapped_and_grip_sets_the_speed_in_its_bends(self) -> None:
+        self.assertAlmostEqual(self.seconds(track=self.SQUARE), 480 / 10 + 10 / 12, delta=0.1)
+        rows = self.run_lane(track={**self.SQUARE, "smoothing": 15}, vehicle={"grip": 4}, time_limit=99)[::10]
+        sideways = [
+            math.dist((a.x, a.y), (b.x, b.y)) * math.radians((b.heading - a.heading + 180) % 360 - 180) / 0.2**2
+            for a, b in zip(rows, rows[1:])
+        ]
+        self.assertAlmostEqual(max(sideways), 4, delta=0.3)
+
+    def test_long_runners_wait_nose_to_tail_until_a_stop_line_goes_off(self) -> None:
+        light = [{"kind": "stop_line", "start": 50, "on": [[0, 20]]}]
+        rows = self.run_lane(zones=light, vehicle={"length": 12}, runners=[{"lane": 0}, {"lane": 0, "start": -20}])
+        first, second = (row.y for row in rows if row.step == 1000)
+        self.assertTrue(43 < first <= 44 and 12 <= first - second < 14, (first, second))
+        self.assertGreaterEqual(rows[-1].y, 100)
+
+    def test_zones_count_for_those_whose_mask_has_their_layer(self) -> None:
+        zones = [
+            {"kind": "speed_limit", "start": 30, "length": 40, "value": 5, "layers": 2},
+            {"kind": "pickup", "start": 80, "layers": 2},
+            {"kind": "pickup", "start": 90, "layers": 2, "on": [[50, 60]]},
+        ]
+        usual = self.seconds()
+        self.assertAlmostEqual(self.seconds(zones=zones), usual + 41 / 5 - 41 / 10 + 0.3, delta=0.2)
+        self.assertIn("took 1 pickup\n", self.report())
+        self.assertAlmostEqual(self.seconds(zones=zones, runners=[{"lane": 0, "zone_mask": 1}]), usual)
+        self.assertNotIn("pickup", self.report())
+
+    def test_a_bad_key_is_named(self) -> None:
+        box = {"shape": "box", "size": [1, 1]}
+        cases: list[tuple[str, dict[str, Any]]] = [
+            ('track: "laps" is for a track that is "closed"', {"track": {**self.SQUARE, "closed": False}}),
+            ('"smoothing" need "points"', {"track": {**self.LANE["track"], "smoothing": 5}}),
+            ("track: point 1: the centre line bends", {"track": {**self.SQUARE, "points": [[0, 0], [60, 0], [0, 1]]}}),
+            ("obstacles[0].lane: there is no lane 1", {"obstacles": [{**box, "lane": 1, "distance": 9}]}),
+            ('both a "lane" and a "distance"', {"obstacles": [{**box, "lane": 0}]}),
+            ("only a box on a track", {"obstacles": [{**POST, "top": 1}]}),
+            ('vehicle.jump: the key "reach" is missing', {"vehicle": {"jump": {}}}),
+            ('zones[0]: the key "length" is missing', {"zones": [{"kind": "speed_limit", "start": 9}]}),
+            ("zones[0].value: a stop line has none", {"zones": [{"kind": "stop_line", "start": 9, "value": 1}]}),
+            ("zones[0].on[1]: must end after", {"zones": [{"kind": "pickup", "start": 9, "on": [[2, 4], [3, 5]]}]}),
+        ]
+        for message, keys in cases:
+            with self.subTest(message):
+                self.write({**self.LANE, **keys})
+                self.assert_fails(2, message, "run", "scene.json")
+        self.write({**WALK, "zones": []})
+        self.assert_fails(2, "zones: these are for runners", "run", "scene.json")
+
+
 class Limits(RunTest):
     def test_a_file_or_a_list_past_its_limit_is_refused(self) -> None:
         self.write({"agents": [0] * 100001})
@@ -422,7 +492,7 @@ class Scenes(RunTest):
 
     def test_everyone_arrives_untouched_in_the_scenes_of_the_manual(self) -> None:
         blocks = re.findall(r"^```json\n(.*?)^```", MANUAL, re.M | re.S)
-        self.assertEqual(len(blocks), 2)
+        self.assertEqual(len(blocks), 3)
         for block in blocks:
             self.write(json.loads(block))
             self.assert_clean("scene.json")
