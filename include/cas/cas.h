@@ -16,6 +16,7 @@
 
 #include "area.h"
 #include "base.h"
+#include "body.h"
 #include "brain.h"
 #include "character.h"
 #include "geometry.h"

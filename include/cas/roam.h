@@ -53,7 +53,8 @@ typedef enum cas_agent_flags {
     CAS_AGENT_EXPLORE = 16,      /**< When it makes no progress it tries random changes, and keeps what works. */
     CAS_AGENT_NO_DETOUR = 32,    /**< It never asks for a path, and heads straight for its goal. */
     CAS_AGENT_NO_BRAIN = 64,     /**< It steers straight for its aim. */
-    CAS_AGENT_NO_GUARD = 128     /**< Nothing checks its moves, so it can crash. */
+    CAS_AGENT_NO_GUARD = 128,    /**< Nothing checks its moves, so it can crash. */
+    CAS_AGENT_NO_RETURN = 256    /**< If it is idle and is pushed or makes way, it stays where it lands. */
 } cas_agent_flags;
 
 /** An agent's options. All can change in play. The defaults describe a person on foot, in metres. */

@@ -4,7 +4,7 @@
 #include "base/check.h"
 
 #define FIRST_SIZE CAS_SIZE_THROUGH(cas_agent_def, reserved)
-#define ALL_FLAGS (2u * CAS_AGENT_NO_GUARD - 1u)
+#define ALL_FLAGS (2u * CAS_AGENT_NO_RETURN - 1u)
 #define MAX_PRIORITY 1000
 
 typedef struct preset {

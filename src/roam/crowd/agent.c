@@ -18,6 +18,7 @@ static void put_down(agent *self, int32_t axes, cas_pose pose) {
     self->steer = (steer_state){.desired.course = now->heading, .aim = now->here.at};
     cas_recover_put_down(&self->recover);
     self->guard = (guard_state){0};
+    self->push = (push_state){.seconds = 0.0f};
     self->schedule.urgent = true;
     self->schedule.put_down = true;
 }
@@ -40,6 +41,7 @@ cas_status cas_agent_add(cas_crowd *crowd, const cas_agent_def *def, cas_pose po
     made.schedule.timer = phase * cas_decision_period(&made.def);
     put_down(&made, crowd->axes, pose);
     crowd->agents[index] = made;
+    cas_index_add_stray(crowd, index);
     *id = id_at(crowd, index);
     return CAS_OK;
 }
@@ -57,6 +59,7 @@ cas_status cas_agent_teleport(cas_crowd *crowd, cas_agent_id id, cas_pose pose) 
     CAS_TRY(check_agent(crowd, id));
     CAS_TRY(check_pose(crowd->axes, pose, false));
     put_down(&crowd->agents[id.index], crowd->axes, pose);
+    cas_index_update(crowd, (int32_t)id.index);
     return CAS_OK;
 }
 
@@ -69,6 +72,7 @@ cas_status cas_crowd_set_poses(cas_crowd *crowd, const cas_agent_id *ids, const 
         agent *self = &crowd->agents[ids[i].index];
         cas_vehicle_set_pose(&self->vehicle, &self->def, place_of(crowd->axes, poses[i].position),
                              axes_ground(crowd->axes, poses[i].forward));
+        cas_index_update(crowd, (int32_t)ids[i].index);
     }
     return CAS_OK;
 }

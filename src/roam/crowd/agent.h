@@ -17,6 +17,15 @@ typedef struct schedule_state {
     bool put_down;  // It has been added or teleported since the last one.
 } schedule_state;
 
+#define MAX_PUSH_SECONDS 60.0f
+
+// A knock-back.
+typedef struct push_state {
+    vec2 left;     // The offset that is still to come,
+    float seconds; // and the time for it.
+    vec2 velocity; // That it gave in the last step.
+} push_state;
+
 typedef struct agent {
     cas_agent_def def;
     vehicle_state vehicle;
@@ -25,7 +34,8 @@ typedef struct agent {
     guard_state guard;
     schedule_state schedule;
     agent_status status;
-    goal_state goal; // It is last, since only decisions read most of it.
+    goal_state goal; // These are last, since only decisions read most of them.
+    push_state push;
 } agent;
 
 // Every step reads so many bytes of an agent.
@@ -38,6 +48,10 @@ static inline void prefetch_agent(const agent *self) {
 
 static inline bool is_immobile(const agent *self) {
     return has_flag(&self->def, CAS_AGENT_PAUSED) | (self->def.max_speed == 0.0f);
+}
+
+static inline bool is_pushed(const agent *self) {
+    return self->push.seconds > 0.0f;
 }
 
 // The motion that goals and paths start from. On a link, that is at rest at the exit.

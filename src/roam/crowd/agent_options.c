@@ -45,6 +45,7 @@ cas_status cas_agent_set_def(cas_crowd *crowd, cas_agent_id id, const cas_agent_
                           ((own.flags ^ old->flags) & (CAS_AGENT_NO_DETOUR | CAS_AGENT_FOLLOW_GROUND));
     self->schedule.urgent = self->schedule.urgent || fits_elsewhere || own.flags != old->flags;
     self->def = own;
+    cas_index_update(crowd, (int32_t)id.index);
     if (fits_elsewhere) {
         cas_vehicle_forget_level(&self->vehicle, &self->def);
         cas_path_restart(&self->goal, &self->def);

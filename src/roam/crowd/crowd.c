@@ -37,7 +37,7 @@ static int32_t most_landings(int32_t capacity) {
 // Kernels read up to a vector past the last body's numbers, and point as far past the last body.
 static size_t block_size(int32_t capacity) {
     size_t each_body = sizeof(agent_body) + sizeof(int32_t) + 3 * sizeof(float);
-    size_t each = sizeof(agent) + each_body + sizeof(int32_t) + 2 * sizeof(uint8_t);
+    size_t each = sizeof(agent) + each_body + 2 * sizeof(int32_t) + 3 * sizeof(uint8_t);
     return CACHE_LINE + (size_t)capacity * each + (size_t)most_landings(capacity) * each_body + sizeof(int32_t) +
            FAN_WIDTH * sizeof(agent_body);
 }
@@ -54,8 +54,10 @@ static void lay_out(cas_crowd *crowd, crowd_block block) {
     crowd->grid.x = (void *)(crowd->grid.starts + block.capacity + 1);
     crowd->grid.y = crowd->grid.x + bodies;
     crowd->grid.reaches = crowd->grid.y + bodies;
-    crowd->events = (void *)(crowd->grid.reaches + bodies + FAN_WIDTH);
+    crowd->bodies = (body_index){.strays = (void *)(crowd->grid.reaches + bodies + FAN_WIDTH)};
+    crowd->events = (void *)(crowd->bodies.strays + block.capacity);
     crowd->waiting = crowd->events + block.capacity;
+    crowd->bodies.strayed = crowd->waiting + block.capacity;
 }
 
 cas_status cas_crowd_reserve(cas_crowd *crowd, int32_t capacity) {
@@ -97,6 +99,17 @@ void cas_crowd_run(const cas_crowd *crowd, cas_task_fn *task, void *context, int
     } else {
         cas_run_tasks(crowd->host, task, context, count);
     }
+}
+
+void cas_crowd_look_at_world(cas_crowd *crowd) {
+    crowd->level = (level_facts){crowd->world,
+                                 &crowd->nav.map.corners,
+                                 level_of_map(&crowd->nav.map).patches,
+                                 crowd->host->simd,
+                                 cas_world_revision(crowd->world),
+                                 cas_world_top_speed(crowd->world),
+                                 cas_world_has_cast(crowd->world)};
+    cas_map_follow_world(&crowd->nav.map);
 }
 
 static cas_status create_parts(cas_crowd *crowd) {
@@ -180,5 +193,6 @@ cas_status cas_crowd_shift(cas_crowd *crowd, cas_vec3 offset) {
     }
     cas_nav_reset_planners(&crowd->nav);
     cas_map_drop_tiles(&crowd->nav.map);
+    crowd->bodies.usable = false;
     return CAS_OK;
 }

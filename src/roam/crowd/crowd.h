@@ -3,7 +3,7 @@
 #define CAS_ROAM_CROWD_H
 
 #include "base/slots.h"
-#include "roam/crowd/agent.h"
+#include "roam/crowd/body_index.h"
 #include "roam/crowd/path_service.h"
 
 // A crowd has room for this many corners for each agent, besides those in its navigator's pool.
@@ -32,6 +32,8 @@ struct cas_crowd {
     uint8_t *events;  // A bit for each cas_agent_event_kind.
     uint8_t *waiting; // As cas_join_queue() gives it, or 0. It is written at every step.
     neighbor_grid grid;
+    body_index bodies;
+    bool any_pushed; // If not, every agent's `push` is zero.
 
     cas_nav nav;
     path_service service;
@@ -111,6 +113,12 @@ void cas_crowd_release_state(cas_crowd *crowd);
 // Runs tasks that may ask the host for casts: on its threads, unless it answers only on this one.
 void cas_crowd_run(const cas_crowd *crowd, cas_task_fn *task, void *context, int32_t count);
 
+// Brings `level` and the map up to date with the world.
+void cas_crowd_look_at_world(cas_crowd *crowd);
+
+// agent_pushes.c: moves those who are being knocked back, after everyone else has moved.
+void cas_advance_pushes(cas_crowd *crowd, float seconds);
+
 // agent_options.c
 
 // Copies the caller's def, which may be null, over the defaults, and checks it.
@@ -120,6 +128,11 @@ cas_status cas_agent_def_read(cas_agent_def *own, const cas_agent_def *def, cas_
 
 // Copies what agents may know of each other into the grid. Returns whether any of them is at a link.
 bool cas_grid_build(cas_crowd *crowd);
+
+enum { MAX_BODIES_OF_AGENT = 3 };
+
+// What others must keep clear of now: the agent, and its landings if it is on a link. Returns how many.
+int32_t cas_describe_bodies(const agent *self, int32_t index, agent_body bodies[MAX_BODIES_OF_AGENT]);
 
 // link_turns.c: hands out turns, and begins crossings. Returns whether it began any, so that the grid is out of date.
 bool cas_serve_links(cas_crowd *crowd, float seconds);

@@ -126,6 +126,15 @@ static agent_body landing_body(const agent *self, int32_t index, bool at_exit) {
                         .rank = UINT64_MAX};
 }
 
+int32_t cas_describe_bodies(const agent *self, int32_t index, agent_body bodies[MAX_BODIES_OF_AGENT]) {
+    int32_t count = 1;
+    describe(&bodies[0], self, index);
+    for (int32_t at_exit = self->goal.crossing.left_entry != 0; at_exit <= 1 && is_crossing(&self->goal); at_exit++) {
+        bodies[count++] = landing_body(self, index, at_exit);
+    }
+    return count;
+}
+
 // Before the grid is sorted it counts the landings and finds their cells. Afterwards it copies them in.
 static void place_landings(cas_crowd *crowd, bool sorted) {
     neighbor_grid *grid = &crowd->grid;

@@ -130,6 +130,10 @@ static const record_field agent_fields[] = {
     KEEP(goal.crossing.seconds, SECONDS),
     KEEP(goal.crossing.duration, SECONDS),
     WORK(goal.crossing.waited, SECONDS),
+
+    KEEP(push.left, NUMBERS),
+    KEEP(push.seconds, FLOATS_IN(0, MAX_PUSH_SECONDS)),
+    KEEP(push.velocity, POSITIONS),
 };
 #undef RECORD
 // clang-format on

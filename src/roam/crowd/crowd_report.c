@@ -43,7 +43,8 @@ static void write_state(const cas_crowd *crowd, cas_agent_id id, void *out, size
     state.user_data = self->def.user_data;
     state.position = axes_point(crowd->axes, now->here.at, now->here.height);
     state.forward = axes_point(crowd->axes, now->facing, 0.0f);
-    state.velocity = axes_point(crowd->axes, v2_scale(now->heading, now->speed), 0.0f);
+    bool pushed = crowd->any_pushed && !v2_equal(self->push.velocity, (vec2){0.0f, 0.0f});
+    state.velocity = axes_point(crowd->axes, pushed ? self->push.velocity : v2_scale(now->heading, now->speed), 0.0f);
     state.turn_rate = now->turn_rate;
     state.brake = now->brake;
     state.steering = self->steer.outputs;

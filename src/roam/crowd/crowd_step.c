@@ -7,7 +7,8 @@
 typedef struct step_job {
     cas_crowd *crowd;
     float seconds;
-    index_range deferred; // Those who may not decide in this step. It wraps round if it ends before it begins.
+    index_range deferred;     // Those who may not decide in this step. It wraps round if it ends before it begins.
+    float spreads[MAX_TASKS]; // As in body_index.
 } step_job;
 
 // What the game knew of an agent before the step. Events tell it of changes.
@@ -110,8 +111,8 @@ static void report(const step_job *job, agent *self, const agent_body *me, repor
 }
 
 // Takes a batch of the `left` bodies that remain of a task. It goes a stage at a time, since one agent's stages wait
-// for each other while different agents' can share vectors or overlap.
-static void step_batch(const step_job *job, const agent_body *bodies, int32_t left) {
+// for each other while different agents' can share vectors or overlap. Returns their largest spread.
+static float step_batch(const step_job *job, const agent_body *bodies, int32_t left) {
     const cas_crowd *crowd = job->crowd;
     int32_t count = mini(left, BATCH);
     agent *agents[BATCH];
@@ -130,9 +131,12 @@ static void step_batch(const step_job *job, const agent_body *bodies, int32_t le
         const vec2 *aim = self->steer.desired.speed > 0.0f ? &self->steer.aim : NULL;
         cas_move(&self->vehicle, &self->def, &crowd->level, &orders[i], aim, job->seconds);
     }
+    float spread = 0.0f;
     for (int32_t i = 0; i < count; i++) {
         report(job, agents[i], &bodies[i], before[i]);
+        spread = maxf(spread, spread_from(agents[i], bodies[i].at));
     }
+    return spread;
 }
 
 // The first body of a range that is a landing or on a link, or else the end of the range.
@@ -153,19 +157,31 @@ static void step_on_link(const step_job *job, const agent_body *me) {
 
 // Agents go in the grid's order, so that neighbours and colliders are still in the cache from the ones before.
 static void step_range(void *context, int32_t task) {
-    const step_job *job = context;
+    step_job *job = context;
     const neighbor_grid *grid = &job->crowd->grid;
+    float spread = 0.0f;
     index_range range = task_range(grid->count, task);
     while (range.first < range.end) {
         int32_t end = next_on_link(grid, range);
         for (int32_t first = range.first; first < end; first += BATCH) {
-            step_batch(job, grid->bodies + first, end - first);
+            spread = maxf(spread, step_batch(job, grid->bodies + first, end - first));
         }
         if (end < range.end && grid->bodies[end].crossing) {
             step_on_link(job, &grid->bodies[end]);
         }
         range.first = end + 1;
     }
+    job->spreads[task] = spread;
+}
+
+static void step_agents(step_job *job) {
+    int32_t tasks = task_count(job->crowd->grid.count);
+    cas_crowd_run(job->crowd, step_range, job, tasks);
+    float spread = 0.0f;
+    for (int32_t task = 0; task < tasks; task++) {
+        spread = maxf(spread, job->spreads[task]);
+    }
+    cas_index_renew(job->crowd, spread);
 }
 
 cas_status cas_crowd_step(cas_crowd *crowd, float seconds) {
@@ -174,14 +190,8 @@ cas_status cas_crowd_step(cas_crowd *crowd, float seconds) {
         memset(crowd->events, 0, (size_t)crowd->slots.count);
         return CAS_OK;
     }
-    step_job job = {crowd, seconds, {0, 0}};
-    crowd->level = (level_facts){crowd->world,
-                                 &crowd->nav.map.corners,
-                                 level_of_map(&crowd->nav.map).patches,
-                                 crowd->host->simd,
-                                 cas_world_revision(crowd->world),
-                                 cas_world_top_speed(crowd->world),
-                                 cas_world_has_cast(crowd->world)};
+    step_job job = {.crowd = crowd, .seconds = seconds};
+    cas_crowd_look_at_world(crowd);
     crowd->nav.map.now.step++;
     if (cas_grid_build(crowd) && cas_serve_links(crowd, seconds)) {
         cas_grid_build(crowd);
@@ -191,7 +201,8 @@ cas_status cas_crowd_step(cas_crowd *crowd, float seconds) {
         job.deferred = ration_decisions(crowd, seconds, &planning_casts);
     }
     cas_serve_paths(crowd, seconds, planning_casts);
-    cas_crowd_run(crowd, step_range, &job, task_count(crowd->grid.count));
+    step_agents(&job);
+    cas_advance_pushes(crowd, seconds);
     cas_carry_riders(crowd, seconds);
     return CAS_OK;
 }

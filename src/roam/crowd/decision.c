@@ -125,7 +125,7 @@ static decision pursue_goal(const cas_crowd *crowd, const decision_context *cont
 }
 
 static decision run_stages(const cas_crowd *crowd, const decision_context *context, agent *self, float allowed_speed) {
-    if (is_immobile(self)) {
+    if (is_immobile(self) || is_pushed(self)) {
         cas_leave_queue(&self->goal);
         stand_still(self);
         cas_recover_pause(&self->recover);
@@ -137,6 +137,9 @@ static decision run_stages(const cas_crowd *crowd, const decision_context *conte
         cas_goal_evict(&self->goal, &self->def, (place){out.aim.point, context->motion->here.height});
         step_aside(context, self, out.aim);
         return (decision){.outcomes.recovery = (recover_mode)self->recover.mode};
+    }
+    if (has_flag(&self->def, CAS_AGENT_NO_RETURN)) {
+        cas_goal_give_up_place(&self->goal, &self->def, context->motion);
     }
     return pursue_goal(crowd, context, self, allowed_speed);
 }

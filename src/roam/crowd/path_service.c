@@ -214,7 +214,6 @@ void cas_serve_paths(cas_crowd *crowd, float seconds, int32_t casts) {
         service->epoch_seconds = 0.0f;
         map->now.epoch++;
     }
-    cas_map_follow_world(map);
     map->corners.limit = cas_crowd_corner_limit(crowd);
     map->corners.holders = visit_held_corners;
     map->corners.context = crowd;

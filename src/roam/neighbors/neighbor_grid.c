@@ -22,6 +22,7 @@ static grid_shape choose_shape(grid_extent all, int32_t count) {
 bool cas_grid_fit(neighbor_grid *grid, grid_extent all, int32_t count) {
     grid_shape last = grid->shape;
     grid->count = count;
+    grid->bounds = (ground_rectangle){all.low, all.high};
     grid->reach = all.reach;
     grid->unyielding = all.unyielding;
     grid->shape = choose_shape(all, count);

@@ -68,7 +68,8 @@ typedef struct neighbor_grid {
     int32_t count;           // Landings included.
     int32_t landing_count;
     grid_shape shape;
-    float reach; // The largest.
+    ground_rectangle bounds; // Of the agents' centres.
+    float reach;             // The largest.
     unyielding_bodies unyielding;
 } neighbor_grid;
 
