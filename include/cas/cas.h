@@ -20,6 +20,7 @@
 #include "brain.h"
 #include "character.h"
 #include "geometry.h"
+#include "group.h"
 #include "lane.h"
 #include "link.h"
 #include "mesh.h"

@@ -2,11 +2,12 @@ add_library(roam_yard STATIC hostile.c layouts.c site.c yard.c)
 target_link_libraries(roam_yard PUBLIC cas_test_support PRIVATE cas_warnings)
 
 set(names areas arguments crossings crowds detours goals ground ground_promise guard host kernels link_queues
-          paths pushes queries snapshot soak space)
+          groups paths pushes queries snapshot soak space)
 cas_add_tests(roam ${names})
 foreach(name IN LISTS names)
     target_link_libraries(roam_${name} PRIVATE roam_yard)
 endforeach()
+target_link_libraries(roam_groups PRIVATE cas_levels)
 
 add_executable(roam_tables tables.c)
 target_link_libraries(roam_tables PRIVATE roam_yard cas_warnings)

@@ -141,7 +141,8 @@ static decision run_stages(const cas_crowd *crowd, const decision_context *conte
     if (has_flag(&self->def, CAS_AGENT_NO_RETURN)) {
         cas_goal_give_up_place(&self->goal, &self->def, context->motion);
     }
-    return pursue_goal(crowd, context, self, allowed_speed);
+    return pursue_goal(crowd, context, self,
+                       self->goal.pace > 0.0f ? minf(allowed_speed, self->goal.pace) : allowed_speed);
 }
 
 void cas_decide(const cas_crowd *crowd, agent *self, const agent_body *me, float step_seconds) {

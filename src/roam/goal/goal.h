@@ -33,6 +33,7 @@ typedef struct goal_state {
     place point; // These three are as in cas_goal. For a route, the point is the present waypoint.
     vec2 velocity;
     float distance;
+    float pace; // The top speed that its group has in common, or 0.
     crossing_state crossing;
     place *route;
 } goal_state;
