@@ -252,6 +252,59 @@ public static partial class Cas
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int cas_simd_supported(int simd);
 
+    /// <summary>The longest slide or push, in radii of the agent.</summary>
+    public const int CAS_MAX_SLIDE_RADII = 1000;
+
+    /// <summary>Which agents a query sees. A null filter sees all of them.</summary>
+    public partial struct cas_agent_filter
+    {
+        /// <summary>Only agents in one of these groups.</summary>
+        public uint groups;
+        /// <summary>cas_cast_flags, for casts.</summary>
+        public uint flags;
+        /// <summary>Not this one. It may be null or stale.</summary>
+        public cas_agent_id ignore;
+    }
+
+    /// <summary>The result of a cast in a crowd.</summary>
+    public partial struct cas_agent_hit
+    {
+        /// <summary>Whether and where it hit.</summary>
+        public cas_hit hit;
+        /// <summary>Whom it hit, or null.</summary>
+        public cas_agent_id agent;
+        /// <summary>Of that agent.</summary>
+        public ulong user_data;
+    }
+
+    /// <summary>Lists the agents that overlap or touch a shape, in order of index. For those within a radius, pass
+    /// a sphere.</summary>
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern cas_status cas_crowd_find_overlaps(IntPtr crowd, ref cas_shape shape,
+        ref cas_agent_filter filter, [Out] cas_agent_id[] ids, int capacity, out int count);
+
+    /// <summary>Finds the agent that a ray or swept sphere hits first.</summary>
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern cas_status cas_crowd_cast(IntPtr crowd, ref cas_ray ray, ref cas_agent_filter filter,
+        out cas_agent_hit hit);
+
+    /// <summary>Moves an agent at once by a level offset, as far as it can go. It slides along walls and along the
+    /// agents that it avoids, and follows the ground if that is its option. It never comes to touch anything, nor
+    /// takes the room that another needs to stop. Unless it is null, <c>position</c> receives where its feet are
+    /// then. One that is on a link does not move. It may call the world's <c>cast</c>. For a player who shares the
+    /// crowd, add an agent with CAS_AGENT_PAUSED and slide it at every frame.</summary>
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern cas_status cas_agent_slide(IntPtr crowd, cas_agent_id id, cas_vec3 offset,
+        out cas_vec3 position);
+
+    /// <summary>Knocks an agent back by a level offset over the next <c>seconds</c>, from 0 to 60: fast at first,
+    /// and slowing to rest. It slides as in cas_agent_slide(), and does not steer meanwhile. A push adds to what is
+    /// left of the last one. Afterwards it goes on to its goal, or back to its place unless it has
+    /// CAS_AGENT_NO_RETURN. One that is on a link is not pushed, and one with CAS_AGENT_HOST_MOVES gives
+    /// CAS_ERROR_MISMATCH.</summary>
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern cas_status cas_agent_push(IntPtr crowd, cas_agent_id id, cas_vec3 offset, float seconds);
+
     /// <summary>The most layers of weights.</summary>
     public const int CAS_MAX_LAYERS = 64;
 
@@ -574,6 +627,55 @@ public static partial class Cas
     /// <summary>Sets <c>overlap</c> to 1 if two shapes overlap or touch, otherwise to 0.</summary>
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern cas_status cas_shape_overlap(ref cas_shape first, ref cas_shape second, out int overlap);
+
+    /// <summary>The most agents that one call sends.</summary>
+    public const int CAS_MAX_GROUP_SIZE = 10000;
+
+    // cas_formation
+    /// <summary>Packed round the place. It flows along a street, and fills a room.</summary>
+    public const int CAS_FORMATION_BLOB = 0;
+    /// <summary>Abreast, with the middle of the first rank on the place.</summary>
+    public const int CAS_FORMATION_LINE = 1;
+    /// <summary>A filled triangle, with its tip on the place.</summary>
+    public const int CAS_FORMATION_WEDGE = 2;
+    /// <summary>The game's own slots.</summary>
+    public const int CAS_FORMATION_CUSTOM = 3;
+
+    // cas_group_flags
+    /// <summary>Nobody goes faster than the slowest can, until it is given another goal.</summary>
+    public const uint CAS_GROUP_COMMON_PACE = 1;
+
+    /// <summary>How to send a group.</summary>
+    public partial struct cas_group_def
+    {
+        /// <summary>Set by cas_group_def_init().</summary>
+        public uint size;
+        /// <summary>cas_group_flags. Default: none.</summary>
+        public uint flags;
+        /// <summary>For CAS_FORMATION_CUSTOM: an offset from the place for each agent, in any order.</summary>
+        public IntPtr slots;
+        /// <summary>A cas_formation. Default: a blob.</summary>
+        public int formation;
+        /// <summary>The most that stand abreast in a line. Default: 0, for one rank.</summary>
+        public int columns;
+        /// <summary>Between neighbours, in radii of the widest agent; from 0.25 to 100. Default: 1.</summary>
+        public float gap;
+        /// <summary>The way a line or wedge faces. Default: zero, for the way from the group to the place.</summary>
+        public cas_vec3 forward;
+    }
+
+    /// <summary>Fills in the defaults.</summary>
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern cas_status cas_group_def_init(out cas_group_def def, UIntPtr size);
+
+    /// <summary>Gives each of <c>count</c> different agents a goal of kind CAS_GOAL_ARRIVE, at a slot of a
+    /// formation round <c>destination</c>. Slots are shared out so that the ways to them do not cross. One that is
+    /// inside or behind a wall, or off the ground, moves to the nearest room. A null <c>def</c> means the defaults.
+    /// Unless it is null, <c>slots</c> receives where each agent is bound. It may allocate, and may call the
+    /// world's <c>cast</c>.</summary>
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern cas_status cas_crowd_send_group(IntPtr crowd, cas_agent_id[] ids, int count,
+        cas_vec3 destination, ref cas_group_def def, [Out] cas_vec3[] slots, [In, Out] cas_error error);
 
     /// <summary>The most lanes on a track.</summary>
     public const int CAS_MAX_LANES = 16;
@@ -1545,6 +1647,8 @@ public static partial class Cas
     public const uint CAS_AGENT_NO_BRAIN = 64;
     /// <summary>Nothing checks its moves, so it can crash.</summary>
     public const uint CAS_AGENT_NO_GUARD = 128;
+    /// <summary>If it is idle and is pushed or makes way, it stays where it lands.</summary>
+    public const uint CAS_AGENT_NO_RETURN = 256;
 
     /// <summary>An agent's options. All can change in play. The defaults describe a person on foot, in
     /// metres.</summary>
