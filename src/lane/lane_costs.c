@@ -39,7 +39,20 @@ static void add_speeds(const lane_costs *costs, lane_cost *lane, const cas_zone_
     }
 }
 
-static void add_zone(lane_costs *costs, const cas_track *track, const runner *self, const zone_walk *walk) {
+// Whether a runner who stays in a lane is between this one and a pickup there, and so will take it.
+static bool goes_to_another(const cas_track *track, const traffic_lane *lane, uint32_t layers, float gap) {
+    for (const vehicle *other = lane->vehicles; other < lane->vehicles + lane->count; other++) {
+        float middle = 0.5f * (other->along.start + other->along.end);
+        if (other->runner && other->when.end == FLT_MAX && middle > 0.0f && middle < gap &&
+            (track->runners[other->runner->index].def.zone_mask & layers)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_zone(lane_costs *costs, const cas_track *track, const runner *self, const traffic_lane *traffic,
+                     const zone_walk *walk) {
     const cas_zone_def *zone = walk->at;
     span along = {runner_gap(self, walk->start), runner_gap(self, walk->end)};
     float nose = runner_nose(self);
@@ -49,6 +62,9 @@ static void add_zone(lane_costs *costs, const cas_track *track, const runner *se
             continue;
         }
         if (zone->kind == CAS_ZONE_PICKUP) {
+            if (zone->value > 0.0f && goes_to_another(track, &traffic[index], zone->layers, along.start)) {
+                continue;
+            }
             float reach = nose * (zone->value > 0.0f ? 1.0f - PRIZE_MARGIN : 1.0f + PRIZE_MARGIN);
             add_prize(lane, (prize){{along.start - reach, along.end + reach}, zone->value});
             costs->has_pickups = true;
@@ -114,7 +130,8 @@ static void brake_backwards(const lane_costs *costs, float *speeds, const runner
     }
 }
 
-void cas_lane_costs_read(lane_costs *costs, const cas_track *track, int32_t index, float length) {
+void cas_lane_costs_read(lane_costs *costs, const cas_track *track, int32_t index, const traffic_lane *traffic,
+                         float length) {
     const runner *self = &track->runners[index];
     costs->length = length;
     costs->has_pickups = costs->has_bins = costs->uneven = false;
@@ -129,7 +146,7 @@ void cas_lane_costs_read(lane_costs *costs, const cas_track *track, int32_t inde
                                     self->distance + (double)length);
     while (cas_zones_walk_on(&walk)) {
         if (notices(track, index, &walk)) {
-            add_zone(costs, track, self, &walk);
+            add_zone(costs, track, self, traffic, &walk);
         }
     }
     if (self->def.grip > 0.0f && !track->line.straight) {

@@ -3,6 +3,7 @@
 #define CAS_LANE_LANE_COSTS_H
 
 #include "lane/moves.h"
+#include "lane/traffic.h"
 
 #define MAX_PRIZES 32 // In one lane. The nearest are kept.
 #define COST_BINS 24  // Over the length of a route.
@@ -32,7 +33,8 @@ typedef struct lane_costs {
 } lane_costs;
 
 // Fills in all but the hurdles, which must be there, over `length` ahead of a runner.
-void cas_lane_costs_read(lane_costs *costs, const cas_track *track, int32_t index, float length);
+void cas_lane_costs_read(lane_costs *costs, const cas_track *track, int32_t index, const traffic_lane *traffic,
+                         float length);
 
 // The value of the prizes that a runner gains by coming into a lane at a gap, or else loses by leaving it there.
 float cas_lane_costs_beyond(const lane_cost *lane, float gap, bool entering);

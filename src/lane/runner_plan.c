@@ -124,7 +124,7 @@ static int32_t survey(route_problem *problem, const body *own, runner *self) {
     }
     cas_traffic_forecast(problem->traffic, &seen, own);
     cas_free_intervals_solve(&problem->ways, &seen);
-    cas_lane_costs_read(&problem->costs, track, own->index, route);
+    cas_lane_costs_read(&problem->costs, track, own->index, problem->traffic, route);
     return casts;
 }
 

@@ -129,6 +129,26 @@ TEST(a_pickup_goes_to_the_first_who_reaches_it_and_comes_back_when_the_game_says
     race_destroy(run);
 }
 
+TEST(a_rival_overtakes_instead_of_queueing_for_coins_that_the_one_ahead_will_take) {
+    for (uint32_t leaders_mask = 0; leaders_mask < 2; leaders_mask++) {
+        race *run = race_straight(2);
+        cas_runner_def slow = runner_def(8.0f, CAS_RUNNER_KEEP_LANE);
+        slow.zone_mask = leaders_mask;
+        add_at_speed(run, &slow, 0, 10.0);
+        const racer *rival = add_at_speed(run, NULL, 0, 0.0);
+        for (int32_t i = 0; i < 100; i++) {
+            add_zone(run, CAS_ZONE_PICKUP, 0, 12.0 + 2.0 * i, 0.0f, 1.0f);
+        }
+        race_run(run, 21.0f);
+        // It draws level at 50 m, and 80 of the coins lie beyond. It loses a few while it gets clear.
+        if (leaders_mask) {
+            assert_at_least(rival->state.distance, 205.0);
+        }
+        assert_at_least(rival->events[CAS_RUNNER_EVENT_PICKUP], leaders_mask ? 70 : 80);
+        expect_clean_past(run, 170.0);
+    }
+}
+
 TEST(runners_shun_bad_pickups_and_mud_and_seek_boosts_unless_their_mask_says_not) {
     for (int32_t i = 0; i < 6; i++) {
         race *run = race_straight(2);
@@ -193,6 +213,7 @@ int main(void) {
         cmocka_unit_test(a_rival_at_full_skill_takes_nearly_all_the_coins_that_can_be_had),
         cmocka_unit_test(a_rival_with_less_skill_takes_fewer),
         cmocka_unit_test(a_pickup_goes_to_the_first_who_reaches_it_and_comes_back_when_the_game_says),
+        cmocka_unit_test(a_rival_overtakes_instead_of_queueing_for_coins_that_the_one_ahead_will_take),
         cmocka_unit_test(runners_shun_bad_pickups_and_mud_and_seek_boosts_unless_their_mask_says_not),
         cmocka_unit_test(a_speed_limit_holds_from_nose_to_tail_and_mud_slows),
         cmocka_unit_test(a_light_that_turns_red_stops_those_who_can_and_lets_the_rest_through),
