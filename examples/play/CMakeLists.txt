@@ -17,7 +17,7 @@ target_compile_definitions(play_window PRIVATE PLAY_FONT="${CAS_FONT}")
 target_include_directories(play_window PUBLIC ..)
 target_link_libraries(play_window PUBLIC PkgConfig::PLAY_SDL cas cas_warnings $<$<BOOL:${UNIX}>:m>)
 
-add_library(play_rules STATIC race.c)
+add_library(play_rules STATIC race.c race_course.c)
 target_link_libraries(play_rules PUBLIC play_window)
 add_executable(sack_race race_panel.c race_view.c sack_race.c)
 target_link_libraries(sack_race PRIVATE play_rules)

@@ -1,13 +1,14 @@
-// The rules of the sack race. All three racers are libcas runners, and the player's changes lane only on order.
+// The rules of the sack race. All three racers are libcas runners, and the player's changes lane and jumps only on
+// order.
 #include "race.h"
 
 #include "check.h"
 
 #define PLAYER_SPEED 11.0f // Metres a second.
 #define COUNTDOWN 3.0f     // Seconds.
-#define FIRST_ROW 28.0f    // Metres from the start to the first bales.
-#define LAST_ROW 15.0f     // Metres before the finish that are kept clear.
-#define ORDER_LIFE 0.5f    // Seconds for which a key press waits until the change is safe.
+#define ORDER_LIFE 0.5f    // Seconds for which a key press waits until it is safe.
+#define JUMP_REACH 1.0f    // Metres, which is enough for a hurdle and not for a bale.
+#define COIN_PACE 0.003f   // Of its speed: what each coin adds.
 #define STUMBLE_TIME 1.0f  // Seconds.
 #define STUMBLE_PACE 0.3f  // Of its speed.
 
@@ -17,39 +18,6 @@ static const race_level levels[LEVELS] = {
     {"Grand final", 300, 12, 0.75f, 10.7f, 1, 0},
 };
 
-// A level is the same each time, so that it can be learnt. Returns a number from 0 to 1.
-static float next_random(uint32_t *state) {
-    *state = *state * 1664525U + 1013904223U;
-    return (float)(*state >> 8) / (float)(1U << 24);
-}
-
-static void add_bale(sack_race *race, int lane, float distance) {
-    cas_pose pose;
-    CHECK(cas_track_get_pose(race->track, (float)lane, (double)distance, &pose));
-    cas_vec3 center = {pose.position.x, BALE_HALF.y, pose.position.z};
-    CHECK(cas_collider_add(race->world, NULL, cas_shape_box(center, BALE_HALF, (cas_quat){0, 0, 0, 1}), NULL));
-    race->bales[race->bale_count++] = center;
-}
-
-// Each row has an open lane next to the last row's, and a bale where that was, so nobody can just run straight.
-static void lay_out_bales(sack_race *race) {
-    const race_level *rules = race->rules;
-    uint32_t random = 7U + (uint32_t)race->level;
-    int open = 1;
-    int rows = SDL_min((int)((rules->length - FIRST_ROW - LAST_ROW) / rules->gap) + 1, MAX_BALES / 2);
-    for (int row = 0; row < rows; row++) {
-        int last = open;
-        int outer = next_random(&random) < 0.5f ? 0 : 2;
-        open = last == 1 ? outer : 1;
-        bool is_double = next_random(&random) < rules->double_share;
-        for (int lane = 0; lane < LANES; lane++) {
-            if (lane == last || (is_double && lane != open)) {
-                add_bale(race, lane, FIRST_ROW + rules->gap * (float)row);
-            }
-        }
-    }
-}
-
 static cas_runner_def options_of(const sack_race *race, int who) {
     const racer *runner = &race->racers[who];
     cas_runner_def def;
@@ -57,6 +25,7 @@ static cas_runner_def options_of(const sack_race *race, int who) {
     def.user_data = (uint64_t)who;
     def.max_side_speed = 12;
     def.max_brake = 24; // Late braking leaves the player time to dodge at full speed.
+    def.jump.reach = JUMP_REACH;
     if (who == PLAYER) {
         def.max_speed = PLAYER_SPEED;
         def.max_accel = 8; // A quicker start, so that no rival is alongside and in the way at the first bales.
@@ -66,10 +35,12 @@ static cas_runner_def options_of(const sack_race *race, int who) {
         def.skill = race->rules->rival_skill;
         def.flags = race->classic ? CAS_RUNNER_CLASSIC : race->rules->rival_flags;
     }
-    def.max_speed *= runner->stumble > 0 ? STUMBLE_PACE : 1;
+    def.max_speed *= runner->stumble > 0 ? STUMBLE_PACE : 1 + COIN_PACE * (float)runner->coins;
     // Each stops a little sooner than the one who finished before it, so that all get over the line.
-    float run_out = 3.0f * (float)(RACERS - race_place_of(race, who));
-    def.flags |= runner->state.distance > (double)(race->rules->length + run_out) ? CAS_RUNNER_PAUSED : 0;
+    if (runner->finish_time > 0) {
+        float run_out = 3.0f * (float)(RACERS - race_place_of(race, who));
+        def.flags |= runner->state.distance > (double)(race->rules->length + run_out) ? CAS_RUNNER_PAUSED : 0;
+    }
     return def;
 }
 
@@ -112,7 +83,7 @@ void race_start(sack_race *race) {
     track_def.finish = (double)race->rules->length;
     CHECK(cas_track_create(race->world, &track_def, &race->track, NULL));
 
-    lay_out_bales(race);
+    race_lay_out(race);
     for (int who = 0; who < RACERS; who++) {
         cas_runner_def def = options_of(race, who);
         CHECK(cas_runner_add(race->track, &def, start_lanes[who], 0, &race->racers[who].id, NULL));
@@ -126,24 +97,25 @@ void race_end(sack_race *race) {
     cas_world_destroy(race->world);
 }
 
-void race_steer(sack_race *race, int direction) {
-    race->order = direction;
-    race->order_time = race->time;
+void race_order(sack_race *race, cas_order order) {
+    race->order = order;
+    race->order_left = ORDER_LIFE;
 }
 
 static void carry_out_order(sack_race *race) {
-    const racer *player = &race->racers[PLAYER];
-    int lane = player->state.lane + race->order;
-    if (race->order == 0 || lane < 0 || lane >= LANES || race->time > race->order_time + ORDER_LIFE) {
-        race->order = 0;
-        return;
+    if (race->order_left > 0) {
+        int32_t refusal;
+        CHECK(cas_runner_order(race->track, race->racers[PLAYER].id, (int32_t)race->order, &refusal));
+        race->order_left = refusal == CAS_REFUSAL_NONE || refusal == CAS_REFUSAL_NO_LANE ? 0 : race->order_left;
     }
-    int32_t accepted;
-    CHECK(cas_runner_change_lane(race->track, player->id, lane, &accepted));
-    if (accepted) {
-        race->order = 0;
-        SDL_Log("You change to lane %d", lane);
-    }
+}
+
+static void take_coin(sack_race *race, racer *runner, cas_zone_id coin) {
+    cas_zone_def def;
+    CHECK(cas_zone_get_def(race->track, coin, &def, sizeof def));
+    race->props[def.user_data].is_taken = true;
+    runner->coins++;
+    SDL_Log("Coins: %s %d", runner->name, runner->coins);
 }
 
 static void hear_events(sack_race *race) {
@@ -156,6 +128,12 @@ static void hear_events(sack_race *race) {
         if (events[i].kind == CAS_RUNNER_EVENT_HIT && runner->stumble <= 0 && runner->finish_time == 0) {
             runner->stumble = STUMBLE_TIME;
             runner->bumps++;
+        } else if (events[i].kind == CAS_RUNNER_EVENT_PICKUP) {
+            take_coin(race, runner, events[i].zone);
+        } else if (events[i].kind == CAS_RUNNER_EVENT_CHANGE_BEGUN && who == PLAYER) {
+            SDL_Log("You change to lane %d", events[i].lane);
+        } else if (events[i].kind == CAS_RUNNER_EVENT_MOVE_BEGUN && who == PLAYER) {
+            SDL_Log("You jump");
         } else if (events[i].kind == CAS_RUNNER_EVENT_FINISH) {
             runner->finish_time = race->time;
             SDL_Log("%d. %s, %.2f s", race_place_of(race, who) + 1, runner->name, (double)race->time);
@@ -165,6 +143,7 @@ static void hear_events(sack_race *race) {
 
 void race_step(sack_race *race) {
     race->time += PLAY_STEP;
+    race->order_left -= PLAY_STEP;
     if (race->time <= 0) {
         return;
     }
@@ -178,18 +157,8 @@ void race_step(sack_race *race) {
     hear_events(race);
 }
 
-// Finishers come first, by their times, and then the rest by how far they have come.
-static double standing(const sack_race *race, int who) {
-    const racer *runner = &race->racers[who];
-    return runner->finish_time > 0 ? -1 / (double)runner->finish_time
-                                   : (double)race->rules->length - runner->state.distance;
-}
-
 int race_place_of(const sack_race *race, int who) {
-    int place = 0;
-    for (int other = 0; other < RACERS; other++) {
-        double lead = standing(race, who) - standing(race, other);
-        place += lead > 0 || (lead == 0 && other < who);
-    }
-    return place;
+    cas_standing standing;
+    CHECK(cas_runner_get_standing(race->track, race->racers[who].id, &standing));
+    return standing.rank - 1;
 }

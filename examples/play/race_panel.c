@@ -30,10 +30,15 @@ static void draw_progress(const sack_race *race, painter *paint) {
                places[race_place_of(race, PLAYER)]);
     paint_text(paint, (pixel){paint->width - 30, 46}, (text_style){TEXT_NORMAL, ALIGN_RIGHT, WHITE}, "%.1f s",
                (double)(finish_time > 0 ? finish_time : fmaxf(race->time, 0)));
+
+    paint_panel(paint, (SDL_FRect){paint->width - 94, 84, 80, 34}, 17, GLASS);
+    paint_disc(paint, (pixel){paint->width - 75, 101}, 9, GOLD);
+    paint_text(paint, (pixel){paint->width - 30, 101}, (text_style){TEXT_NORMAL, ALIGN_RIGHT, WHITE}, "%d",
+               race->racers[PLAYER].coins);
 }
 
 static void draw_ranking(const sack_race *race, painter *paint) {
-    SDL_FRect card = {paint->width / 2 - 210, 100, 420, 230};
+    SDL_FRect card = {paint->width / 2 - 250, 100, 500, 230};
     float middle = card.x + card.w / 2;
     bool won = race_place_of(race, PLAYER) == 0;
     paint_panel(paint, card, 16, GLASS);
@@ -48,7 +53,8 @@ static void draw_ranking(const sack_race *race, painter *paint) {
         paint_text(paint, (pixel){card.x + 34, y}, left, "%s", places[place]);
         paint_disc(paint, (pixel){card.x + 88, y}, 8, runner->shirt);
         paint_text(paint, (pixel){card.x + 106, y}, left, "%s", runner->name);
-        paint_text(paint, (pixel){card.x + 280, y}, right, "%d bump%s", runner->bumps, runner->bumps == 1 ? "" : "s");
+        paint_text(paint, (pixel){card.x + 260, y}, right, "%d coin%s", runner->coins, runner->coins == 1 ? "" : "s");
+        paint_text(paint, (pixel){card.x + 365, y}, right, "%d bump%s", runner->bumps, runner->bumps == 1 ? "" : "s");
         if (runner->finish_time > 0) {
             paint_text(paint, (pixel){card.x + card.w - 34, y}, right, "%.2f s", (double)runner->finish_time);
         }
@@ -65,6 +71,7 @@ static void draw_keys(const sack_race *race, painter *paint) {
         bool is_on;
     } keys[] = {
         {"\xe2\x86\x90 \xe2\x86\x92", "change lane", false},
+        {"\xe2\x86\x91", "jump", false},
         {"R", "restart", false},
         {"1 2 3", "level", false},
         {"C", "classic rivals", race->classic},
@@ -74,7 +81,7 @@ static void draw_keys(const sack_race *race, painter *paint) {
         {"Esc", "quit", false},
     };
     paint_panel(paint, (SDL_FRect){0, paint->height - 34, paint->width, 34}, 0, 0x141b28);
-    pixel at = {paint->width / 2 - 430, paint->height - 17};
+    pixel at = {paint->width / 2 - 470, paint->height - 17};
     for (size_t i = 0; i < SDL_arraysize(keys); i++) {
         at.x += paint_key(paint, at, keys[i].key, keys[i].action, keys[i].is_on) + 16;
     }
@@ -96,6 +103,6 @@ void race_draw_panel(const sack_race *race, painter *paint) {
     } else if (race->time < 1) {
         draw_shout(paint, TEXT_HUGE, calls[SDL_clamp((int)ceilf(-race->time), 0, 3)]);
     } else if (player->state.speed < 1 && !race->autopilot) {
-        draw_shout(paint, TEXT_LARGE, "Change lane with the arrow keys");
+        draw_shout(paint, TEXT_LARGE, "Change lane or jump with the arrow keys");
     }
 }

@@ -10,7 +10,7 @@
 #define FARTHEST 170.0f
 #define HALF_TRACK (LANES * LANE_WIDTH / 2)
 #define HOP_LENGTH 3.2f
-#define HOP_HEIGHT 0.45f
+#define HOP_HEIGHT 0.3f
 
 // Shares of the window's height.
 #define HORIZON 0.3f
@@ -18,7 +18,7 @@
 
 enum {
     SECTION = 6,
-    MAX_THINGS = 256,
+    MAX_THINGS = MAX_PROPS + 64,
     MAX_STROKES = 64
 }; // A section, in metres, has a stripe, two posts and two trees.
 enum { HAZE = 0xc4e3d3, CHALK = 0xfdfaf0, WOOD = 0x7a5230, SACK = 0xc9a26b, INK = 0x22252c };
@@ -173,7 +173,7 @@ static void draw_gate(const race_view *view, int unused) {
 }
 
 static void draw_bale(const race_view *view, int index) {
-    cas_vec3 center = view->race->bales[index];
+    cas_vec3 center = view->race->props[index].foot;
     cas_vec3 low = {center.x - BALE_HALF.x, 0, center.z - BALE_HALF.z};
     cas_vec3 high = {center.x + BALE_HALF.x, 2 * BALE_HALF.y, center.z + BALE_HALF.z};
     draw_level(view, (cas_vec3){low.x, 0, low.z - 0.35f}, (cas_vec3){high.x + 0.3f, 0, high.z}, color_fade(0, 0.18f));
@@ -187,6 +187,32 @@ static void draw_bale(const race_view *view, int index) {
         draw_level(view, (cas_vec3){x - 0.025f, high.y, low.z}, (cas_vec3){x + 0.025f, 0, high.z},
                    hazy(view, 0xb98d38, low.z));
     }
+}
+
+static void draw_hurdle(const race_view *view, int index) {
+    const int stripes = 5;
+    cas_vec3 foot = view->race->props[index].foot;
+    float left = foot.x - HURDLE_HALF.x;
+    float right = foot.x + HURDLE_HALF.x;
+    float top = 2 * HURDLE_HALF.y;
+    float stripe = (right - left) / (float)stripes;
+    draw_level(view, (cas_vec3){left, 0, foot.z - 0.3f}, (cas_vec3){right, 0, foot.z}, color_fade(0, 0.18f));
+    draw_upright(view, (cas_vec3){left, 0, foot.z}, (cas_vec3){left + 0.12f, top, foot.z}, WOOD);
+    draw_upright(view, (cas_vec3){right - 0.12f, 0, foot.z}, (cas_vec3){right, top, foot.z}, WOOD);
+    for (int i = 0; i < stripes; i++) {
+        cas_vec3 low = {left + stripe * (float)i, top - 0.25f, foot.z};
+        draw_upright(view, low, (cas_vec3){low.x + stripe, top, foot.z}, i % 2 ? INK : CHALK);
+    }
+}
+
+static void draw_coin(const race_view *view, int index) {
+    cas_vec3 foot = view->race->props[index].foot;
+    float radius = 0.36f * scale_at(view, foot.z);
+    float width = radius * (0.25f + 0.75f * fabsf(cosf(3 * view->race->time + 0.3f * foot.z)));
+    pixel center = project(view, foot.x, 0.9f, foot.z);
+    paint_ellipse(view->paint, project(view, foot.x, 0, foot.z), (pixel){width, 0.3f * radius}, color_fade(0, 0.18f));
+    paint_ellipse(view->paint, center, (pixel){width, radius}, hazy(view, 0xe09b00, foot.z));
+    paint_ellipse(view->paint, center, (pixel){0.75f * width, 0.78f * radius}, hazy(view, 0xffe14d, foot.z));
 }
 
 static void draw_racer(const race_view *view, int who) {
@@ -209,7 +235,8 @@ static void draw_racer(const race_view *view, int who) {
     };
     cas_vec3 at = runner->state.position;
     float scale = scale_at(view, at.z);
-    float hop = HOP_HEIGHT * fabsf(sinf(PLAY_PI * at.z / HOP_LENGTH + (float)who)) * fminf(runner->state.speed / 4, 1);
+    float bounce = fabsf(sinf(PLAY_PI * at.z / HOP_LENGTH + (float)who)) * fminf(runner->state.speed / 4, 1);
+    float hop = fmaxf(HOP_HEIGHT * bounce, runner->state.jump_height);
     float wobble = runner->stumble > 0 ? 0.5f * runner->stumble * sinf(25 * runner->stumble) : 0;
     float lean = 0.018f * runner->state.velocity.x + wobble;
     paint_ellipse(view->paint, project(view, at.x, 0, at.z), (pixel){0.55f * scale, 0.18f * scale},
@@ -230,6 +257,8 @@ static int farther_first(const void *first, const void *second) {
 }
 
 void race_draw_view(const sack_race *race, painter *paint) {
+    static void (*const draw_prop[])(const race_view *, int) = {
+        [PROP_BALE] = draw_bale, [PROP_HURDLE] = draw_hurdle, [PROP_COIN] = draw_coin};
     cas_vec3 player = race->racers[PLAYER].state.position;
     race_view view = {race, paint, {0.45f * player.x, CAMERA_HEIGHT, player.z - CAMERA_BEHIND}};
     thing things[MAX_THINGS] = {{race->rules->length, 0, draw_gate}};
@@ -249,8 +278,10 @@ void race_draw_view(const sack_race *race, painter *paint) {
         }
         things[count++] = (thing){race->racers[who].state.position.z, who, draw_racer};
     }
-    for (int i = 0; i < race->bale_count; i++) {
-        things[count++] = (thing){race->bales[i].z, i, draw_bale};
+    for (int i = 0; i < race->prop_count; i++) {
+        if (!race->props[i].is_taken) {
+            things[count++] = (thing){race->props[i].foot.z, i, draw_prop[race->props[i].kind]};
+        }
     }
     SDL_qsort(things, count, sizeof *things, farther_first);
     for (size_t i = 0; i < count; i++) {

@@ -21,9 +21,11 @@ static void handle(void *state, const SDL_Event *event) {
     sack_race *race = state;
     SDL_Keycode key = event->type == SDL_KEYDOWN && !event->key.repeat ? event->key.keysym.sym : SDLK_UNKNOWN;
     if (key == SDLK_LEFT || key == SDLK_a) {
-        race_steer(race, -1);
+        race_order(race, CAS_ORDER_LEFT);
     } else if (key == SDLK_RIGHT || key == SDLK_d) {
-        race_steer(race, 1);
+        race_order(race, CAS_ORDER_RIGHT);
+    } else if (key == SDLK_UP || key == SDLK_w || key == SDLK_SPACE) {
+        race_order(race, CAS_ORDER_JUMP);
     } else if (key >= SDLK_1 && key < SDLK_1 + LEVELS) {
         start_level(race, key - SDLK_1);
     } else if (key == SDLK_RETURN && race->racers[PLAYER].finish_time > 0) {

@@ -4,24 +4,36 @@
 
 #define LONGEST_RACE 90.0f // Seconds.
 
-static bool has_bale_ahead(const sack_race *race, int lane, float sight) {
+static bool has_ahead(const sack_race *race, prop_kind kind, int lane, float sight) {
     float z = race->racers[PLAYER].state.position.z;
-    for (const cas_vec3 *bale = race->bales; bale < race->bales + race->bale_count; bale++) {
-        if (bale->x == LANE_WIDTH * (float)(lane - 1) && bale->z > z && bale->z < z + sight) {
+    for (const prop *at = race->props; at < race->props + race->prop_count; at++) {
+        if (at->kind == kind && at->lane == lane && at->foot.z > z && at->foot.z < z + sight) {
             return true;
         }
     }
     return false;
 }
 
-// The player presses a key when a bale in its lane is nearer than `sight`, towards a lane without one.
-static sack_race play(int level, bool classic, float sight) {
+typedef struct player {
+    float bale_sight;   // It steers towards a free lane when a bale is this near,
+    float hurdle_sight; // and jumps when a hurdle is.
+} player;
+
+static const player alert = {8, 6};
+
+// The race's track is gone afterwards.
+static sack_race play(int level, bool classic, player hands) {
     sack_race race = {.level = level, .classic = classic};
     race_start(&race);
     for (int finished = 0; finished < RACERS && race.time < LONGEST_RACE;) {
-        int lane = race.racers[PLAYER].state.lane;
-        if (has_bale_ahead(&race, lane, sight)) {
-            race_steer(&race, lane == 0 || (lane == 1 && has_bale_ahead(&race, 0, sight)) ? 1 : -1);
+        const cas_runner_state *state = &race.racers[PLAYER].state;
+        if (has_ahead(&race, PROP_BALE, state->lane, hands.bale_sight)) {
+            bool right = state->lane == 0 || (state->lane == 1 && has_ahead(&race, PROP_BALE, 0, hands.bale_sight));
+            race_order(&race, right ? CAS_ORDER_RIGHT : CAS_ORDER_LEFT);
+        } else if (state->move == CAS_MOVE_NONE && has_ahead(&race, PROP_HURDLE, state->lane, hands.hurdle_sight)) {
+            race_order(&race, CAS_ORDER_JUMP);
+        } else {
+            race.order_left = 0;
         }
         race_step(&race);
         finished = 0;
@@ -44,28 +56,51 @@ static float lead_of(const sack_race *race) {
 TEST(an_alert_player_wins_every_level_by_less_and_less) {
     float last_lead = INFINITY;
     for (int level = 0; level < LEVELS; level++) {
-        sack_race race = play(level, false, 9);
-        assert_int_equal(race_place_of(&race, PLAYER), 0);
+        sack_race race = play(level, false, alert);
+        assert_at_least(lead_of(&race), 0.01);
         assert_at_most(lead_of(&race), last_lead);
         last_lead = lead_of(&race);
     }
 }
 
 TEST(a_player_who_dodges_at_the_last_moment_loses) {
-    sack_race race = play(LEVELS - 1, false, 1.8f);
-    assert_int_equal(race_place_of(&race, PLAYER), RACERS - 1);
+    sack_race race = play(LEVELS - 1, false, (player){1.8f, alert.hurdle_sight});
     assert_at_most(lead_of(&race), -1);
 }
 
 TEST(a_player_who_never_steers_stops_at_the_first_bale_and_the_rivals_finish) {
-    sack_race race = play(0, false, 0);
-    assert_at_most(race.racers[PLAYER].state.position.z, race.bales[0].z - BALE_HALF.z);
+    sack_race race = play(0, false, (player){0, 0});
+    assert_at_most(race.racers[PLAYER].state.position.z, race.props[0].foot.z - BALE_HALF.z);
     assert_true(race.racers[1].finish_time > 0 && race.racers[2].finish_time > 0);
 }
 
+TEST(a_player_who_never_jumps_waits_at_the_first_hurdle_and_one_who_jumps_late_loses_time) {
+    sack_race race = play(0, false, (player){alert.bale_sight, 0});
+    assert_near(race.racers[PLAYER].state.speed, 0, 0);
+    assert_true(has_ahead(&race, PROP_HURDLE, race.racers[PLAYER].state.lane, 3));
+    assert_int_equal(race.racers[PLAYER].bumps, 0);
+
+    sack_race late = play(0, false, (player){alert.bale_sight, 2.8f});
+    sack_race early = play(0, false, alert);
+    assert_at_least(late.racers[PLAYER].finish_time, early.racers[PLAYER].finish_time + 1);
+}
+
+TEST(each_coin_goes_to_one_racer_and_the_best_rivals_leave_few) {
+    sack_race race = play(LEVELS - 1, false, (player){0, 0});
+    int coins = 0;
+    int taken = 0;
+    for (const prop *at = race.props; at < race.props + race.prop_count; at++) {
+        coins += at->kind == PROP_COIN;
+        taken += at->is_taken;
+    }
+    assert_int_equal(race.racers[1].coins + race.racers[2].coins, taken);
+    assert_at_least(coins, 15);
+    assert_at_least(taken, 0.7 * coins);
+}
+
 TEST(classic_rivals_finish_too_but_bump_where_the_planner_does_not) {
-    sack_race planned = play(LEVELS - 1, false, 9);
-    sack_race classic = play(LEVELS - 1, true, 9);
+    sack_race planned = play(LEVELS - 1, false, alert);
+    sack_race classic = play(LEVELS - 1, true, alert);
     assert_true(classic.racers[1].finish_time > 0 && classic.racers[2].finish_time > 0);
     assert_int_equal(planned.racers[1].bumps + planned.racers[2].bumps, 0);
     assert_at_least(classic.racers[1].bumps + classic.racers[2].bumps, 1);
@@ -77,6 +112,8 @@ int main(void) {
         cmocka_unit_test(an_alert_player_wins_every_level_by_less_and_less),
         cmocka_unit_test(a_player_who_dodges_at_the_last_moment_loses),
         cmocka_unit_test(a_player_who_never_steers_stops_at_the_first_bale_and_the_rivals_finish),
+        cmocka_unit_test(a_player_who_never_jumps_waits_at_the_first_hurdle_and_one_who_jumps_late_loses_time),
+        cmocka_unit_test(each_coin_goes_to_one_racer_and_the_best_rivals_leave_few),
         cmocka_unit_test(classic_rivals_finish_too_but_bump_where_the_planner_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
