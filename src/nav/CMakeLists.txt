@@ -5,10 +5,11 @@ cas_add_kernels(disc_sweep_kernel.c)
 # The ground.
 cas_add_sources(faces.c ground_march.c ground_support.c outline.c outline_sweep.c patch_cache.c patch_faces.c
                 patch_marks.c patch_nodes.c patch_outline.c view_ground.c)
+cas_add_kernels(outline_kernel.c)
 
 # Tiles.
 cas_add_sources(body_class.c survey.c survey_spot.c tile_build.c tile_cache.c tile_flood.c tile_joints.c
-                tile_markup.c tile_portals.c)
+                tile_markup.c tile_portals.c tile_search.c)
 
 # Paths.
 cas_add_sources(corner_pool.c graph_search.c islands.c nav_map.c nearest_node.c plan_ends.c plan_search.c planner.c

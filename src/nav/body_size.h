@@ -26,6 +26,11 @@ typedef struct place {
     float height;
 } place;
 
+typedef struct band {
+    float bottom;
+    float top;
+} band;
+
 static inline place place_of(int32_t axes, cas_vec3 point) {
     point = v3_flush(point);
     return (place){axes_ground(axes, point), axes_height(axes, point)};

@@ -15,7 +15,7 @@ static inline void clip_to_slab(float start, float half, vf travel, vf *enter, v
 }
 
 // In the box's own frame.
-static inline vf time_to_box(vec2 start, vec2 half, float radius, wide2 travel) {
+ALWAYS_INLINE vf time_to_box(vec2 start, vec2 half, float radius, wide2 travel) {
     vf enter = vf_set(0.0f);
     vf leave = vf_set(FLT_MAX);
     clip_to_slab(start.x, half.x + radius, travel.x, &enter, &leave);
@@ -39,7 +39,7 @@ static inline bool touches(vec2 start, vec2 half, float radius) {
     return v2_dot(beyond, beyond) <= radius * radius;
 }
 
-static inline vf time_to_footprint(const fan *sweep, const footprint *shape, wide2 travel) {
+ALWAYS_INLINE vf time_to_footprint(const fan *sweep, const footprint *shape, wide2 travel) {
     float radius = shape->radius + sweep->radius;
     vec2 offset = v2_sub(sweep->origin, shape->center);
     vec2 start = v2_unrotate(offset, shape->axis);
@@ -66,4 +66,22 @@ void CAS_KERNEL(cas_sweep_fan)(fan *sweep, const footprint *footprints, int32_t 
         }
         vf_store(sweep->free + first, free);
     }
+}
+
+int32_t CAS_KERNEL(cas_list_fan_hits)(const fan *sweep, const footprint *footprints, int32_t count, fan_hit *hits) {
+    int32_t found = 0;
+    for (int32_t first = 0; first < sweep->count; first += VF_WIDTH) {
+        wide2 direction = wide2_load(sweep->x + first, sweep->y + first);
+        vf free = vf_load(sweep->free + first);
+        for (int32_t shape = 0; shape < count; shape++) {
+            vf time = time_to_footprint(sweep, &footprints[shape], direction);
+            float distances[VF_WIDTH];
+            vf_store(distances, time);
+            for (uint32_t rays = vmask_bits(vf_less(time, free)); rays; rays &= rays - 1) {
+                int32_t element = lowest_element(rays);
+                hits[found++] = (fan_hit){(int16_t)shape, (int16_t)(first + element), distances[element]};
+            }
+        }
+    }
+    return found;
 }

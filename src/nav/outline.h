@@ -1,11 +1,11 @@
-// The patches round one place, and those of their edges and slopes that a body there can come to.
+// The patches round one place, and the slopes that a body there can come to.
 #ifndef CAS_NAV_OUTLINE_H
 #define CAS_NAV_OUTLINE_H
 
 #include "nav/fan.h"
 #include "nav/patch.h"
 
-enum { OUTLINE_SIDE = 8, MAX_OUTLINE_SLOPES = 32, MAX_OUTLINE_EDGES = 384 };
+enum { OUTLINE_SIDE = 8, MAX_OUTLINE_SLOPES = 32 };
 
 // Where a body's geometry comes from.
 typedef struct level_access {
@@ -18,6 +18,7 @@ typedef struct level_access {
 // It points into the patches, so it is good until another is built.
 typedef struct ground_outline {
     patch_class body;
+    int32_t simd;
     float cells_per_unit;
     vec2 first;   // The first column of the first patch, in cells.
     int32_t wide; // In patches.
@@ -25,14 +26,33 @@ typedef struct ground_outline {
     const patch *patches[OUTLINE_SIDE * OUTLINE_SIDE];
     float node;        // The height of the body's node.
     float level_reach; // The ground is level for this far round the body.
-    float nearest;     // From the body to any of the edges.
     bool on_node;      // Otherwise its nearest column has no ground, and `node` is of the next.
-    bool behind;       // It is on the wrong side of the nearest edge.
     int32_t slope_count;
-    int32_t edge_count;
     footprint slopes[MAX_OUTLINE_SLOPES];
-    const ground_mark *edges[MAX_OUTLINE_EDGES];
 } ground_outline;
+
+// Asks for the edges in an area that count at some heights.
+typedef struct edge_query {
+    vec2 center;
+    vec2 half;
+    band heights;
+    vec2 origin;    // Of the body.
+    float farthest; // From there, of what is listed.
+    bool all_sides; // Otherwise it leaves out edges that face away from the body, or that it is stepping down from.
+    float tie;      // An edge faces a body that is no farther behind it than this.
+    // The body rests on an edge that is nearer than `rests_within`, if its top is under a cone that begins at
+    // `rests_below`.
+    float rests_within;
+    float rests_below;
+    float cone;
+} edge_query;
+
+typedef struct edge_list {
+    footprint *shapes;
+    band *heights; // At which each counts. It may be null.
+    int32_t capacity;
+    int32_t count; // It goes on beyond the capacity.
+} edge_list;
 
 typedef enum outline_result {
     OUTLINE_FOUND,
@@ -47,16 +67,30 @@ outline_result cas_outline_open(ground_outline *outline, level_access level, con
 // Finds the body's node. Returns false if the outline has no ground there.
 bool cas_outline_locate(ground_outline *outline, place origin);
 
-// Lists the edges and slopes in an area, for a body that has been located. Unless `all_sides` is set, it leaves out
-// edges that face away from the body, or that it is stepping down from. Returns false if there are too many.
-bool cas_outline_gather(ground_outline *outline, const cas_agent_def *def, place origin, ground_rectangle area,
-                        bool all_sides);
+// Lists the slopes in an area, for a body that has been located.
+void cas_outline_find_slopes(ground_outline *outline, vec2 origin, ground_rectangle area);
+
+// A query for what stands in the way of a body that has been located, at its node's height.
+edge_query cas_edge_query(const ground_outline *outline, const cas_agent_def *def, place feet, ground_rectangle area);
+
+// outline_kernel.c: adds to the list, and returns the distance to the nearest edge in the area, whichever way it faces.
+typedef float cas_pick_edges_fn(const ground_outline *outline, const edge_query *query, edge_list *list);
+CAS_DECLARE_KERNEL(cas_pick_edges);
+
+static inline float pick_edges(const ground_outline *outline, const edge_query *query, edge_list *list) {
+    return CAS_PICK_KERNEL(cas_pick_edges, outline->simd)(outline, query, list);
+}
 
 // Lists the heights at which there is ground near a point, from the top down. Returns how many.
 int32_t cas_outline_storeys(const ground_outline *outline, vec2 point, float *heights, int32_t capacity);
 
 // The height between the nodes round a place, on its storey.
 float cas_outline_height(const ground_outline *outline, place near);
+
+// From a point inside it.
+static inline float distance_to_rim(ground_rectangle area, vec2 point) {
+    return minf(minf(point.x - area.low.x, area.high.x - point.x), minf(point.y - area.low.y, area.high.y - point.y));
+}
 
 // In cells from the first column.
 static inline vec2 grid_position(const ground_outline *outline, vec2 point) {
@@ -89,10 +123,6 @@ static inline float nearest_in_column(node_column column, float height, float re
         reach = minf(reach, gap);
     }
     return otherwise;
-}
-
-static inline bool mark_counts(const ground_mark *mark, float low, float high) {
-    return (mark->low <= high) & (mark->high >= low);
 }
 
 #endif

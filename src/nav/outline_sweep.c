@@ -4,99 +4,137 @@
 
 #define NEVER_LEAVES 2.0f // As a fan's `leaving`.
 
-// The heights of the nodes along a ray, a cell apart. They are looked up as they are needed.
-typedef struct ray_profile {
-    const ground_outline *outline;
-    vec2 start;  // In cells from the outline's first column, plus a half.
-    vec2 stride; // The ray's direction.
-    int32_t known;
-    float heights[2 * OUTLINE_SIDE * PATCH_CELLS];
-} ray_profile;
+enum { MAX_STRIDES = 2 * OUTLINE_SIDE * PATCH_CELLS, MAX_EDGES = 256, EDGE_BATCH = 8 };
 
-static void extend_profile(ray_profile *profile, int32_t last) {
-    float reach = node_reach(&profile->outline->body);
-    for (; profile->known <= last; profile->known++) {
-        vec2 at = v2_step(profile->start, profile->stride, (float)profile->known);
-        float before = profile->heights[profile->known - 1];
-        float trend = 0.5f * (before - profile->heights[maxi(profile->known - 2, 0)]);
-        node_column column = column_at(profile->outline, (int32_t)at.x, (int32_t)at.y);
-        profile->heights[profile->known] = nearest_in_column(column, before + trend, reach + fabsf(trend), before);
+// The rays of a fan that come to a slope, so many at a time.
+typedef struct uneven_fan {
+    fan rays;
+    int32_t indices[FAN_WIDTH];            // In the whole fan.
+    float heights[FAN_WIDTH][MAX_STRIDES]; // Of the nodes along each, a cell apart.
+    band range;                            // Of all those.
+    ground_rectangle area;                 // That their centres cross.
+} uneven_fan;
+
+static int32_t stride_at(const ground_outline *outline, float distance) {
+    return (int32_t)clampf(distance * outline->cells_per_unit, 0.0f, MAX_STRIDES - 2);
+}
+
+// Finds the heights of a ray as far as it may go. Returns how many.
+static int32_t follow_nodes(const ground_outline *outline, uneven_fan *uneven, int32_t ray) {
+    vec2 start = v2_add(grid_position(outline, uneven->rays.origin), (vec2){0.5f, 0.5f});
+    vec2 stride = fan_direction(&uneven->rays, ray);
+    float reach = node_reach(&outline->body);
+    int32_t last = stride_at(outline, uneven->rays.free[ray]) + 1;
+    band range = uneven->range;
+    float height = outline->node;
+    float trend = 0.0f;
+    uneven->heights[ray][0] = height;
+    for (int32_t i = 1; i <= last; i++) {
+        vec2 at = v2_step(start, stride, (float)i);
+        node_column column = column_at(outline, (int32_t)at.x, (int32_t)at.y);
+        float next = nearest_in_column(column, height + trend, reach + fabsf(trend), height);
+        trend = 0.5f * (next - height);
+        height = next;
+        uneven->heights[ray][i] = height;
+        range = (band){minf(range.bottom, height), maxf(range.top, height)};
     }
+    uneven->range = range;
+    vec2 end = v2_step(uneven->rays.origin, stride, uneven->rays.free[ray]);
+    uneven->area = rectangle_union(uneven->area, square_round(end, 0.0f));
+    return last;
 }
 
-static int32_t stride_at(const ray_profile *profile, float distance) {
-    const int32_t most = sizeof profile->heights / sizeof *profile->heights - 2;
-    return (int32_t)clampf(distance * profile->outline->cells_per_unit, 0.0f, (float)most);
+static bool counts_in_stride(const float *heights, band edge, int32_t stride) {
+    const float *ends = &heights[stride];
+    return (edge.bottom <= maxf(ends[0], ends[1])) & (edge.top >= minf(ends[0], ends[1]));
 }
 
-static bool counts_in_stride(const ray_profile *profile, const ground_mark *edge, int32_t stride) {
-    const float *ends = &profile->heights[stride];
-    return mark_counts(edge, minf(ends[0], ends[1]), maxf(ends[0], ends[1]));
+// Where a part of a ray meets a shape, or FLT_MAX.
+static float sweep_part(const view *sight, const fan *rays, int32_t index, float from, float to,
+                        const footprint *shape) {
+    fan ray;
+    fan_begin(&ray, 1, v2_step(rays->origin, fan_direction(rays, index), from), rays->radius);
+    fan_set(&ray, 0, fan_direction(rays, index), to - from);
+    ray.leaving = rays->leaving;
+    sight->kernel(&ray, shape, 1, 0.0f);
+    return ray.free[0] < to - from ? from + ray.free[0] : FLT_MAX;
 }
 
-// The rest of `ray` is as the caller's fan has it.
-static float sweep_part(const view *sight, fan *ray, vec2 origin, float from, float to, const footprint *shapes,
-                        int32_t count) {
-    ray->origin = v2_step(origin, fan_direction(ray, 0), from);
-    ray->free[0] = to - from;
-    sight->kernel(ray, shapes, count, 0.0f);
-    return ray->free[0] < to - from ? from + ray->free[0] : FLT_MAX;
-}
-
-static float sweep_at_edge(const view *sight, fan *ray, ray_profile *profile, vec2 origin, const ground_mark *edge,
-                           float free) {
-    vec2 center = v2_unrotate(v2_sub(edge->center, origin), profile->stride);
-    vec2 half = v2_scale(v2_unrotate(edge->axis, profile->stride), edge->half.x);
-    float rim = 1.01f * ray->radius + edge->radius;
-    float along = fabsf(half.x) + rim;
-    if ((fabsf(center.y) > fabsf(half.y) + rim) | (center.x - along > free) | (center.x + along < 0.0f)) {
-        return free;
+// A ray that first passes over or under an edge may come to its height before it is clear of it.
+static void meet_edge(const view *sight, uneven_fan *uneven, fan_hit hit, const footprint *shape, band edge) {
+    const ground_outline *outline = &sight->outline;
+    const float *heights = uneven->heights[hit.ray];
+    float *free = &uneven->rays.free[hit.ray];
+    int32_t stride = stride_at(outline, hit.distance);
+    if (counts_in_stride(heights, edge, stride)) {
+        *free = hit.distance;
+        return;
     }
-    int32_t first = stride_at(profile, center.x - along);
-    int32_t last = stride_at(profile, minf(center.x + along, free));
-    extend_profile(profile, last + 1);
-    float cell = profile->outline->body.cell;
-    for (int32_t stride = first; stride <= last; stride++) {
+    vec2 direction = fan_direction(&uneven->rays, hit.ray);
+    float beyond = v2_dot(v2_sub(shape->center, uneven->rays.origin), direction) +
+                   fabsf(v2_dot(shape->axis, direction)) * shape->half.x + 1.01f * uneven->rays.radius + shape->radius;
+    int32_t last = stride_at(outline, minf(beyond, *free));
+    for (stride++; stride <= last; stride++) {
         int32_t start = stride;
-        while (stride <= last && counts_in_stride(profile, edge, stride)) {
+        while (stride <= last && counts_in_stride(heights, edge, stride)) {
             stride++;
         }
         if (stride > start) {
-            footprint shape = footprint_of_mark(edge);
-            float from = start == first ? 0.0f : (float)start * cell;
-            float to = stride > last ? free : (float)stride * cell;
-            free = minf(free, sweep_part(sight, ray, origin, from, to, &shape, 1));
+            float to = stride > last ? *free : (float)stride * outline->body.cell;
+            *free =
+                minf(*free, sweep_part(sight, &uneven->rays, hit.ray, (float)start * outline->body.cell, to, shape));
         }
     }
-    return free;
 }
 
-static void sweep_uneven(view *sight, fan *sweep, int32_t index, float free) {
+// Returns false if there are too many.
+static bool sweep_at_edges(view *sight, uneven_fan *uneven) {
+    footprint shapes[MAX_EDGES];
+    band heights[MAX_EDGES];
+    edge_list edges = {shapes, heights, MAX_EDGES, 0};
+    edge_query query = cas_edge_query(&sight->outline, sight->def, sight->origin,
+                                      rectangle_grown(uneven->area, 1.01f * uneven->rays.radius));
+    query.heights = uneven->range;
+    pick_edges(&sight->outline, &query, &edges);
+    sight->work.strides += edges.count;
+    for (int32_t first = 0; first < edges.count && edges.count <= MAX_EDGES; first += EDGE_BATCH) {
+        fan_hit hits[EDGE_BATCH * FAN_WIDTH];
+        int32_t count = CAS_PICK_KERNEL(cas_list_fan_hits, sight->outline.simd)(
+            &uneven->rays, shapes + first, mini(edges.count - first, EDGE_BATCH), hits);
+        for (const fan_hit *hit = hits; hit < hits + count; hit++) {
+            if (hit->distance < uneven->rays.free[hit->ray]) {
+                meet_edge(sight, uneven, *hit, &shapes[first + hit->shape], heights[first + hit->shape]);
+            }
+        }
+    }
+    return edges.count <= MAX_EDGES;
+}
+
+// Gives the fan the results of those of its rays that are uneven.
+static void sweep_uneven(view *sight, fan *sweep, uneven_fan *uneven) {
     const ground_outline *outline = &sight->outline;
-    ray_profile profile;
-    profile.outline = outline;
-    profile.start = v2_add(grid_position(outline, sweep->origin), (vec2){0.5f, 0.5f});
-    profile.stride = fan_direction(sweep, index);
-    profile.heights[0] = outline->node;
-    profile.known = 1;
-    fan ray;
-    fan_begin(&ray, 1, sweep->origin, sweep->radius);
-    fan_set(&ray, 0, profile.stride, free);
-    ray.leaving = sweep->leaving;
+    fan *rays = &uneven->rays;
     if (sight->extra_count > 0) {
-        free = minf(free, sweep_part(sight, &ray, sweep->origin, 0.0f, free, sight->standing, sight->extra_count));
+        sight->kernel(rays, sight->standing, sight->extra_count, 0.0f);
     }
-    for (int32_t i = 0; i < outline->edge_count; i++) {
-        free = sweep_at_edge(sight, &ray, &profile, sweep->origin, outline->edges[i], free);
+    uneven->range = (band){outline->node, outline->node};
+    uneven->area = square_round(rays->origin, 0.0f);
+    for (int32_t ray = 0; ray < rays->count; ray++) {
+        sight->work.strides += follow_nodes(outline, uneven, ray);
     }
-    sweep->free[index] = free;
-    if (sweep->wants_heights) {
-        int32_t last = stride_at(&profile, free + 0.5f * outline->body.cell);
-        extend_profile(&profile, last);
-        place end = {v2_step(sweep->origin, profile.stride, free), profile.heights[last]};
-        sweep->height[index] = cas_outline_height(outline, end);
+    bool swept = sweep_at_edges(sight, uneven);
+    if (!swept) {
+        rays->ledge_margin = sweep->ledge_margin;
+        cas_ground_march(sight, rays, sight->origin.height);
     }
-    sight->work.strides += profile.known;
+    for (int32_t ray = 0; ray < rays->count; ray++) {
+        sweep->free[uneven->indices[ray]] = rays->free[ray];
+        if (sweep->wants_heights) {
+            place end = {v2_step(rays->origin, fan_direction(rays, ray), rays->free[ray]),
+                         uneven->heights[ray][stride_at(outline, rays->free[ray] + 0.5f * outline->body.cell)]};
+            sweep->height[uneven->indices[ray]] = swept ? cas_outline_height(outline, end) : rays->height[ray];
+        }
+    }
 }
 
 void cas_outline_sweep(view *sight, fan *sweep) {
@@ -123,9 +161,18 @@ void cas_outline_sweep(view *sight, fan *sweep) {
     if (outline->level_reach > 0.0f) {
         sight->kernel(&level, outline->slopes, outline->slope_count, 0.0f);
     }
-    for (int32_t ray = 0; ray < sweep->count; ray++) {
-        if (level.free[ray] <= sweep->free[ray]) {
-            sweep_uneven(sight, sweep, ray, wanted[ray]);
+    for (int32_t ray = 0; ray < sweep->count;) {
+        uneven_fan uneven;
+        fan_begin(&uneven.rays, FAN_WIDTH, sweep->origin, sweep->radius);
+        uneven.rays.leaving = sweep->leaving;
+        for (uneven.rays.count = 0; ray < sweep->count && uneven.rays.count < FAN_WIDTH; ray++) {
+            if (level.free[ray] <= sweep->free[ray]) {
+                uneven.indices[uneven.rays.count] = ray;
+                fan_set(&uneven.rays, uneven.rays.count++, fan_direction(sweep, ray), wanted[ray]);
+            }
+        }
+        if (uneven.rays.count > 0) {
+            sweep_uneven(sight, sweep, &uneven);
         }
     }
 }

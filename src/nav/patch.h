@@ -65,7 +65,23 @@ typedef struct ground_mark {
     float top; // Of an edge that a body can step down from, and otherwise NO_TOP.
 } ground_mark;
 
+enum { BLOCK_EDGES = 16 };
+
+// Edges as a patch keeps them, for kernels to read. Spare ones count at no height.
+typedef struct edge_block {
+    float low[BLOCK_EDGES];
+    float high[BLOCK_EDGES];
+    float x[BLOCK_EDGES];
+    float y[BLOCK_EDGES];
+    float axis_x[BLOCK_EDGES];
+    float axis_y[BLOCK_EDGES];
+    float half[BLOCK_EDGES];
+    float radius[BLOCK_EDGES];
+    float top[BLOCK_EDGES];
+} edge_block;
+
 // It is followed by the heights of its nodes, each column's from the top down, and then by its slopes and its edges.
+// Those are in order of height, so that a storey has few blocks.
 typedef struct patch {
     patch_key key;
     uint16_t slope_count;
@@ -84,13 +100,17 @@ static inline const ground_mark *slopes_of(const patch *one) {
     return (const void *)(heights_of(one) + one->first_nodes[PATCH_COLUMNS]);
 }
 
-static inline const ground_mark *edges_of(const patch *one) {
-    return slopes_of(one) + one->slope_count;
+static inline const edge_block *edges_of(const patch *one) {
+    return (const void *)(slopes_of(one) + one->slope_count);
+}
+
+static inline uint32_t block_count(const patch *one) {
+    return (one->edge_count + BLOCK_EDGES - 1u) / BLOCK_EDGES;
 }
 
 static inline size_t patch_size(const patch *one) {
-    return sizeof *one + one->first_nodes[PATCH_COLUMNS] * sizeof(float) +
-           (size_t)(one->slope_count + one->edge_count) * sizeof(ground_mark);
+    return sizeof *one + one->first_nodes[PATCH_COLUMNS] * sizeof(float) + one->slope_count * sizeof(ground_mark) +
+           block_count(one) * sizeof(edge_block);
 }
 
 // Where its first column is.

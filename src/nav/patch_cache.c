@@ -6,7 +6,8 @@
 
 enum { PATCH_EFFORT = 600 };
 
-_Static_assert(sizeof(patch) == 620 && sizeof(ground_mark) == 40, "snapshots hold patches");
+_Static_assert(sizeof(patch) == 620 && sizeof(ground_mark) == 40 && sizeof(edge_block) == 576,
+               "snapshots hold patches");
 
 patch_class cas_patch_class(const cas_agent_def *def) {
     float cell = def->radius + def->margin;
@@ -111,12 +112,30 @@ static void count_nodes(patch_builder *builder) {
     }
 }
 
-static ground_mark *copy_marks(ground_mark *copies, const ground_mark *marks, int32_t count, vec2 origin) {
-    for (int32_t i = 0; i < count; i++) {
-        copies[i] = marks[i];
-        copies[i].center = v2_flush(v2_add(marks[i].center, origin));
+static void copy_marks(const patch_builder *builder, ground_mark *slopes) {
+    const patch *head = &builder->head;
+    vec2 origin = patch_origin(&head->key);
+    for (int32_t i = 0; i < head->slope_count; i++) {
+        slopes[i] = builder->slopes[i];
+        slopes[i].center = v2_flush(v2_add(slopes[i].center, origin));
     }
-    return copies + count;
+    edge_block *blocks = (void *)(slopes + head->slope_count);
+    for (uint32_t index = 0; index < block_count(head) * BLOCK_EDGES; index++) {
+        ground_mark edge =
+            index < head->edge_count ? builder->edges[index] : (ground_mark){.low = NO_TOP, .high = -NO_TOP};
+        vec2 center = v2_flush(v2_add(edge.center, origin));
+        edge_block *block = &blocks[index / BLOCK_EDGES];
+        uint32_t i = index % BLOCK_EDGES;
+        block->low[i] = edge.low;
+        block->high[i] = edge.high;
+        block->x[i] = center.x;
+        block->y[i] = center.y;
+        block->axis_x[i] = edge.axis.x;
+        block->axis_y[i] = edge.axis.y;
+        block->half[i] = edge.half.x;
+        block->radius[i] = edge.radius;
+        block->top[i] = edge.top;
+    }
 }
 
 static void store(patch_cache *cache, const patch_builder *builder) {
@@ -136,9 +155,7 @@ static void store(patch_cache *cache, const patch_builder *builder) {
             *heights++ = builder->nodes[node++].height;
         }
     }
-    vec2 origin = patch_origin(&head->key);
-    copy_marks(copy_marks((void *)heights, builder->slopes, head->slope_count, origin), builder->edges,
-               head->edge_count, origin);
+    copy_marks(builder, (void *)heights);
     enter(cache);
 }
 

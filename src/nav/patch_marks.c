@@ -180,6 +180,14 @@ void cas_patch_finish_edges(patch_builder *builder) {
     for (int32_t i = 0; i < builder->rim_count; i++) {
         add_edge(builder, builder->rims[i]);
     }
+    for (int32_t sorted = 1; sorted < builder->head.edge_count; sorted++) {
+        ground_mark next = builder->edges[sorted];
+        int32_t at = sorted;
+        for (; at > 0 && builder->edges[at - 1].low > next.low; at--) {
+            builder->edges[at] = builder->edges[at - 1];
+        }
+        builder->edges[at] = next;
+    }
 }
 
 void cas_patch_add_slope(patch_builder *builder, ground_rectangle cell, float low, float high) {

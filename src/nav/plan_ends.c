@@ -63,7 +63,7 @@ plan_phase cas_plan_start(planner *plans, nav_map *map, survey *level) {
     lattice grid = lattice_of(own);
     flood *ways = &map->scratch->ways;
     joint_list joints = cas_join_lattice(level, &grid, now->start.where, FROM_SOURCES);
-    cas_flood_joints(ways, level, &grid, &joints, FROM_SOURCES);
+    cas_flood_joints(ways, level, &grid, &joints, FROM_SOURCES, -1);
     for (int32_t node = 0; node < grid.count; node++) {
         plans->start_costs[node] = ways->costs[node][0];
     }

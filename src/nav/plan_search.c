@@ -97,7 +97,7 @@ plan_phase cas_plan_end(planner *plans, nav_map *map, survey *level) {
     for (int32_t i = 0; one_tile && i < joints.count; i++) {
         consider_way(plans, joints.nodes[i], (uint32_t)joints.costs[i], NO_NODE);
     }
-    cas_flood_joints(ways, level, &grid, &joints, TO_SOURCES);
+    cas_flood_joints(ways, level, &grid, &joints, TO_SOURCES, -1);
     uint32_t barred = 0;
     if (!may_enter(plans, own, ways, &barred) && now->search.best_cost == UINT32_MAX) {
         now->cut_off |= joints.count > 0 || now->result.goal == GOAL_FREE;

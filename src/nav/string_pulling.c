@@ -220,11 +220,11 @@ static bool trace_way(const puller *job, flood *ways, tile_way *way) {
     } else {
         exits.nodes[0] = node_in(&plans->tree.nodes[pull->exit], way->holder);
     }
-    cas_flood_joints(ways, job->level, grid, &exits, TO_SOURCES);
+    cas_flood_joints(ways, job->level, grid, &exits, TO_SOURCES, entries.nodes[0]);
     int32_t node = cheapest_joint(ways, &entries);
     if (node >= 0 && ways->costs[node][0] == SATURATED) { // Such costs do not show the way.
         plain.weights = NULL;
-        cas_flood_joints(ways, job->level, grid, &exits, TO_SOURCES);
+        cas_flood_joints(ways, job->level, grid, &exits, TO_SOURCES, node);
     }
     for (way->count = 0; node >= 0; node = cas_flood_descend(ways, grid, node, exits.nodes[0])) {
         way->nodes[way->count++] = (int16_t)node;

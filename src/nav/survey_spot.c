@@ -187,7 +187,7 @@ spot cas_survey_find_spot(survey *level, place from, float room, float limit) {
     float reach = radius + room + DIAGONAL * limit;
     spend(level, SPOT_EFFORT);
     if (level->body.grounded) {
-        ground_look look = cas_view_outline(&level->near, from, square_round(from.at, reach), true);
+        ground_look look = cas_view_outline(&level->near, from, square_round(from.at, reach), FLT_MAX, true);
         if (look != GROUND_UNKNOWN) {
             return look == GROUND_OUTLINED ? spot_in_outline(level, from, room, limit) : (spot){from, -radius};
         }

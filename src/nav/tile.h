@@ -108,10 +108,11 @@ typedef struct lattice {
 } lattice;
 
 // The cheapest ways between every node and a few sets of sources at once.
-enum { FLOOD_WIDTH = 8 };
+enum { FLOOD_WIDTH = 8, FLOOD_HEAP_SIZE = 2 * MAX_TILE_NODES };
 
 typedef struct flood {
     int16_t costs[MAX_TILE_NODES][FLOOD_WIDTH];
+    uint32_t heap[FLOOD_HEAP_SIZE]; // For cas_search_tile().
 } flood;
 
 typedef enum flood_way { FROM_SOURCES, TO_SOURCES } flood_way;
@@ -262,9 +263,11 @@ static inline int32_t column_offset(int32_t direction) {
 // The node that a link in this direction leads to, which must not leave the tile.
 static inline int32_t next_node(const lattice *grid, int32_t node, int32_t direction) {
     int32_t offset = column_offset(direction);
-    return !grid->heights || grid->count == TILE_COLUMNS
-               ? node + offset
-               : node_at_height(grid, node % TILE_COLUMNS + offset, grid->heights[node]);
+    if (!grid->heights || grid->count == TILE_COLUMNS ||
+        (grid->heights[node + offset] == grid->heights[node] && grid->nodes[node + offset].room != 0)) {
+        return node + offset;
+    }
+    return node_at_height(grid, node % TILE_COLUMNS + offset, grid->heights[node]);
 }
 
 static inline bool has_link(const lattice *grid, int32_t node, int32_t direction) {
@@ -284,6 +287,24 @@ static inline bool has_way_round(const lattice *grid, int32_t node, int32_t dire
         }
     }
     return false;
+}
+
+// What a link costs extra at a node as its room falls to none, and besides that at a squeeze.
+enum { TIGHT_COST = 12, SQUEEZE_COST = 60 };
+
+static inline int16_t link_cost(const lattice *grid, int32_t node, int32_t direction) {
+    int32_t tightness = ((FULL_ROOM - grid->nodes[node].room) * TIGHT_COST + FULL_ROOM / 2) >> 8;
+    tightness += SQUEEZE_COST * (grid->nodes[node].room <= SQUEEZED_ROOM);
+    int32_t length = direction % 2 == 0 ? STRAIGHT_COST : DIAGONAL_COST;
+    return (int16_t)((grid->weights ? (length * grid->weights[node] + UNIT_WEIGHT / 2) / UNIT_WEIGHT : length) +
+                     tightness);
+}
+
+// The least that the way between two nodes can cost where there are no areas.
+static inline int32_t cost_by_links(int32_t from, int32_t to) {
+    int32_t x = maxi(column_x(from) - column_x(to), column_x(to) - column_x(from));
+    int32_t y = maxi(column_y(from) - column_y(to), column_y(to) - column_y(from));
+    return STRAIGHT_COST * maxi(x, y) + (DIAGONAL_COST - STRAIGHT_COST) * mini(x, y);
 }
 
 // tile_flood.c
@@ -326,8 +347,13 @@ typedef struct joint_list {
 // `way` is FROM_SOURCES for a start, and TO_SOURCES for an end.
 joint_list cas_join_lattice(survey *level, const lattice *grid, place where, flood_way way);
 
-// Makes the joints the only sources of a flood, and spreads it.
-void cas_flood_joints(flood *ways, survey *level, const lattice *grid, const joint_list *joints, flood_way way);
+// Makes the joints the only sources of a flood, and spreads it. If `target` is not -1, only the ways between that node
+// and the joints are sure to be found.
+void cas_flood_joints(flood *ways, survey *level, const lattice *grid, const joint_list *joints, flood_way way,
+                      int32_t target);
+
+// tile_search.c: spreads the first set of such a flood, and returns the effort that it took.
+int32_t cas_search_tile(flood *ways, const lattice *grid, const joint_list *sources, flood_way way, int32_t target);
 
 // tile_markup.c
 

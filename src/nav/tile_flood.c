@@ -4,18 +4,7 @@
 
 #include "base/inlining.h"
 
-// What a link costs extra at a node as its room falls to none, and besides that at a squeeze.
-enum { TIGHT_COST = 12, SQUEEZE_COST = 60 };
-
 enum { PASS_EFFORT = 100 }; // Over one layer.
-
-static inline int16_t link_cost(const lattice *grid, int32_t node, int32_t direction) {
-    int32_t tightness = ((FULL_ROOM - grid->nodes[node].room) * TIGHT_COST + FULL_ROOM / 2) >> 8;
-    tightness += SQUEEZE_COST * (grid->nodes[node].room <= SQUEEZED_ROOM);
-    int32_t length = direction % 2 == 0 ? STRAIGHT_COST : DIAGONAL_COST;
-    return (int16_t)((grid->weights ? (length * grid->weights[node] + UNIT_WEIGHT / 2) / UNIT_WEIGHT : length) +
-                     tightness);
-}
 
 void cas_flood_clear(flood *ways, const lattice *grid) {
     for (int32_t node = 0; node < grid->count; node++) {
@@ -129,9 +118,9 @@ int32_t cas_straightened_cost(int32_t cost, int32_t from, int32_t to, bool weigh
     if (cost >= UNREACHED) {
         return UNREACHED;
     }
-    int32_t x = maxi(column_x(from) - column_x(to), column_x(to) - column_x(from));
-    int32_t y = maxi(column_y(from) - column_y(to), column_y(to) - column_y(from));
-    int32_t by_links = STRAIGHT_COST * maxi(x, y) + (DIAGONAL_COST - STRAIGHT_COST) * mini(x, y);
+    int32_t x = column_x(from) - column_x(to);
+    int32_t y = column_y(from) - column_y(to);
+    int32_t by_links = cost_by_links(from, to);
     int32_t straight = (int32_t)(STRAIGHT_COST * sqrtf((float)(x * x + y * y)) + 0.5f);
     return weighted && by_links > 0 ? mini(cost * straight / by_links, cost) : maxi(cost - by_links + straight, 0);
 }

@@ -36,10 +36,12 @@ joint_list cas_join_lattice(survey *level, const lattice *grid, place where, flo
     return joints;
 }
 
-void cas_flood_joints(flood *ways, survey *level, const lattice *grid, const joint_list *joints, flood_way way) {
+void cas_flood_joints(flood *ways, survey *level, const lattice *grid, const joint_list *joints, flood_way way,
+                      int32_t target) {
     cas_flood_clear(ways, grid);
     for (int32_t i = 0; i < joints->count; i++) {
         ways->costs[joints->nodes[i]][0] = joints->costs[i];
     }
-    spend(level, cas_flood_spread(ways, grid, way));
+    spend(level, grid->count > TILE_COLUMNS ? cas_search_tile(ways, grid, joints, way, target)
+                                            : cas_flood_spread(ways, grid, way));
 }

@@ -74,7 +74,7 @@ void cas_view_collect(view *sight, place origin, float reach) {
 void cas_view_move(view *sight, place origin, float reach) {
     sight->reach = reach;
     if (!(sight->def->flags & CAS_AGENT_FOLLOW_GROUND) ||
-        cas_view_outline(sight, origin, square_round(origin.at, reach), false) != GROUND_OUTLINED) {
+        cas_view_outline(sight, origin, square_round(origin.at, reach), reach, false) != GROUND_OUTLINED) {
         cas_view_collect(sight, origin, reach);
     }
 }

@@ -81,11 +81,6 @@ static inline void plan_leaving(const cas_agent_def *def, fan *sweep) {
     }
 }
 
-typedef struct band {
-    float bottom;
-    float top;
-} band;
-
 // The heights at which an agent with its feet at this one is stopped by what it meets.
 static inline band cas_view_band(const cas_agent_def *def, float feet) {
     float lift = def->step_height;
@@ -179,8 +174,8 @@ typedef enum ground_look {
     GROUND_UNKNOWN // It must be felt for.
 } ground_look;
 
-// Moves the view, and fills it from the patches in an area. `all_sides` is as in cas_outline_gather().
-ground_look cas_view_outline(view *sight, place origin, ground_rectangle area, bool all_sides);
+// Moves the view, and fills it from the patches in an area. The last two arguments are as in an edge_query.
+ground_look cas_view_outline(view *sight, place origin, ground_rectangle area, float farthest, bool all_sides);
 
 void cas_ground_sweep(view *sight, fan *sweep);
 

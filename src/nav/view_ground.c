@@ -62,7 +62,18 @@ static void add_extras(view *sight, ground_rectangle area) {
     sight->extra_count = sight->count;
 }
 
-ground_look cas_view_outline(view *sight, place origin, ground_rectangle area, bool all_sides) {
+// Whether the body is on the wrong side of the nearest edge, which is so far off.
+static bool is_behind_edge(const ground_outline *outline, edge_query query, float nearest) {
+    query.farthest = nearest + JOINED_ENDS * outline->body.cell;
+    query.all_sides = false;
+    query.rests_within = -FLT_MAX;
+    footprint unused;
+    edge_list facing = {&unused, NULL, 1, 0};
+    pick_edges(outline, &query, &facing);
+    return facing.count == 0;
+}
+
+ground_look cas_view_outline(view *sight, place origin, ground_rectangle area, float farthest, bool all_sides) {
     ground_outline *outline = &sight->outline;
     sight->origin = origin;
     sight->count = 0;
@@ -75,20 +86,22 @@ ground_look cas_view_outline(view *sight, place origin, ground_rectangle area, b
     if (!cas_outline_locate(outline, origin)) {
         return GROUND_ABSENT;
     }
-    if (!cas_outline_gather(outline, sight->def, origin, area, all_sides)) {
-        return GROUND_UNKNOWN;
-    }
-    if (outline->behind && !outline->on_node) {
+    float inner = distance_to_rim(area, origin.at);
+    cas_outline_find_slopes(outline, origin.at, area);
+    sight->nearest = inner;
+    add_extras(sight, area);
+    edge_query query = cas_edge_query(outline, sight->def, origin, area);
+    query.farthest = farthest;
+    query.all_sides = all_sides;
+    edge_list edges = {sight->standing, NULL, VIEW_CAPACITY, sight->count};
+    float nearest = pick_edges(outline, &query, &edges);
+    if (!outline->on_node && nearest + JOINED_ENDS * outline->body.cell < inner &&
+        is_behind_edge(outline, query, nearest)) {
         return GROUND_ABSENT;
     }
-    sight->nearest = outline->nearest;
-    add_extras(sight, area);
-    for (int32_t i = 0; i < outline->edge_count; i++) {
-        if (mark_counts(outline->edges[i], outline->node, outline->node)) {
-            sight->standing[mini(sight->count++, VIEW_CAPACITY - 1)] = footprint_of_mark(outline->edges[i]);
-        }
-    }
-    sight->work.strides += outline->edge_count;
+    sight->nearest = minf(sight->nearest, nearest);
+    sight->count = edges.count;
+    sight->work.strides += edges.count;
     sight->outlined = sight->count <= VIEW_CAPACITY;
     return sight->outlined ? GROUND_OUTLINED : GROUND_UNKNOWN;
 }
@@ -112,7 +125,7 @@ static void sweep_in_pieces(view *sight, fan *sweep, int32_t index) {
         ray.leaving = sweep->leaving;
         ray.ledge_margin = sweep->ledge_margin;
         ray.wants_heights = true;
-        if (cas_view_outline(&near, from, area, false) == GROUND_OUTLINED) {
+        if (cas_view_outline(&near, from, area, FLT_MAX, false) == GROUND_OUTLINED) {
             cas_outline_sweep(&near, &ray);
         } else {
             cas_ground_march(&near, &ray, from.height);
