@@ -37,18 +37,22 @@ static bool touches_query(const face_job *job, const face *one) {
 static void visit_triangle(const face_job *job, dvec3 a, dvec3 b, dvec3 c, const dvec3 *inside) {
     dvec3 normal = d3_cross(d3_sub(b, a), d3_sub(c, a));
     bool clockwise = normal.at[2] < 0.0;
+    bool upright = fabs(normal.at[0]) + fabs(normal.at[1]) >= UPRIGHT_SLOPE * fabs(normal.at[2]);
+    double low_walls = (double)job->search->low_walls;
+    if (upright && a.at[2] <= low_walls && b.at[2] <= low_walls && c.at[2] <= low_walls) {
+        return;
+    }
     const dvec3 points[3] = {a, clockwise ? c : b, clockwise ? b : c};
-    face made = {.low = FLT_MAX, .high = -FLT_MAX, .side = FACE_OF_MESH};
+    face made = {.low = FLT_MAX, .high = -FLT_MAX, .side = FACE_OF_MESH, .upright = upright};
     for (int32_t i = 0; i < 3; i++) {
         made.corners[i] = v2_flush((vec2){(float)points[i].at[0], (float)points[i].at[1]});
         made.heights[i] = flush_tiny((float)points[i].at[2]);
         made.low = minf(made.low, made.heights[i]);
         made.high = maxf(made.high, made.heights[i]);
     }
-    if (!touches_query(job, &made)) {
+    if (inside && !touches_query(job, &made)) { // A mesh gives only triangles that do.
         return;
     }
-    made.upright = fabs(normal.at[0]) + fabs(normal.at[1]) >= UPRIGHT_SLOPE * fabs(normal.at[2]);
     if (!made.upright) {
         double x = -normal.at[0] / normal.at[2];
         double y = -normal.at[1] / normal.at[2];

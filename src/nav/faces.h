@@ -29,6 +29,7 @@ typedef struct face_search {
     // If this is set, it receives spheres and capsules as they are.
     void (*visit_round)(void *context, const cas_shape *shape, cas_collider_id collider, vec2 velocity);
     void *context;
+    float low_walls; // Upright triangles that are no higher than this are left out.
 } face_search;
 
 // Visits the faces whose bounds touch a query's. Colliders come in any order, but one's faces always in the same.

@@ -135,7 +135,8 @@ static bool rest_on_colliders(view *sight, place *feet, ground_contact *contact,
                        .feet = -FLT_MAX};
     ground_rectangle area = square_round(feet->at, def->radius);
     footprint_query query = {area.low, area.high, job.lowest, job.highest + def->height, def->collider_mask};
-    cas_visit_faces(sight->level.world, &query, &(face_search){feet->at, steepest, 0.0f, take_face, take_round, &job});
+    cas_visit_faces(sight->level.world, &query,
+                    &(face_search){feet->at, steepest, 0.0f, take_face, take_round, &job, job.overhead});
     sight->work.visits++;
     if (job.feet == -FLT_MAX) {
         return false;
@@ -196,6 +197,9 @@ void cas_ground_follow(view *sight, place *feet, ground_contact *contact, vec2 t
 
 float cas_ground_near(view *sight, place where) {
     const cas_agent_def *def = sight->def;
+    if (cas_ground_is_level_at(sight, &where)) {
+        return where.height;
+    }
     float far = FAR_RADII * def->radius;
     float tops[] = {where.height + 0.5f * def->height, where.height + far};
     for (size_t i = 0; i < sizeof tops / sizeof *tops; i++) {

@@ -1,6 +1,5 @@
 #include "nav/outline.h"
 
-#define NO_NODE_HEIGHT FLT_MAX
 #define UNEVEN_TOP 0.25f // In step heights.
 #define TIE 0.02f        // In cells. Whatever comes from farther behind an edge meets another of the same hull first.
 
@@ -48,53 +47,70 @@ outline_result cas_outline_open(ground_outline *outline, level_access level, con
     return too_complex ? OUTLINE_UNFIT : OUTLINE_FOUND;
 }
 
-// The corners of a point's cell, nearest first.
-static node_column corner_column(const ground_outline *outline, vec2 point, int32_t rank, float *weight) {
+// A point among the columns of its cell.
+typedef struct cell_point {
+    node_cell cell;
+    vec2 shares;     // Of the way across the cell.
+    int32_t nearest; // Of the corners. The others are `nearest ^ rank`.
+} cell_point;
+
+static inline cell_point point_in_cell(const ground_outline *outline, vec2 point) {
     vec2 at = grid_position(outline, point);
-    int32_t x = (int32_t)(at.x + 0.5f);
-    int32_t y = (int32_t)(at.y + 0.5f);
-    vec2 off = {at.x - (float)x, at.y - (float)y};
-    *weight = (rank & 1 ? fabsf(off.x) : 1.0f - fabsf(off.x)) * (rank & 2 ? fabsf(off.y) : 1.0f - fabsf(off.y));
-    x += rank & 1 ? (off.x < 0.0f ? -1 : 1) : 0;
-    y += rank & 2 ? (off.y < 0.0f ? -1 : 1) : 0;
-    return column_at(outline, x, y);
+    int32_t x = (int32_t)at.x;
+    int32_t y = (int32_t)at.y;
+    vec2 shares = {at.x - (float)x, at.y - (float)y};
+    return (cell_point){cell_at(outline, x, y), shares, (shares.x >= 0.5f) + 2 * (shares.y >= 0.5f)};
 }
 
 bool cas_outline_locate(ground_outline *outline, place origin) {
-    outline->node = NO_NODE_HEIGHT;
-    for (int32_t rank = 0; rank < 4 && outline->node == NO_NODE_HEIGHT; rank++) {
-        float weight;
-        outline->node = nearest_in_column(corner_column(outline, origin.at, rank, &weight), origin.height,
-                                          node_reach(&outline->body), NO_NODE_HEIGHT);
-        outline->on_node = rank == 0;
+    cell_point point = point_in_cell(outline, origin.at);
+    for (int32_t rank = 0; rank < 4; rank++) {
+        const float *node =
+            nearest_node(cell_corner(point.cell, point.nearest ^ rank), origin.height, node_reach(&outline->body));
+        if (node) {
+            outline->node = *node;
+            outline->on_node = rank == 0;
+            return true;
+        }
     }
-    return outline->node != NO_NODE_HEIGHT;
+    return false;
 }
 
 float cas_outline_height(const ground_outline *outline, place near) {
+    cell_point point = point_in_cell(outline, near.at);
+    float reach = node_reach(&outline->body);
     float sum = 0.0f;
     float weights = 0.0f;
-    for (int32_t rank = 0; rank < 4; rank++) {
-        float weight;
-        float node = nearest_in_column(corner_column(outline, near.at, rank, &weight), near.height,
-                                       node_reach(&outline->body), NO_NODE_HEIGHT);
-        if (node != NO_NODE_HEIGHT) {
-            sum += flush_tiny(weight) * (node - near.height);
+    for (int32_t corner = 0; corner < 4; corner++) {
+        const float *node = nearest_node(cell_corner(point.cell, corner), near.height, reach);
+        float weight = fabsf((corner & 1 ? point.shares.x : 1.0f - point.shares.x) *
+                             (corner & 2 ? point.shares.y : 1.0f - point.shares.y));
+        if (node) {
+            sum += flush_tiny(weight) * (*node - near.height);
             weights += weight;
         }
     }
     return flush_tiny(near.height + sum / maxf(weights, CAS_TINY));
 }
 
+bool cas_outline_is_level_at(const ground_outline *outline, place *where) {
+    node_cell cell = point_in_cell(outline, where->at).cell;
+    const float *node = nearest_node(cell_corner(cell, 0), where->height, SAME_HEIGHT * outline->body.cell);
+    for (int32_t corner = 1; corner < 4 && node; corner++) {
+        node = nearest_node(cell_corner(cell, corner), *node, 0.0f);
+    }
+    where->height = node ? *node : where->height;
+    return node != NULL;
+}
+
 int32_t cas_outline_storeys(const ground_outline *outline, vec2 point, float *heights, int32_t capacity) {
+    cell_point within = point_in_cell(outline, point);
     int32_t count = 0;
     for (int32_t rank = 0; rank < 4; rank++) {
-        float weight;
-        node_column column = corner_column(outline, point, rank, &weight);
+        node_column column = cell_corner(within.cell, within.nearest ^ rank);
         float reach = rank == 0 ? 0.0f : node_reach(&outline->body);
         for (const float *node = column.first; node < column.end && count < capacity; node++) {
-            if (nearest_in_column((node_column){heights, heights + count}, *node, reach, NO_NODE_HEIGHT) ==
-                NO_NODE_HEIGHT) {
+            if (!nearest_node((node_column){heights, heights + count}, *node, reach)) {
                 int32_t at = count++;
                 for (; at > 0 && heights[at - 1] < *node; at--) {
                     heights[at] = heights[at - 1];

@@ -84,6 +84,9 @@ static inline float pick_edges(const ground_outline *outline, const edge_query *
 // Lists the heights at which there is ground near a point, from the top down. Returns how many.
 int32_t cas_outline_storeys(const ground_outline *outline, vec2 point, float *heights, int32_t capacity);
 
+// Whether the four nodes round a place are all at its height. If so, it gives theirs.
+bool cas_outline_is_level_at(const ground_outline *outline, place *where);
+
 // The height between the nodes round a place, on its storey.
 float cas_outline_height(const ground_outline *outline, place near);
 
@@ -107,22 +110,33 @@ typedef struct node_column {
     const float *end;
 } node_column;
 
-static inline node_column column_at(const ground_outline *outline, int32_t x, int32_t y) {
+// The cell whose low corner is at a column. One patch holds all four of its corners.
+typedef struct node_cell {
+    const float *heights;
+    const uint16_t *first;
+} node_cell;
+
+static inline node_cell cell_at(const ground_outline *outline, int32_t x, int32_t y) {
     uint32_t across = (uint32_t)mini(maxi(x, 0), outline->wide * PATCH_CELLS - 1);
     uint32_t down = (uint32_t)mini(maxi(y, 0), outline->deep * PATCH_CELLS - 1);
     const patch *holder = outline->patches[down / PATCH_CELLS * OUTLINE_SIDE + across / PATCH_CELLS];
-    const uint16_t *first = &holder->first_nodes[down % PATCH_CELLS * PATCH_SIDE + across % PATCH_CELLS];
-    return (node_column){heights_of(holder) + first[0], heights_of(holder) + first[1]};
+    return (node_cell){heights_of(holder),
+                       &holder->first_nodes[down % PATCH_CELLS * PATCH_SIDE + across % PATCH_CELLS]};
 }
 
-// The node that is nearest to a height and within `reach` of it, or else `otherwise`.
-static inline float nearest_in_column(node_column column, float height, float reach, float otherwise) {
-    for (const float *node = column.first; node < column.end; node++) {
-        float gap = fabsf(*node - height);
-        otherwise = gap <= reach ? *node : otherwise;
-        reach = minf(reach, gap);
+// The corner's first bit is its x, and its second its y.
+static inline node_column cell_corner(node_cell cell, int32_t corner) {
+    const uint16_t *first = cell.first + (corner & 1) + (corner >> 1) * PATCH_SIDE;
+    return (node_column){cell.heights + first[0], cell.heights + first[1]};
+}
+
+// The node that is nearest to a height and within `reach` of it, or null.
+static inline const float *nearest_node(node_column column, float height, float reach) {
+    const float *node = column.first;
+    while (node + 1 < column.end && node[0] - height >= height - node[1]) {
+        node++;
     }
-    return otherwise;
+    return node < column.end && fabsf(*node - height) <= reach ? node : NULL;
 }
 
 #endif

@@ -10,6 +10,7 @@ enum { MAX_STRIDES = 2 * OUTLINE_SIDE * PATCH_CELLS, MAX_EDGES = 256, EDGE_BATCH
 typedef struct uneven_fan {
     fan rays;
     int32_t indices[FAN_WIDTH];            // In the whole fan.
+    float level[FAN_WIDTH];                // How far each goes before that.
     float heights[FAN_WIDTH][MAX_STRIDES]; // Of the nodes along each, a cell apart.
     band range;                            // Of all those.
     ground_rectangle area;                 // That their centres cross.
@@ -19,29 +20,38 @@ static int32_t stride_at(const ground_outline *outline, float distance) {
     return (int32_t)clampf(distance * outline->cells_per_unit, 0.0f, MAX_STRIDES - 2);
 }
 
-// Finds the heights of a ray as far as it may go. Returns how many.
+// Finds the heights of a ray as far as it may go. Returns how many it looked up.
 static int32_t follow_nodes(const ground_outline *outline, uneven_fan *uneven, int32_t ray) {
     vec2 start = v2_add(grid_position(outline, uneven->rays.origin), (vec2){0.5f, 0.5f});
     vec2 stride = fan_direction(&uneven->rays, ray);
     float reach = node_reach(&outline->body);
+    float sure = 0.5f * two_way_step(&outline->body); // No other node of a column can be as near as this.
     int32_t last = stride_at(outline, uneven->rays.free[ray]) + 1;
+    int32_t first = mini(maxi(stride_at(outline, uneven->level[ray]) - 1, 1), last);
     band range = uneven->range;
     float height = outline->node;
     float trend = 0.0f;
-    uneven->heights[ray][0] = height;
-    for (int32_t i = 1; i <= last; i++) {
+    int32_t storey = 0; // Most columns have the same storeys as the one before.
+    for (int32_t i = 0; i < first; i++) {
+        uneven->heights[ray][i] = height;
+    }
+    for (int32_t i = first; i <= last; i++) {
         vec2 at = v2_step(start, stride, (float)i);
-        node_column column = column_at(outline, (int32_t)at.x, (int32_t)at.y);
-        float next = nearest_in_column(column, height + trend, reach + fabsf(trend), height);
-        trend = 0.5f * (next - height);
-        height = next;
+        node_column column = cell_corner(cell_at(outline, (int32_t)at.x, (int32_t)at.y), 0);
+        const float *node = column.first + storey;
+        if (storey >= column.end - column.first || fabsf(*node - (height + trend)) > sure) {
+            node = nearest_node(column, height + trend, reach + fabsf(trend));
+        }
+        trend = node ? 0.5f * (*node - height) : 0.0f;
+        height = node ? *node : height;
+        storey = node ? (int32_t)(node - column.first) : storey;
         uneven->heights[ray][i] = height;
         range = (band){minf(range.bottom, height), maxf(range.top, height)};
     }
     uneven->range = range;
     vec2 end = v2_step(uneven->rays.origin, stride, uneven->rays.free[ray]);
     uneven->area = rectangle_union(uneven->area, square_round(end, 0.0f));
-    return last;
+    return last - first + 1;
 }
 
 static bool counts_in_stride(const float *heights, band edge, int32_t stride) {
@@ -168,6 +178,7 @@ void cas_outline_sweep(view *sight, fan *sweep) {
         for (uneven.rays.count = 0; ray < sweep->count && uneven.rays.count < FAN_WIDTH; ray++) {
             if (level.free[ray] <= sweep->free[ray]) {
                 uneven.indices[uneven.rays.count] = ray;
+                uneven.level[uneven.rays.count] = level.free[ray];
                 fan_set(&uneven.rays, uneven.rays.count++, fan_direction(sweep, ray), wanted[ray]);
             }
         }

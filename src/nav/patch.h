@@ -30,6 +30,9 @@ enum {
 // In cells. Levels are built on round numbers, and columns are kept off those.
 #define GRID_OFFSET 0.3183f
 
+// In cells: heights that differ by less are the same.
+#define SAME_HEIGHT 0.005f
+
 // In cells: edges whose ends are this near may be joined.
 #define JOINED_ENDS 0.1f
 
@@ -44,6 +47,11 @@ typedef struct patch_class {
     float max_drop;
     uint32_t mask;
 } patch_class;
+
+// Heights this near are one piece of ground, since a body can go either way between them.
+static inline float two_way_step(const patch_class *body) {
+    return maxf(minf(body->step_height, body->max_drop), SAME_HEIGHT * body->cell);
+}
 
 typedef struct patch_key {
     patch_class body;

@@ -19,9 +19,6 @@ enum {
 // In cells. Walkable faces count as this much larger, which closes cracks and lets the rim hang over a ledge.
 #define OVERHANG 0.25f
 
-// In cells: heights that differ by less are the same.
-#define SAME_HEIGHT 0.005f
-
 // Counter-clockwise from +x, so `way ^ 2` is the opposite one.
 enum { GRID_WAYS = 4 };
 static const int8_t way_x[GRID_WAYS] = {1, 0, -1, 0};

@@ -99,7 +99,8 @@ void cas_patch_gather_faces(patch_builder *builder, const cas_world *world) {
     builder->run_count = 0;
     cas_visit_faces(
         world, &(footprint_query){area.low, area.high, -4.0f * CAS_MAX_LENGTH, 4.0f * CAS_MAX_LENGTH, key->body.mask},
-        &(face_search){patch_origin(key), key->body.steepest, ROUNDNESS * key->body.cell, keep_face, NULL, builder});
+        &(face_search){patch_origin(key), key->body.steepest, ROUNDNESS * key->body.cell, keep_face, NULL, builder,
+                       -FLT_MAX});
     builder->effort += (builder->overflowed ? MAX_FACES : builder->face_count) * FACE_EFFORT;
     if (builder->overflowed) {
         return;

@@ -54,11 +54,6 @@ static void cross_faces(patch_builder *builder, face_list faces, vec2 point, vec
     }
 }
 
-// Heights this near are one piece of ground, since a body can go either way between them.
-static float two_way_step(const patch_class *body) {
-    return maxf(minf(body->step_height, body->max_drop), SAME_HEIGHT * body->cell);
-}
-
 // Whether there is room above it, and it is not inside a solid. What is too steep but no higher than a step is no bar.
 static bool has_headroom(const patch_builder *builder, const crossings *found, int32_t at) {
     const patch_class *body = &builder->head.key.body;

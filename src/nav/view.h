@@ -177,6 +177,9 @@ typedef enum ground_look {
 // Moves the view, and fills it from the patches in an area. The last two arguments are as in an edge_query.
 ground_look cas_view_outline(view *sight, place origin, ground_rectangle area, float farthest, bool all_sides);
 
+// Whether the patches that are built show level ground at a place's own height. If so, it gives the exact height.
+bool cas_ground_is_level_at(const view *sight, place *where);
+
 void cas_ground_sweep(view *sight, fan *sweep);
 
 // Lists the heights at which there is ground near a point, from the top down. Returns how many. Ground that must be

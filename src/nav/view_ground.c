@@ -152,6 +152,16 @@ void cas_ground_sweep(view *sight, fan *sweep) {
     }
 }
 
+bool cas_ground_is_level_at(const view *sight, place *where) {
+    patch_class body = cas_patch_class(sight->def);
+    ground_outline outline;
+    int32_t effort = 0;
+    // A navigator's answers must not depend on which patches it has built.
+    return has_patches(sight) && !sight->level.builds && cas_world_top_speed(sight->level.world) == 0.0f &&
+           cas_outline_open(&outline, sight->level, &body, square_round(where->at, 0.0f), &effort) == OUTLINE_FOUND &&
+           cas_outline_is_level_at(&outline, where);
+}
+
 int32_t cas_ground_storeys(view *sight, vec2 point, band range, float *heights, int32_t capacity) {
     sight->outlined = false;
     ground_rectangle area = square_round(point, sight->def->radius);
