@@ -121,7 +121,9 @@ static bool rest_on_colliders(view *sight, place *feet, ground_contact *contact,
     float steepest = steepest_slope(def);
     float skin = skin_at(def, feet->at);
     float cone = cone_slope(def, steepest);
-    float rim = def->step_height + (def->radius + run) * steepest + skin;
+    float step = def->step_height + run * steepest + skin;
+    // Stairs that are entered from the side are steeper than any slope, so the rim may meet the next step but one.
+    float rim = step + def->radius * cone;
     float overhead = maxf(CEILING * def->height, def->step_height + (RIM_REACH * def->radius + run) * steepest);
     support_job job = {.axes = cas_world_axes(sight->level.world),
                        .center = feet->at,
@@ -129,7 +131,7 @@ static bool rest_on_colliders(view *sight, place *feet, ground_contact *contact,
                        .cone = cone,
                        .steepest = steepest,
                        .lowest = feet->height - def->max_drop - (def->radius + run) * cone - skin,
-                       .highest = feet->height + minf(rim, maxf(CEILING * def->height, rim - def->radius * steepest)),
+                       .highest = feet->height + minf(rim, maxf(CEILING * def->height, step)),
                        .overhead = feet->height + overhead,
                        .ceiling = FLT_MAX,
                        .feet = -FLT_MAX};

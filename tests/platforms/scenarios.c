@@ -247,6 +247,86 @@ static uint64_t play_crowd(const cas_host *host) {
     return hash;
 }
 
+// Rolling ground, and on it a terrace that can be reached by a ramp or by a ladder.
+static void add_terrace(cas_world *world, cas_mesh *meshes[2]) {
+    enum { SIDE = 33 };
+    static float heights[SIDE * SIDE];
+    scatter(heights, sizeof heights / sizeof *heights, 4);
+    cas_heightfield_def field;
+    OK(cas_heightfield_def_init(&field, sizeof field));
+    field.heights = heights;
+    field.columns = SIDE;
+    field.rows = SIDE;
+    OK(cas_mesh_create_heightfield(&field, &meshes[0], NULL));
+    cas_transform flattened = cas_transform_at((cas_vec3){0, 0, 0});
+    flattened.scale.y = 0.125f;
+    OK(cas_collider_add_mesh(world, NULL, meshes[0], flattened, NULL));
+
+    static const cas_vec3 vertices[] = {{4, -0.5f, 18}, {4, -0.5f, 23}, {12, 3, 18}, {12, 3, 23},
+                                        {12, 3, 12},    {12, 3, 30},    {28, 3, 12}, {28, 3, 30}};
+    static const uint32_t indices[] = {0, 1, 3, 0, 3, 2, 4, 5, 7, 4, 7, 6};
+    cas_mesh_def def;
+    OK(cas_mesh_def_init(&def, sizeof def));
+    def.vertices = vertices;
+    def.vertex_count = sizeof vertices / sizeof *vertices;
+    def.indices = indices;
+    def.triangle_count = sizeof indices / sizeof *indices / 3;
+    OK(cas_mesh_create(&def, &meshes[1], NULL));
+    OK(cas_collider_add_mesh(world, NULL, meshes[1], cas_transform_at((cas_vec3){0, 0, 0}), NULL));
+
+    cas_link_def ladder;
+    OK(cas_link_def_init(&ladder, sizeof ladder));
+    ladder.kind = CAS_LINK_LADDER;
+    ladder.start = (cas_vec3){24, 0, 11};
+    ladder.end = (cas_vec3){24, 3, 13};
+    OK(cas_link_add(world, &ladder, NULL, NULL));
+
+    cas_area_def mud;
+    OK(cas_area_def_init(&mud, sizeof mud));
+    mud.shape = cas_shape_sphere((cas_vec3){20, 0, 4}, 3);
+    mud.cost = 2;
+    mud.speed_scale = 0.5f;
+    OK(cas_area_add(world, &mud, NULL, NULL));
+}
+
+static uint64_t play_storeys(const cas_host *host) {
+    enum { AGENTS = 14, STEPS = 200 };
+    cas_world *world = make_world(host);
+    cas_mesh *meshes[2];
+    add_terrace(world, meshes);
+    cas_crowd *crowd;
+    OK(cas_crowd_create(world, NULL, &crowd, NULL));
+    cas_agent_def def;
+    OK(cas_agent_def_init(&def, sizeof def));
+    def.flags = CAS_AGENT_FOLLOW_GROUND;
+    def.max_speed = 4;
+    cas_agent_id ids[AGENTS];
+    for (int32_t i = 0; i < AGENTS; i++) {
+        float x = (float)(2 + 2 * i);
+        def.link_mask = i < AGENTS / 2 ? 0 : CAS_ALL_BITS;
+        OK(cas_agent_add(crowd, &def, (cas_pose){{x, 0, 2}, {0, 0, 1}}, &ids[i], NULL));
+        OK(cas_agent_set_goal(crowd, ids[i], cas_goal_arrive((cas_vec3){(float)(13 + i), 3, 26})));
+    }
+
+    uint64_t hash = EMPTY_HASH;
+    int32_t crossings = 0;
+    cas_agent_state states[AGENTS];
+    for (int32_t step = 0; step < STEPS; step++) {
+        OK(cas_crowd_step(crowd, STEP));
+        OK(cas_crowd_get_states(crowd, ids, AGENTS, states, sizeof *states));
+        hash = mix(hash, states, sizeof states);
+        for (int32_t i = 0; i < AGENTS; i++) {
+            crossings += states[i].link_phase == CAS_LINK_PHASE_CROSSING;
+        }
+    }
+    REQUIRE(crossings > 0 && states[0].position.y > 2);
+    cas_crowd_destroy(crowd);
+    cas_world_destroy(world);
+    cas_mesh_destroy(meshes[0]);
+    cas_mesh_destroy(meshes[1]);
+    return hash;
+}
+
 // Planning is under way when they are taken. `run` compares this hash between platforms, and not with a golden one.
 static uint64_t play_snapshots(const cas_host *host) {
     enum { AGENTS = 12, STEPS = 6 };
@@ -365,6 +445,7 @@ const scenario scenarios[] = {
     {"race", play_race, .uses_threads = true},
     {"circuit", play_circuit, .uses_threads = true},
     {"crowd", play_crowd, .uses_threads = true},
+    {"storeys", play_storeys, .uses_threads = false},
     {"snapshots", play_snapshots, .uses_threads = false},
     {"training-on-a-table", play_table, .uses_threads = false},
     {"training-on-a-scene", play_own_scene, .uses_threads = true},

@@ -144,6 +144,23 @@ TEST(stairs_are_climbed_and_descended_at_a_smooth_height) {
     }
 }
 
+TEST(stairs_that_are_entered_from_the_side_lift_the_body_clear_of_the_second_step) {
+    for (int32_t run = 0; run < 40; run++) {
+        site *scene = floor_site(AS_MESH, 6);
+        site_add_stairs(scene, at(0.07f * (float)(run % 5), 0.11f * (float)(run % 4)), 1.3f, 0.34f, 1.1f, 3);
+        site_open(scene);
+        cas_agent_def def = ground_vehicle(CAS_VEHICLE_WALKER);
+        def.flags |= CAS_AGENT_NO_BRAIN;
+        def.step_height = 0.35f;
+        def.max_slope = 0.4f;
+        site_send(scene, &def, at(-2, 1.5f + 0.03f * (float)run), at(0, 0));
+        assert_ok(cas_agent_set_goal(scene->crowd, scene->ids[0], cas_goal_velocity(at(1, -0.8f))));
+        site_run(scene, 2.5f, FRAME);
+        assert_sound(scene);
+        site_destroy(scene);
+    }
+}
+
 TEST(a_kerb_above_the_step_height_is_a_wall_however_wide_the_body) {
     FOR_EACH_FORM(form) {
         for (int32_t run = 0; run < 4; run++) {
@@ -304,6 +321,7 @@ int main(void) {
         cmocka_unit_test(a_beam_over_a_ramp_stops_a_body_from_either_side),
         cmocka_unit_test(nobody_steps_up_into_the_feet_of_someone_above),
         cmocka_unit_test(stairs_are_climbed_and_descended_at_a_smooth_height),
+        cmocka_unit_test(stairs_that_are_entered_from_the_side_lift_the_body_clear_of_the_second_step),
         cmocka_unit_test(a_kerb_above_the_step_height_is_a_wall_however_wide_the_body),
         cmocka_unit_test(two_who_meet_on_a_narrow_ramp_without_rails_both_arrive),
         cmocka_unit_test(a_drop_is_taken_at_any_angle_but_never_climbed_or_exceeded),
