@@ -5,7 +5,7 @@ cas_add_kernels(disc_sweep_kernel.c)
 # The ground.
 cas_add_sources(faces.c ground_march.c ground_support.c outline.c outline_sweep.c patch_cache.c patch_faces.c
                 patch_marks.c patch_nodes.c patch_outline.c view_ground.c)
-cas_add_kernels(outline_kernel.c)
+cas_add_kernels(edge_sweep_kernel.c outline_kernel.c)
 
 # Tiles.
 cas_add_sources(body_class.c survey.c survey_spot.c tile_build.c tile_cache.c tile_flood.c tile_joints.c

@@ -31,6 +31,14 @@ typedef struct band {
     float top;
 } band;
 
+static inline band band_union(band first, band second) {
+    return (band){minf(first.bottom, second.bottom), maxf(first.top, second.top)};
+}
+
+static inline bool bands_meet(band first, band second) {
+    return (first.bottom <= second.top) & (second.bottom <= first.top);
+}
+
 static inline place place_of(int32_t axes, cas_vec3 point) {
     point = v3_flush(point);
     return (place){axes_ground(axes, point), axes_height(axes, point)};

@@ -67,21 +67,3 @@ void CAS_KERNEL(cas_sweep_fan)(fan *sweep, const footprint *footprints, int32_t 
         vf_store(sweep->free + first, free);
     }
 }
-
-int32_t CAS_KERNEL(cas_list_fan_hits)(const fan *sweep, const footprint *footprints, int32_t count, fan_hit *hits) {
-    int32_t found = 0;
-    for (int32_t first = 0; first < sweep->count; first += VF_WIDTH) {
-        wide2 direction = wide2_load(sweep->x + first, sweep->y + first);
-        vf free = vf_load(sweep->free + first);
-        for (int32_t shape = 0; shape < count; shape++) {
-            vf time = time_to_footprint(sweep, &footprints[shape], direction);
-            float distances[VF_WIDTH];
-            vf_store(distances, time);
-            for (uint32_t rays = vmask_bits(vf_less(time, free)); rays; rays &= rays - 1) {
-                int32_t element = lowest_element(rays);
-                hits[found++] = (fan_hit){(int16_t)shape, (int16_t)(first + element), distances[element]};
-            }
-        }
-    }
-    return found;
-}

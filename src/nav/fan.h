@@ -86,17 +86,6 @@ static inline footprint disc_footprint(vec2 center, float radius, vec2 velocity)
 typedef void cas_sweep_fan_fn(fan *sweep, const footprint *footprints, int32_t count, float pace);
 CAS_DECLARE_KERNEL(cas_sweep_fan);
 
-typedef struct fan_hit {
-    int16_t shape;
-    int16_t ray;
-    float distance;
-} fan_hit;
-
-// Leaves the fan as it is, and lists each footprint that each ray meets within its free length, as they stand. One
-// ray's come in the order of the footprints. Returns how many.
-typedef int32_t cas_list_fan_hits_fn(const fan *sweep, const footprint *footprints, int32_t count, fan_hit *hits);
-CAS_DECLARE_KERNEL(cas_list_fan_hits);
-
 // The distance from a point to a footprint, negative inside it, and the direction that leads away from it.
 static inline float footprint_distance(const footprint *shape, vec2 point, vec2 *normal) {
     vec2 local = v2_unrotate(v2_sub(point, shape->center), shape->axis);

@@ -3,6 +3,8 @@
 #define UNEVEN_TOP 0.25f // In step heights.
 #define TIE 0.02f        // In cells. Whatever comes from farther behind an edge meets another of the same hull first.
 
+enum { MAX_OTHER_SLOPES = 32 };
+
 static bool find_patches(ground_outline *outline, const patch_cache *cache, patch_key first, bool *too_complex) {
     patch_key key = first;
     for (int32_t y = 0; y < outline->deep; y++) {
@@ -122,13 +124,29 @@ int32_t cas_outline_storeys(const ground_outline *outline, vec2 point, float *he
     return count;
 }
 
-static void add_slopes(ground_outline *outline, const patch *one, vec2 origin, ground_rectangle area) {
+// The heights of the slopes in an area that are not at the body's own.
+typedef struct other_slopes {
+    band heights[MAX_OTHER_SLOPES];
+    int32_t count;
+} other_slopes;
+
+static void add_slopes(ground_outline *outline, const patch *one, vec2 origin, ground_rectangle area,
+                       other_slopes *others) {
     const ground_mark *slopes = slopes_of(one);
     for (const ground_mark *slope = slopes; slope < slopes + one->slope_count; slope++) {
         ground_rectangle box = {v2_sub(slope->center, slope->half), v2_add(slope->center, slope->half)};
-        if (slope->low > outline->node || slope->high < outline->node || !rectangles_meet(box, area)) {
+        band heights = {slope->low, slope->high};
+        if (!rectangles_meet(box, area)) {
             continue;
         }
+        if (!bands_meet(heights, (band){outline->node, outline->node})) {
+            bool full = others->count == MAX_OTHER_SLOPES;
+            others->count -= full;
+            others->heights[others->count] = full ? band_union(heights, others->heights[others->count]) : heights;
+            others->count++;
+            continue;
+        }
+        outline->range = band_union(outline->range, heights);
         outline->level_reach = minf(outline->level_reach, rectangle_distance(box, origin));
         if (outline->slope_count == MAX_OUTLINE_SLOPES) {
             outline->level_reach = 0.0f;
@@ -138,13 +156,36 @@ static void add_slopes(ground_outline *outline, const patch *one, vec2 origin, g
     }
 }
 
+// Widens the range by the slopes that it leads on to, as far as a body can climb or drop on its way across an area.
+static void widen_range(ground_outline *outline, other_slopes *others, vec2 origin, ground_rectangle area) {
+    for (int32_t i = 0; i < others->count; i++) {
+        if (bands_meet(others->heights[i], outline->range)) {
+            outline->range = band_union(outline->range, others->heights[i]);
+            others->heights[i] = others->heights[--others->count];
+            i = -1;
+        }
+    }
+    const patch_class *body = &outline->body;
+    float farthest =
+        maxf(maxf(origin.x - area.low.x, area.high.x - origin.x), maxf(origin.y - area.low.y, area.high.y - origin.y));
+    float most = (farthest * outline->cells_per_unit + PATCH_BORDER) * node_reach(body);
+    outline->range =
+        (band){maxf(outline->range.bottom, outline->node - most), minf(outline->range.top, outline->node + most)};
+}
+
 void cas_outline_find_slopes(ground_outline *outline, vec2 origin, ground_rectangle area) {
+    other_slopes others;
+    others.count = 0;
     outline->level_reach = distance_to_rim(area, origin);
+    outline->range = (band){outline->node, outline->node};
     outline->slope_count = 0;
     for (int32_t y = 0; y < outline->deep; y++) {
         for (int32_t x = 0; x < outline->wide; x++) {
-            add_slopes(outline, outline->patches[y * OUTLINE_SIDE + x], origin, area);
+            add_slopes(outline, outline->patches[y * OUTLINE_SIDE + x], origin, area, &others);
         }
+    }
+    if (outline->slope_count > 0) {
+        widen_range(outline, &others, origin, area);
     }
 }
 
@@ -152,7 +193,6 @@ edge_query cas_edge_query(const ground_outline *outline, const cas_agent_def *de
     vec2 half = v2_scale(v2_sub(area.high, area.low), 0.5f);
     return (edge_query){.center = v2_add(area.low, half),
                         .half = half,
-                        .heights = {outline->node, outline->node},
                         .origin = feet.at,
                         .farthest = FLT_MAX,
                         .tie = TIE * outline->body.cell,

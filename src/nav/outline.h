@@ -5,7 +5,7 @@
 #include "nav/fan.h"
 #include "nav/patch.h"
 
-enum { OUTLINE_SIDE = 8, MAX_OUTLINE_SLOPES = 32 };
+enum { OUTLINE_SIDE = 8, MAX_OUTLINE_SLOPES = 32, MAX_OUTLINE_EDGES = 256 };
 
 // Where a body's geometry comes from.
 typedef struct level_access {
@@ -14,6 +14,20 @@ typedef struct level_access {
     bool builds;          // Missing patches are built at once. Otherwise nothing is changed, so threads can share them.
     vec2 drift;           // Of the platform that the body rides on. What moves with that stands.
 } level_access;
+
+// Edges as they lie from a body, for kernels to read. Each one's axis is such that the body is on its right. The rest
+// of the last vector counts at no height.
+typedef struct edge_set {
+    int32_t count;                  // It goes on beyond the capacity.
+    float along[MAX_OUTLINE_EDGES]; // From its middle to the body,
+    float ahead[MAX_OUTLINE_EDGES]; // and from the body to its line, which is above zero.
+    float axis_x[MAX_OUTLINE_EDGES];
+    float axis_y[MAX_OUTLINE_EDGES];
+    float half[MAX_OUTLINE_EDGES];
+    float radius[MAX_OUTLINE_EDGES];
+    float low[MAX_OUTLINE_EDGES];
+    float high[MAX_OUTLINE_EDGES];
+} edge_set;
 
 // It points into the patches, so it is good until another is built.
 typedef struct ground_outline {
@@ -27,18 +41,19 @@ typedef struct ground_outline {
     float node;        // The height of the body's node.
     float level_reach; // The ground is level for this far round the body.
     bool on_node;      // Otherwise its nearest column has no ground, and `node` is of the next.
+    band range;        // Of the nodes that the body can come to.
     int32_t slope_count;
-    footprint slopes[MAX_OUTLINE_SLOPES];
+    footprint slopes[MAX_OUTLINE_SLOPES]; // At the body's height.
+    edge_set edges;
 } ground_outline;
 
-// Asks for the edges in an area that count at some heights.
+// Asks for the edges in an area that count within an outline's range.
 typedef struct edge_query {
     vec2 center;
     vec2 half;
-    band heights;
     vec2 origin;    // Of the body.
     float farthest; // From there, of what is listed.
-    bool all_sides; // Otherwise it leaves out edges that face away from the body, or that it is stepping down from.
+    bool all_sides; // Lists all at the body's own height. Otherwise, those that face it and that it does not rest on.
     float tie;      // An edge faces a body that is no farther behind it than this.
     // The body rests on an edge that is nearer than `rests_within`, if its top is under a cone that begins at
     // `rests_below`.
@@ -47,12 +62,16 @@ typedef struct edge_query {
     float cone;
 } edge_query;
 
-typedef struct edge_list {
-    footprint *shapes;
-    band *heights; // At which each counts. It may be null.
-    int32_t capacity;
-    int32_t count; // It goes on beyond the capacity.
-} edge_list;
+// From the body to the edges in the area that count at its own height.
+typedef struct edge_distances {
+    float nearest;
+    float nearest_facing;
+} edge_distances;
+
+typedef struct edge_hit {
+    int32_t edge;
+    float distance;
+} edge_hit;
 
 typedef enum outline_result {
     OUTLINE_FOUND,
@@ -67,18 +86,32 @@ outline_result cas_outline_open(ground_outline *outline, level_access level, con
 // Finds the body's node. Returns false if the outline has no ground there.
 bool cas_outline_locate(ground_outline *outline, place origin);
 
-// Lists the slopes in an area, for a body that has been located.
+// Lists the slopes in an area and finds the range, for a body that has been located.
 void cas_outline_find_slopes(ground_outline *outline, vec2 origin, ground_rectangle area);
 
-// A query for what stands in the way of a body that has been located, at its node's height.
+// A query for what stands in the way of a body that has been located.
 edge_query cas_edge_query(const ground_outline *outline, const cas_agent_def *def, place feet, ground_rectangle area);
 
-// outline_kernel.c: adds to the list, and returns the distance to the nearest edge in the area, whichever way it faces.
-typedef float cas_pick_edges_fn(const ground_outline *outline, const edge_query *query, edge_list *list);
+// outline_kernel.c: fills the outline's set of edges.
+typedef edge_distances cas_pick_edges_fn(ground_outline *outline, const edge_query *query);
 CAS_DECLARE_KERNEL(cas_pick_edges);
 
-static inline float pick_edges(const ground_outline *outline, const edge_query *query, edge_list *list) {
-    return CAS_PICK_KERNEL(cas_pick_edges, outline->simd)(outline, query, list);
+// edge_sweep_kernel.c: shortens a fan from the body by the edges that count at some heights.
+typedef void cas_sweep_edges_fn(const edge_set *edges, fan *sweep, band heights);
+CAS_DECLARE_KERNEL(cas_sweep_edges);
+
+// Leaves the fan as it is, and lists in their order the edges that one ray meets at any height. Returns how many.
+typedef int32_t cas_list_edge_hits_fn(const edge_set *edges, const fan *sweep, int32_t ray, edge_hit *hits);
+CAS_DECLARE_KERNEL(cas_list_edge_hits);
+
+// For a body at that point.
+static inline footprint edge_footprint(const edge_set *edges, int32_t edge, vec2 body) {
+    vec2 axis = {edges->axis_x[edge], edges->axis_y[edge]};
+    return (footprint){.center =
+                           v2_flush(v2_add(body, v2_rotate((vec2){-edges->along[edge], edges->ahead[edge]}, axis))),
+                       .axis = axis,
+                       .half = {edges->half[edge], 0.0f},
+                       .radius = edges->radius[edge]};
 }
 
 // Lists the heights at which there is ground near a point, from the top down. Returns how many.

@@ -77,6 +77,7 @@ enum { BLOCK_EDGES = 16 };
 
 // Edges as a patch keeps them, for kernels to read. Spare ones count at no height.
 typedef struct edge_block {
+    band heights; // Of them all.
     float low[BLOCK_EDGES];
     float high[BLOCK_EDGES];
     float x[BLOCK_EDGES];

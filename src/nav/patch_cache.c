@@ -6,7 +6,7 @@
 
 enum { PATCH_EFFORT = 600 };
 
-_Static_assert(sizeof(patch) == 620 && sizeof(ground_mark) == 40 && sizeof(edge_block) == 576,
+_Static_assert(sizeof(patch) == 620 && sizeof(ground_mark) == 40 && sizeof(edge_block) == 584,
                "snapshots hold patches");
 
 patch_class cas_patch_class(const cas_agent_def *def) {
@@ -126,6 +126,7 @@ static void copy_marks(const patch_builder *builder, ground_mark *slopes) {
         vec2 center = v2_flush(v2_add(edge.center, origin));
         edge_block *block = &blocks[index / BLOCK_EDGES];
         uint32_t i = index % BLOCK_EDGES;
+        block->heights = i == 0 ? (band){edge.low, edge.high} : band_union(block->heights, (band){edge.low, edge.high});
         block->low[i] = edge.low;
         block->high[i] = edge.high;
         block->x[i] = center.x;

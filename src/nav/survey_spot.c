@@ -169,6 +169,9 @@ static spot spot_in_outline(survey *level, place from, float room, float limit) 
     view *sight = &level->near;
     float radius = swept_radius(&level->def, from.at);
     spot found = {{from.at, cas_outline_height(&sight->outline, from)}, room};
+    for (int32_t edge = 0; edge < sight->outline.edges.count; edge++) {
+        sight->standing[sight->count++] = edge_footprint(&sight->outline.edges, edge, from.at);
+    }
     if (sight->count == 0) {
         return found;
     }
@@ -188,8 +191,11 @@ spot cas_survey_find_spot(survey *level, place from, float room, float limit) {
     spend(level, SPOT_EFFORT);
     if (level->body.grounded) {
         ground_look look = cas_view_outline(&level->near, from, square_round(from.at, reach), FLT_MAX, true);
-        if (look != GROUND_UNKNOWN) {
-            return look == GROUND_OUTLINED ? spot_in_outline(level, from, room, limit) : (spot){from, -radius};
+        if (look == GROUND_ABSENT) {
+            return (spot){from, -radius};
+        }
+        if (look == GROUND_OUTLINED && level->near.count + level->near.outline.edges.count <= VIEW_CAPACITY) {
+            return spot_in_outline(level, from, room, limit);
         }
     }
     if (level->area.hosted || !view_covers(&level->area, from.at, reach)) {

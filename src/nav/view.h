@@ -44,7 +44,7 @@ typedef struct view {
     const transient_source *transients; // Or null.
     cas_sweep_fan_fn *kernel;
     bool hosted;
-    bool outlined;        // `standing` and `outline` hold the ground round the origin.
+    bool outlined;        // `outline` holds the ground round the origin, and `standing` only what is in no patch.
     vec2 probed_velocity; // Of what the last look at the ground met.
     place origin;
     float reach;         // From the origin.
@@ -53,7 +53,6 @@ typedef struct view {
     view_work work;
     moving_obstacles *moving; // If not null, it receives the moving bodies that the host's casts hit.
     int32_t count; // Of colliders that stand within reach. If they do not all fit, each sweep asks the world again.
-    int32_t extra_count; // On the ground: how many of the first of those are not edges of the outline.
     footprint standing[VIEW_CAPACITY];
     ground_outline outline;
 } view;

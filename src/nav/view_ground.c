@@ -59,18 +59,6 @@ static void add_extras(view *sight, ground_rectangle area) {
         sight->transients->visit(sight->transients->context, &query, keep_extras, sight);
         sight->work.visits++;
     }
-    sight->extra_count = sight->count;
-}
-
-// Whether the body is on the wrong side of the nearest edge, which is so far off.
-static bool is_behind_edge(const ground_outline *outline, edge_query query, float nearest) {
-    query.farthest = nearest + JOINED_ENDS * outline->body.cell;
-    query.all_sides = false;
-    query.rests_within = -FLT_MAX;
-    footprint unused;
-    edge_list facing = {&unused, NULL, 1, 0};
-    pick_edges(outline, &query, &facing);
-    return facing.count == 0;
 }
 
 ground_look cas_view_outline(view *sight, place origin, ground_rectangle area, float farthest, bool all_sides) {
@@ -93,16 +81,14 @@ ground_look cas_view_outline(view *sight, place origin, ground_rectangle area, f
     edge_query query = cas_edge_query(outline, sight->def, origin, area);
     query.farthest = farthest;
     query.all_sides = all_sides;
-    edge_list edges = {sight->standing, NULL, VIEW_CAPACITY, sight->count};
-    float nearest = pick_edges(outline, &query, &edges);
-    if (!outline->on_node && nearest + JOINED_ENDS * outline->body.cell < inner &&
-        is_behind_edge(outline, query, nearest)) {
+    edge_distances edges = CAS_PICK_KERNEL(cas_pick_edges, outline->simd)(outline, &query);
+    bool behind = edges.nearest + JOINED_ENDS * outline->body.cell < minf(edges.nearest_facing, inner);
+    if (behind && !outline->on_node) {
         return GROUND_ABSENT;
     }
-    sight->nearest = minf(sight->nearest, nearest);
-    sight->count = edges.count;
-    sight->work.strides += edges.count;
-    sight->outlined = sight->count <= VIEW_CAPACITY;
+    sight->nearest = minf(sight->nearest, edges.nearest);
+    sight->work.strides += outline->edges.count;
+    sight->outlined = sight->count <= VIEW_CAPACITY && outline->edges.count <= MAX_OUTLINE_EDGES;
     return sight->outlined ? GROUND_OUTLINED : GROUND_UNKNOWN;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/maths.h"
 #include "base/vector.h"
+#include "nav/body_size.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -133,6 +134,23 @@ static inline vf wide2_angle(wide2 direction) {
     angle = vf_select(vf_less(x, y), vf_sub(vf_set(0.5f * CAS_PI), angle), angle);
     angle = vf_select(vf_less(direction.x, zero), vf_sub(vf_set(CAS_PI), angle), angle);
     return vf_select(vf_less(direction.y, zero), vf_negate(angle), angle);
+}
+
+// The order does not matter, so this is the same at any width.
+static inline float least_element(vf a) {
+    float values[VF_WIDTH];
+    vf_store(values, a);
+    for (int32_t half = VF_WIDTH / 2; half > 0; half /= 2) {
+        for (int32_t i = 0; i < half; i++) {
+            values[i] = minf(values[i], values[i + half]);
+        }
+    }
+    return values[0];
+}
+
+static inline vmask wide_bands_meet(const float *bottoms, const float *tops, band other) {
+    return vmask_and(vf_less_equal(vf_load(bottoms), vf_set(other.top)),
+                     vf_less_equal(vf_set(other.bottom), vf_load(tops)));
 }
 
 // When a point that leaves the origin with this travel enters a circle, or FLT_MAX if it never does.
