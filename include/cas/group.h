@@ -43,9 +43,9 @@ CAS_API cas_status cas_group_def_init(cas_group_def *def, size_t size);
 
 /**
  * Gives each of `count` different agents a goal of kind ::CAS_GOAL_ARRIVE, at a slot of a formation round
- * `destination`. Slots are shared out so that the ways to them do not cross. One that is inside or behind a wall, or
- * off the ground, moves to the nearest room. A null `def` means the defaults. Unless it is null, `slots` receives where
- * each agent is bound.
+ * `destination`. Slots are shared out so that the ways to them do not cross, and members who come to be in each other's
+ * way swap them. A slot that is inside or behind a wall, or off the ground, moves to the nearest room. A null `def`
+ * means the defaults. Unless it is null, `slots` receives the slot that each agent sets out for.
  *
  * It may allocate, and may call the world's `cast`.
  */

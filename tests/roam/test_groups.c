@@ -63,13 +63,22 @@ static int32_t slots_within(int32_t count, float low_x, float low_z, float high_
     return inside;
 }
 
-// All arrive in time, and then stand within a distance of their slots.
-static void assert_all_get_there(yard *scene, float seconds, float distance) {
+// All arrive in time, once each, and come to rest. One slot in twenty may have been given up for a place beside it.
+static void assert_all_get_there(yard *scene, float seconds) {
     assert_int_equal(yard_run_to_arrival(scene, seconds), scene->count);
-    yard_run(scene, 8);
+    yard_run(scene, 15);
+    int32_t filled = 0;
     for (int32_t i = 0; i < scene->count; i++) {
-        assert_at_most(distance_between(scene->states[i].position, slots[i]), distance);
+        float nearest = INFINITY;
+        for (int32_t k = 0; k < scene->count; k++) {
+            nearest = fminf(nearest, distance_between(scene->states[k].position, slots[i]));
+        }
+        filled += nearest < 0.6f;
+        assert_true(slots_near(scene->count, scene->states[i].position, 1.5f) > 0);
+        assert_at_most(speed_of(&scene->states[i]), 0.01f);
     }
+    assert_in_range(filled, scene->count - scene->count / 20, scene->count);
+    assert_int_equal(scene->events[CAS_AGENT_EVENT_ARRIVED], scene->count);
     assert_clean(scene);
 }
 
@@ -120,7 +129,7 @@ TEST(no_two_members_would_shorten_their_ways_by_a_swap_and_all_get_there) {
             }
         }
         assert_slots_have_room(scene);
-        assert_all_get_there(scene, 35, 0.6f);
+        assert_all_get_there(scene, 35);
         yard_destroy(scene);
     }
 }
@@ -147,6 +156,17 @@ TEST(a_blob_fills_its_room_before_it_overflows_by_the_door) {
     yard_destroy(scene);
 }
 
+TEST(those_who_come_through_a_door_first_do_not_shut_out_the_rest_from_any_side) {
+    const cas_vec3 starts[] = {at(0, -22), at(22, 0), at(0, 22)};
+    for (int32_t i = 0; i < COUNT_OF(starts); i++) {
+        yard *scene = room_with_door();
+        strew(scene, 60, starts[i], 0);
+        send(scene, at(0, -6), NULL);
+        assert_all_get_there(scene, 200);
+        yard_destroy(scene);
+    }
+}
+
 TEST(a_formation_keeps_its_shape_past_a_rock_and_stays_on_its_side_of_a_wall) {
     yard *scene = yard_create(NULL, NULL);
     yard_add_block(scene, (block){.center = {-4.8f, 20}, .radius = 1});
@@ -158,7 +178,7 @@ TEST(a_formation_keeps_its_shape_past_a_rock_and_stays_on_its_side_of_a_wall) {
     assert_slots_have_room(scene);
     assert_int_equal(slots_near(21, at(-12, 20), 0.01f), 1);
     assert_int_equal(slots_within(21, -12.1f, 17, 5.6f, 23), 21);
-    assert_all_get_there(scene, 40, 0.6f);
+    assert_all_get_there(scene, 40);
     yard_destroy(scene);
 }
 
@@ -180,13 +200,13 @@ TEST(a_group_that_is_sent_into_a_building_gathers_beside_it_and_a_closet_takes_w
 }
 
 TEST(an_army_crosses_a_town_and_fills_the_streets_round_its_place) {
-    level *town = level_town(96, 96, 3);
+    level *town = level_town(96, 96, 4);
     yard *scene = yard_create(NULL, NULL);
     for (int32_t i = 0; i < level_box_count(town); i++) {
         const cas_shape *box = &level_boxes(town)[i];
         yard_add_box(scene, box->a.x, box->a.z, box->b.x, box->b.z);
     }
-    level_cell cells[80];
+    level_cell cells[200];
     assert_int_equal(level_list_cells(town, 15, 15, cells, COUNT_OF(cells)), COUNT_OF(cells));
     cas_agent_def def = vehicle_def(CAS_VEHICLE_WALKER);
     for (int32_t i = 0; i < COUNT_OF(cells); i++) {
@@ -194,10 +214,67 @@ TEST(an_army_crosses_a_town_and_fills_the_streets_round_its_place) {
     }
     send(scene, at(60, 55), NULL);
     assert_slots_have_room(scene);
-    assert_int_equal(yard_run_to_arrival(scene, 200), scene->count);
-    assert_clean(scene);
+    assert_all_get_there(scene, 110);
     yard_destroy(scene);
     level_destroy(town);
+}
+
+// A corridor too narrow to pass in, and a group that is sent to stand in single file along it.
+static yard *file_in_corridor(int32_t count) {
+    yard *scene = yard_create(NULL, NULL);
+    yard_add_room(scene, -0.8f, -2, 0.8f, 40);
+    cas_agent_def def = vehicle_def(CAS_VEHICLE_WALKER);
+    for (int32_t i = 0; i < count; i++) {
+        yard_place(scene, &def, at(0, 1.5f * (float)i), at(0, 1));
+    }
+    cas_group_def file = formation(CAS_FORMATION_LINE);
+    file.columns = 1;
+    file.gap = 3;
+    send(scene, at(0, 30), &file);
+    return scene;
+}
+
+// The one with the nearest slot is put in front.
+static void jump_the_queue(yard *scene) {
+    assert_near(slots[0].z, 30 - 2 * (float)(scene->count - 1), 0.01f);
+    assert_ok(cas_agent_teleport(scene->crowd, scene->ids[0], (cas_pose){at(0, 20), at(0, 1)}));
+}
+
+TEST(one_who_has_arrived_moves_up_for_those_behind_and_a_snapshot_repeats_that) {
+    yard *scene = file_in_corridor(4);
+    jump_the_queue(scene);
+    yard_run(scene, 9.05f);
+    assert_near(scene->states[0].position.z, 24, 0.5f);
+    static uint8_t saved[1 << 20];
+    size_t size;
+    assert_ok(cas_crowd_save(scene->crowd, saved, sizeof saved, &size));
+    yard_run(scene, 30);
+    assert_near(scene->states[0].position.z, 30, 0.5f);
+    for (int32_t i = 1; i < 4; i++) {
+        assert_near(scene->states[i].position.z, 22 + 2 * (float)i, 0.5f);
+    }
+    assert_int_equal(scene->events[CAS_AGENT_EVENT_ARRIVED], 4);
+    yard *copy = file_in_corridor(0);
+    assert_ok(cas_crowd_restore(copy->crowd, saved, size, NULL, 0, NULL));
+    for (int32_t step = 0; step < 30 * 60; step++) {
+        assert_ok(cas_crowd_step(copy->crowd, FRAME));
+    }
+    assert_ok(cas_crowd_get_states(copy->crowd, scene->ids, 4, copy->states, sizeof *copy->states));
+    assert_memory_equal(copy->states, scene->states, 4 * sizeof *copy->states);
+    yard_destroy(copy);
+    yard_destroy(scene);
+}
+
+TEST(one_who_has_left_the_group_keeps_its_own_goal) {
+    yard *scene = file_in_corridor(2);
+    jump_the_queue(scene);
+    assert_ok(cas_agent_set_goal(scene->crowd, scene->ids[0], cas_goal_arrive(slots[0])));
+    yard_remove_block(scene, &scene->blocks[0]);
+    yard_remove_block(scene, &scene->blocks[1]);
+    yard_run(scene, 40);
+    assert_near(scene->states[0].position.z, 28, 0.5f);
+    assert_near(scene->states[1].position.z, 30, 0.5f);
+    yard_destroy(scene);
 }
 
 TEST(slots_stay_on_their_storey_and_off_its_edge_in_every_form) {
@@ -220,6 +297,10 @@ TEST(slots_stay_on_their_storey_and_off_its_edge_in_every_form) {
             }
         }
         assert_int_equal(slots_within(20, -4, 4.5f, 4, 14), 20);
+        if (scene->form != AS_CASTS) { // Through casts, a crowd can press an agent into the side of the stairs.
+            assert_int_equal(site_run(scene, 90, 0.05f), 20);
+            assert_sound(scene);
+        }
         site_destroy(scene);
     }
 }
@@ -323,9 +404,12 @@ int main(void) {
         cmocka_unit_test(lines_wedges_and_the_games_own_slots_have_their_shapes),
         cmocka_unit_test(no_two_members_would_shorten_their_ways_by_a_swap_and_all_get_there),
         cmocka_unit_test(a_blob_fills_its_room_before_it_overflows_by_the_door),
+        cmocka_unit_test(those_who_come_through_a_door_first_do_not_shut_out_the_rest_from_any_side),
         cmocka_unit_test(a_formation_keeps_its_shape_past_a_rock_and_stays_on_its_side_of_a_wall),
         cmocka_unit_test(a_group_that_is_sent_into_a_building_gathers_beside_it_and_a_closet_takes_what_fits),
         cmocka_unit_test(an_army_crosses_a_town_and_fills_the_streets_round_its_place),
+        cmocka_unit_test(one_who_has_arrived_moves_up_for_those_behind_and_a_snapshot_repeats_that),
+        cmocka_unit_test(one_who_has_left_the_group_keeps_its_own_goal),
         cmocka_unit_test(slots_stay_on_their_storey_and_off_its_edge_in_every_form),
         cmocka_unit_test(a_common_pace_is_that_of_the_slowest_lasts_through_a_snapshot_and_ends_with_another_goal),
         cmocka_unit_test(a_bad_order_names_its_fault_and_sends_nobody),

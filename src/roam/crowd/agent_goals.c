@@ -48,7 +48,7 @@ cas_status cas_crowd_set_goals(cas_crowd *crowd, const cas_agent_id *ids, const 
     for (int32_t i = 0; i < count; i++) {
         agent *self = &crowd->agents[ids[i].index];
         const motion now = starting_motion(self);
-        self->goal.pace = 0.0f;
+        leave_group(&self->goal);
         follow_goal(self, cas_goal_give(&self->goal, &self->def, &now, crowd->world, &goals[i]));
     }
     return CAS_OK;
@@ -82,7 +82,7 @@ cas_status cas_agent_set_route(cas_crowd *crowd, cas_agent_id id, const cas_vec3
         route[i] = place_of(crowd->axes, points[i]);
     }
     cas_goal_give_route(&self->goal, &self->def, crowd->host, route, count, end);
-    self->goal.pace = 0.0f;
+    leave_group(&self->goal);
     follow_goal(self, GOAL_SET_OUT);
     return CAS_OK;
 }

@@ -33,7 +33,8 @@ struct cas_crowd {
     uint8_t *waiting; // As cas_join_queue() gives it, or 0. It is written at every step.
     neighbor_grid grid;
     body_index bodies;
-    bool any_pushed; // If not, every agent's `push` is zero.
+    bool any_pushed;    // If not, every agent's `push` is zero.
+    int32_t swap_steps; // Once it has run down to 0, nobody is in a group.
 
     cas_nav nav;
     path_service service;
@@ -118,6 +119,10 @@ void cas_crowd_look_at_world(cas_crowd *crowd);
 
 // agent_pushes.c: moves those who are being knocked back, after everyone else has moved.
 void cas_advance_pushes(cas_crowd *crowd, float seconds);
+
+// slot_swaps.c: lets members of a group swap slots. Each looks for a swap once in so many steps.
+enum { SWAP_STEPS = 6 };
+void cas_swap_slots(cas_crowd *crowd);
 
 // agent_options.c
 

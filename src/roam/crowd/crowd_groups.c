@@ -1,4 +1,5 @@
 // Sending a group: its order is checked, its slots are laid out and shared out, and only then does anyone get a goal.
+#include "base/random.h"
 #include "roam/crowd/crowd.h"
 #include "roam/group/group_slots.h"
 
@@ -15,7 +16,7 @@ typedef struct group_order {
     cas_agent_def body; // One that can go only where all the members can.
     float pace;         // The top speed of the slowest that moves at all, or 0.
     survey level;
-    group_way way;
+    spot center;
     slot_set set;
     group_point *points; // The members, and then the slots.
     vec2 *offsets;
@@ -129,7 +130,7 @@ static slot_layout layout_of(const group_order *order, vec2 middle) {
     float radius = order->body.radius + order->body.margin;
     float gap = def->formation == CAS_FORMATION_CUSTOM ? LEAST_GAP : def->gap;
     vec2 onward = v2_unit_or(v2_sub(order->goal.at, middle), member(order, 0)->vehicle.motion.facing);
-    return (slot_layout){.center = order->way.end.room >= 0.0f ? order->way.end.where : order->goal,
+    return (slot_layout){.center = order->center.room >= 0.0f ? order->center.where : order->goal,
                          .forward =
                              v2_flush(v2_unit_or(v2_flush(axes_ground(order->crowd->axes, def->forward)), onward)),
                          .pitch = (2.0f + def->gap) * radius,
@@ -139,7 +140,7 @@ static slot_layout layout_of(const group_order *order, vec2 middle) {
 
 static cas_status lay_out_slots(group_order *order) {
     const cas_group_def *def = &order->def;
-    if (order->way.end.room < 0.0f) {
+    if (order->center.room < 0.0f) {
         return CAS_OK;
     }
     if (def->formation == CAS_FORMATION_BLOB) {
@@ -168,7 +169,7 @@ static cas_status find_slots(group_order *order) {
     cas_crowd_look_at_world(crowd);
     cas_survey_open_unlimited(&order->level, access_to(&crowd->level, (vec2){0.0f, 0.0f}), &order->body, start.height,
                               NULL);
-    CAS_TRY(cas_find_group_way(&order->level, &crowd->def, &order->body, start, order->goal, &order->way));
+    CAS_TRY(cas_find_group_center(&order->level, &crowd->def, &order->body, start, order->goal, &order->center));
     slot_layout layout = layout_of(order, middle);
     CAS_TRY(cas_slot_set_open(&order->set, crowd->host, &layout));
     CAS_TRY(lay_out_slots(order));
@@ -176,13 +177,26 @@ static cas_status find_slots(group_order *order) {
     for (int32_t i = 0; i < order->count; i++) {
         slots[i] = (group_point){slot_of(order, i).at, i};
     }
-    cas_unbend_way(&order->way, layout.forward, order->points, slots, order->count);
+    for (group_point *point = order->points; point < slots + order->count; point++) {
+        point->at = v2_flush(v2_unrotate(v2_sub(point->at, layout.center.at), layout.forward));
+    }
     cas_share_slots(order->points, slots, order->count);
     return CAS_OK;
 }
 
+// A hash of the members, so that there is no counter to save. A later order with the same mark has the same members.
+static uint32_t mark_of(const group_order *order) {
+    uint64_t sum = 0;
+    for (int32_t i = 0; i < order->count; i++) {
+        sum += random_stream(order->ids[i].index, order->ids[i].generation);
+    }
+    return (uint32_t)sum | 1u;
+}
+
 static void give_goals(group_order *order, cas_vec3 *slots) {
     cas_crowd *crowd = order->crowd;
+    uint32_t mark = mark_of(order);
+    crowd->swap_steps = SWAP_STEPS;
     for (int32_t i = 0; i < order->count; i++) {
         int32_t number = order->points[i].number;
         place there = slot_of(order, order->points[order->count + i].number);
@@ -190,8 +204,9 @@ static void give_goals(group_order *order, cas_vec3 *slots) {
         cas_vec3 point =
             axes_point(crowd->axes, within_limits(there.at), clampf(height, -CAS_MAX_LENGTH, CAS_MAX_LENGTH));
         (void)cas_agent_set_goal(crowd, order->ids[number], cas_goal_arrive(point));
-        crowd->agents[order->ids[number].index].goal.pace =
-            order->def.flags & CAS_GROUP_COMMON_PACE ? order->pace : 0.0f;
+        goal_state *goal = &crowd->agents[order->ids[number].index].goal;
+        goal->group = mark;
+        goal->pace = order->def.flags & CAS_GROUP_COMMON_PACE ? order->pace : 0.0f;
         if (slots) {
             slots[number] = point;
         }

@@ -230,6 +230,7 @@ cas_status cas_crowd_restore(cas_crowd *crowd, const void *data, size_t size, co
     next.service = (path_service){.first = 0};
     next.grid.shape = (grid_shape){1.0f, 1, 1};
     next.any_pushed = true;
+    next.swap_steps = SWAP_STEPS;
     cas_status status = read_crowd(&next, crowd->block.capacity, (brain_list){brains, brain_count}, &reader);
     cas_crowd_release_state(status == CAS_OK ? crowd : &next);
     if (status != CAS_OK) {

@@ -203,6 +203,7 @@ cas_status cas_crowd_step(cas_crowd *crowd, float seconds) {
     cas_serve_paths(crowd, seconds, planning_casts);
     step_agents(&job);
     cas_advance_pushes(crowd, seconds);
+    cas_swap_slots(crowd);
     cas_carry_riders(crowd, seconds);
     return CAS_OK;
 }

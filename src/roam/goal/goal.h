@@ -33,7 +33,8 @@ typedef struct goal_state {
     place point; // These three are as in cas_goal. For a route, the point is the present waypoint.
     vec2 velocity;
     float distance;
-    float pace; // The top speed that its group has in common, or 0.
+    uint32_t group; // Marks those who were sent with it, or is 0.
+    float pace;     // The top speed that its group has in common, or 0.
     crossing_state crossing;
     place *route;
 } goal_state;
@@ -77,6 +78,11 @@ static inline bool has_settled(const goal_state *goal) {
 
 static inline bool is_resting(const goal_state *goal) {
     return goal->arrival == ARRIVAL_RESTING;
+}
+
+static inline void leave_group(goal_state *goal) {
+    goal->group = 0;
+    goal->pace = 0.0f;
 }
 
 static inline bool is_crossing(const goal_state *goal) {

@@ -60,31 +60,16 @@ cas_status cas_flood_blob(survey *level, const cas_host *host, slot_set *set);
 
 // A member or a slot.
 typedef struct group_point {
-    vec2 at; // Along the group's way, and to the left of it.
+    vec2 at; // From the centre: forward, and to the left.
     int32_t number;
 } group_point;
 
 // Reorders both arrays, so that each member has its slot at the same position.
 void cas_share_slots(group_point *members, group_point *slots, int32_t count);
 
-// group_way.c
-
-enum { MAX_WAY_CORNERS = 512 };
-
-// The way that the middle of a group takes to its place.
-typedef struct group_way {
-    cas_vec3 corners[MAX_WAY_CORNERS]; // From its start on.
-    int32_t count;
-    int32_t axes;
-    spot end; // The place, or if the body cannot stand there the nearest room. Its room is negative if there is none.
-} group_way;
-
-cas_status cas_find_group_way(survey *level, const cas_crowd_def *options, const cas_agent_def *body, place start,
-                              place goal, group_way *way);
-
-// Turns the positions of members and slots into coordinates along the way. So those who will be the first to arrive
-// are matched with the slots that are farthest in, and shut nobody out. A straight way needs no unbending, and the
-// coordinates are then along `forward`.
-void cas_unbend_way(const group_way *way, vec2 forward, group_point *members, group_point *slots, int32_t count);
+// group_center.c: the goal, or if the body cannot stand there, the nearest room that it can reach from `start`. The
+// centre's room is negative if there is none.
+cas_status cas_find_group_center(survey *level, const cas_crowd_def *options, const cas_agent_def *body, place start,
+                                 place goal, spot *center);
 
 #endif
