@@ -1,4 +1,4 @@
-// A sandbox for free-roaming agents: set goals, draw obstacles and spawn crowds while they run.
+// A sandbox for free-roaming agents: set goals, draw obstacles and spawn crowds while they run, or flee a horde.
 //
 //     sandbox [--film FOLDER] [--army] [SCENE.json] [BRAIN]
 #include "yard.h"
@@ -28,6 +28,13 @@ static void handle_key(sandbox *yard, SDL_Keycode key) {
         yard_use_vehicle(yard, (yard->vehicle + 1) % VEHICLES);
     } else if (key == SDLK_b) {
         yard_use_brain(yard, (yard->brain + 1) % yard->brain_count);
+    } else if (key == SDLK_f) {
+        yard->formation = (yard->formation + 1) % FORMATIONS;
+        yard_say(yard, "Formation: %s", yard_formation_names[yard->formation]);
+    } else if (key == SDLK_x && yard->player.exists) {
+        yard_shoot(yard, yard_ground_at(yard, yard->pointer));
+    } else if (key == SDLK_z && yard->player.exists) {
+        yard_blast(yard);
     } else if (key == SDLK_q) {
         toggle_shown(yard, SHOWN_SENSORS, "Sensors");
     } else if (key == SDLK_w) {
@@ -58,6 +65,9 @@ static void handle(void *state, const SDL_Event *event) {
 
 static void step(void *state) {
     sandbox *yard = state;
+    const Uint8 *held = SDL_GetKeyboardState(NULL);
+    yard->player.stick = (cas_vec3){(float)(held[SDL_SCANCODE_RIGHT] - held[SDL_SCANCODE_LEFT]),
+                                    (float)(held[SDL_SCANCODE_UP] - held[SDL_SCANCODE_DOWN]), 0};
     if (!yard->paused) {
         yard_step(yard);
     }
@@ -79,6 +89,7 @@ static void set_up(sandbox *yard, int preset) {
     }
     yard->shown = SHOWN_SENSORS | SHOWN_STOPPING | SHOWN_PATHS;
     yard->window = (pixel){1, 1};
+    yard->formation = NO_FORMATION;
     yard_load_preset(yard, preset);
 }
 

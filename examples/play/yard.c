@@ -7,9 +7,12 @@
 #include <math.h>
 
 #define SPAWN_SPACING 3.0f // Radii between the agents of a new group.
+#define LINE_SHAPE 3.0f    // A line is this many times as wide as a square of the same agents.
+#define HORDE_REACH 0.7f   // Metres from a pursuer's rim to the middle of a player that it has caught.
 #define SMOOTHING 0.05     // The share of each new step time in the one that is shown.
 
 const char *const yard_vehicle_names[VEHICLES] = {"walker", "hover craft", "tank", "scout", "car"};
+const char *const yard_formation_names[FORMATIONS] = {"blob", "line", "wedge", "none"};
 
 void yard_say(sandbox *yard, const char *format, ...) {
     va_list arguments;
@@ -30,6 +33,7 @@ void yard_clear(sandbox *yard) {
     yard->time = 0;
     yard->step_seconds = 0;
     yard->drag = (yard_drag){0};
+    yard->player = (yard_player){0};
 }
 
 static void read_state(sandbox *yard, int agent) {
@@ -38,6 +42,9 @@ static void read_state(sandbox *yard, int agent) {
 
 void yard_step(sandbox *yard) {
     cas_crowd *crowd = yard->runner.crowd;
+    if (yard->player.exists) {
+        yard_step_player(yard);
+    }
     Uint64 start = SDL_GetPerformanceCounter();
     CHECK(cas_crowd_step(crowd, PLAY_STEP));
     double seconds = (double)(SDL_GetPerformanceCounter() - start) / (double)SDL_GetPerformanceFrequency();
@@ -73,6 +80,7 @@ static cas_agent_def options_for(const sandbox *yard, int vehicle) {
     def.height = SCENE_HEIGHT;
     def.step_height = 0;
     def.brain = yard->brains[yard->brain].brain;
+    def.arrive_radius = yard->player.exists ? def.radius + HORDE_REACH : def.arrive_radius;
     return def;
 }
 
@@ -85,7 +93,7 @@ bool yard_add_agent(sandbox *yard, int vehicle, cas_vec3 start, cas_vec3 goal) {
         return false;
     }
     int agent = yard->agent_count++;
-    bool shuttles = goal.x != start.x || goal.y != start.y;
+    bool shuttles = !yard->player.exists && (goal.x != start.x || goal.y != start.y);
     cas_pose pose = {start, {shuttles ? goal.x - start.x : 1, goal.y - start.y, 0}};
     CHECK(cas_agent_add(yard->runner.crowd, &def, pose, &yard->ids[agent], NULL));
     CHECK(cas_agent_set_goal(yard->runner.crowd, yard->ids[agent], shuttles ? cas_goal_arrive(goal) : cas_goal_hold()));
@@ -125,10 +133,27 @@ static bool is_chosen(const sandbox *yard, int agent) {
     return yard->selected == NOBODY || yard->selected == agent;
 }
 
+static bool send_in_formation(sandbox *yard, cas_vec3 goal) {
+    cas_group_def order;
+    cas_group_def_init(&order, sizeof order);
+    order.formation = yard->formation;
+    order.columns = (int32_t)(LINE_SHAPE * sqrtf((float)yard->agent_count));
+    cas_error error;
+    if (cas_crowd_send_group(yard->runner.crowd, yard->ids, yard->agent_count, goal, &order, NULL, &error) != CAS_OK) {
+        yard_say(yard, "%s", error.message);
+        return false;
+    }
+    return true;
+}
+
 void yard_send(sandbox *yard, cas_vec3 goal) {
+    bool as_group = yard->selected == NOBODY && yard->formation != NO_FORMATION;
+    if (as_group && !send_in_formation(yard, goal)) {
+        return;
+    }
     for (int i = 0; i < yard->agent_count; i++) {
         if (is_chosen(yard, i)) {
-            CHECK(cas_agent_set_goal(yard->runner.crowd, yard->ids[i], cas_goal_arrive(goal)));
+            CHECK(as_group ? CAS_OK : cas_agent_set_goal(yard->runner.crowd, yard->ids[i], cas_goal_arrive(goal)));
             yard->trips[i].goal = goal;
             yard->trips[i].shuttles = false;
         }

@@ -7,7 +7,12 @@
 
 #define PANEL_WIDTH 264.0f // Pixels.
 
-enum { MAX_AGENTS = 20000, MAX_BRAINS = 12, PRESETS = 5, ARMY_PRESET = 4, VEHICLES = 5, NOBODY = -1 };
+#define BLAST_RADIUS 4.0f  // Metres.
+#define FLASH_SECONDS 0.2f // For which a shot or a blast is shown.
+
+enum { MAX_AGENTS = 20000, MAX_BRAINS = 12, VEHICLES = 5, NOBODY = -1, PLAYER_AGENT = 0 };
+enum { ARMY_PRESET = 4, HORDE_PRESET = 5, PRESETS = 6 };
+enum { NO_FORMATION = CAS_FORMATION_WEDGE + 1, FORMATIONS }; // With none, all are sent to the same point.
 
 // Where an agent is bound. One that shuttles swaps the two points on arrival.
 typedef struct yard_trip {
@@ -33,6 +38,16 @@ typedef struct yard_drag {
     cas_shape shape;
 } yard_drag;
 
+typedef struct yard_player {
+    bool exists;
+    bool caught;
+    cas_vec3 stick; // The way that the keys point, or zero.
+    cas_vec3 drive; // The velocity that it would have if nothing were in its way.
+    cas_vec3 shot_end;
+    float shot_left; // Seconds of the flash, like the next.
+    float blast_left;
+} yard_player;
+
 typedef struct sandbox {
     scene_runner runner; // The world and the crowd. Its scene is null in a preset.
     tool_scene scene;
@@ -48,7 +63,9 @@ typedef struct sandbox {
     yard_trip trips[MAX_AGENTS];
     int agent_count;
     int arrived_count;
-    int selected; // Or NOBODY.
+    int selected;  // Or NOBODY.
+    int formation; // A cas_formation, or NO_FORMATION.
+    yard_player player;
 
     yard_brain brains[MAX_BRAINS];
     int brain_count;
@@ -66,6 +83,7 @@ typedef struct sandbox {
 
 // yard.c: the crowd and its world.
 extern const char *const yard_vehicle_names[VEHICLES];
+extern const char *const yard_formation_names[FORMATIONS];
 void yard_say(sandbox *yard, SDL_PRINTF_FORMAT_STRING const char *format, ...) SDL_PRINTF_VARARG_FUNC(2);
 void yard_clear(sandbox *yard);
 void yard_step(sandbox *yard);
@@ -85,6 +103,12 @@ void yard_use_vehicle(sandbox *yard, int vehicle);
 
 // Loads a scene if the name ends in ".json", and otherwise a brain. On failure it says why, and changes nothing.
 bool yard_load(sandbox *yard, const char *path);
+
+// yard_horde.c. The player must be the first agent, and all others chase it.
+void yard_add_player(sandbox *yard, cas_vec3 start);
+void yard_step_player(sandbox *yard);
+bool yard_shoot(sandbox *yard, cas_vec3 target); // Returns whether it hit anyone.
+int yard_blast(sandbox *yard);                   // Returns how many it threw back.
 
 // yard_presets.c
 void yard_load_preset(sandbox *yard, int preset);

@@ -18,7 +18,7 @@ static cas_vec3 moved(cas_vec3 point, cas_vec3 from, cas_vec3 to) {
 static int agent_at(const sandbox *yard, cas_vec3 point) {
     int nearest = NOBODY;
     float least = CLICK_PIXELS / yard_scale(yard);
-    for (int i = 0; i < yard->agent_count; i++) {
+    for (int i = yard->player.exists ? PLAYER_AGENT + 1 : 0; i < yard->agent_count; i++) {
         cas_vec3 position = yard->states[i].position;
         float gap = hypotf(position.x - point.x, position.y - point.y) - yard->trips[i].radius;
         if (gap < least) {
@@ -96,6 +96,8 @@ static void click(sandbox *yard, Uint8 button, cas_vec3 point) {
     if (button == SDL_BUTTON_LEFT && agent != NOBODY) {
         yard->selected = agent;
         yard_say(yard, "Selected agent %d", agent);
+    } else if (button == SDL_BUTTON_LEFT && yard->player.exists) {
+        yard_say(yard, "The horde takes no orders");
     } else if (button == SDL_BUTTON_LEFT) {
         yard_send(yard, point);
     } else if (button == SDL_BUTTON_RIGHT && find_obstacle(yard, point, &obstacle)) {

@@ -53,6 +53,8 @@ static void draw_selection(const sandbox *yard, painter *paint, float left) {
 static void draw_keys(const sandbox *yard, painter *paint, float left) {
     char vehicle[40];
     char brain[40];
+    char formation[40];
+    SDL_snprintf(formation, sizeof formation, "formation: %s", yard_formation_names[yard->formation]);
     SDL_snprintf(vehicle, sizeof vehicle, "vehicle: %s", yard_vehicle_names[yard->vehicle]);
     SDL_snprintf(brain, sizeof brain, "brain: %s", yard->brains[yard->brain].name);
     const struct {
@@ -67,8 +69,8 @@ static void draw_keys(const sandbox *yard, painter *paint, float left) {
         {"Shift drag", "add a box", false, false},
         {"Right click", "remove an obstacle", false, false},
         {"Right drag", "pan; wheel zooms", false, true},
-        {"A", "add an agent at the pointer", false, false},
-        {"S", "spawn a crowd there", false, false},
+        {"A S", "add an agent, or a crowd", false, false},
+        {"F", formation, false, false},
         {"V", vehicle, false, false},
         {"B", brain, false, true},
         {"Q", "sensors", (yard->shown & SHOWN_SENSORS) != 0, false},
@@ -76,7 +78,7 @@ static void draw_keys(const sandbox *yard, painter *paint, float left) {
         {"E", "paths", (yard->shown & SHOWN_PATHS) != 0, false},
         {"T", "tiles and their graph", (yard->shown & SHOWN_TILES) != 0, true},
         {"1 2 3", "square, ring, empty", false, false},
-        {"4 5", "10,000 agents, an army", false, false},
+        {"4 5 6", "10,000, army, horde", false, false},
         {"R", "start again", false, false},
         {"Space", "pause", yard->paused, false},
         {"Tab", "hold to run faster", false, true},
@@ -87,6 +89,13 @@ static void draw_keys(const sandbox *yard, painter *paint, float left) {
         at.y += keys[i].ends_group ? 1.5f * ROW : ROW;
     }
     paint_text(paint, at, quiet, "Drop a scene or brain file here.");
+}
+
+static void draw_player_keys(painter *paint) {
+    pixel at = {MARGIN, paint->height - 44};
+    at.x += MARGIN + paint_key(paint, at, "Arrows", "run", false);
+    at.x += MARGIN + paint_key(paint, at, "X", "shoot at the pointer", false);
+    paint_key(paint, at, "Z", "blast them back", false);
 }
 
 void yard_draw_panel(const sandbox *yard, painter *paint) {
@@ -101,5 +110,8 @@ void yard_draw_panel(const sandbox *yard, painter *paint) {
     draw_figures(yard, paint, edge + MARGIN);
     draw_selection(yard, paint, edge + MARGIN);
     draw_keys(yard, paint, edge + MARGIN);
+    if (yard->player.exists) {
+        draw_player_keys(paint);
+    }
     paint_text(paint, (pixel){MARGIN - 4, 18}, (text_style){.ink = TEXT}, "%s", yard->status);
 }

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static const char *const names[PRESETS] = {"Town square", "Ring", "Empty yard", "Multitude", "Army"};
+static const char *const names[PRESETS] = {"Town square", "Ring", "Empty yard", "Multitude", "Army", "Horde"};
 
 static void add_box(sandbox *yard, float x, float y, float width, float depth) {
     cas_shape shape = cas_shape_aabb((cas_vec3){x, y, 0}, (cas_vec3){x + width, y + depth, SCENE_HEIGHT});
@@ -74,12 +74,12 @@ static void build_multitude(sandbox *yard) {
 }
 
 // A walker who runs.
-static void add_soldier(sandbox *yard, cas_vec3 place) {
+static void add_runner(sandbox *yard, cas_vec3 place, float speed) {
     if (yard_add_agent(yard, CAS_VEHICLE_WALKER, place, place)) {
         cas_agent_id id = yard->ids[yard->agent_count - 1];
         cas_agent_def def;
         CHECK(cas_agent_get_def(yard->runner.crowd, id, &def, sizeof def));
-        def.max_speed = 4;
+        def.max_speed = speed;
         def.max_accel = 8;
         def.max_brake = 12;
         def.max_turn_rate = 3 * PLAY_PI;
@@ -101,7 +101,7 @@ static void build_army(sandbox *yard) {
     int32_t count = level_list_cells(town, CAMP_X, CAMP_Y, cells, SOLDIERS);
     for (int32_t i = 0; i < count; i++) {
         cas_vec3 place = level_cell_center(cells[i]);
-        add_soldier(yard, (cas_vec3){place.x, place.z, 0});
+        add_runner(yard, (cas_vec3){place.x, place.z, 0}, 4);
     }
     level_destroy(town);
     yard_send(yard, goal);
@@ -110,9 +110,52 @@ static void build_army(sandbox *yard) {
     yard->shown &= ~(SHOWN_SENSORS | SHOWN_STOPPING); // From so far off they would only hide the soldiers.
 }
 
+// A wall along X or Y from a point, with a door so far along it, or with none if that is 0.
+static void add_wall(sandbox *yard, cas_vec3 from, bool along_x, float length, float door_at) {
+    const float thickness = 0.4f;
+    const float half_door = 0.9f;
+    const float parts[2][2] = {{0, door_at > 0 ? door_at - half_door : length + thickness},
+                               {door_at + half_door, length + thickness}};
+    for (int i = 0; i < (door_at > 0 ? 2 : 1); i++) {
+        float size = parts[i][1] - parts[i][0];
+        if (along_x) {
+            add_box(yard, from.x + parts[i][0], from.y, size, thickness);
+        } else {
+            add_box(yard, from.x, from.y + parts[i][0], thickness, size);
+        }
+    }
+}
+
+// Nine rooms, with the player in the middle one and the horde in the corners.
+static void build_horde(sandbox *yard) {
+    enum { ROOMS = 3, EACH_CORNER = 15, RANK = 5 };
+    const float width = 12;
+    const float depth = 9;
+    for (int line = 0; line <= ROOMS; line++) {
+        for (int room = 0; room < ROOMS; room++) {
+            float door = line == 0 || line == ROOMS ? 0 : 0.25f * (float)(1 + (line + room) % 3);
+            add_wall(yard, (cas_vec3){width * (float)room, depth * (float)line, 0}, true, width, door * width);
+            add_wall(yard, (cas_vec3){width * (float)line, depth * (float)room, 0}, false, depth, door * depth);
+        }
+    }
+    add_pillar(yard, 1.5f * width, 0.5f * depth, 1);
+    add_pillar(yard, 1.5f * width, 2.5f * depth, 1);
+    yard->center = (cas_vec3){1.5f * width, 1.5f * depth, 0};
+    yard->span = 33;
+    yard_add_player(yard, yard->center);
+    for (int i = 0; i < 4 * EACH_CORNER; i++) {
+        int corner = i / EACH_CORNER;
+        int rank = i % EACH_CORNER / RANK;
+        float x = (corner % 2 ? 2.5f : 0.5f) * width + 1.5f * (float)(i % RANK - 2);
+        float y = (corner / 2 ? 2.5f : 0.5f) * depth + 1.5f * (float)(rank - 1);
+        add_runner(yard, (cas_vec3){x, y, 0}, 1.8f + 0.15f * (float)(i % 7)); // All are slower than the player.
+    }
+    yard->shown &= ~(SHOWN_SENSORS | SHOWN_STOPPING | SHOWN_PATHS);
+}
+
 void yard_load_preset(sandbox *yard, int preset) {
     static void (*const builders[PRESETS])(sandbox *) = {build_town_square, build_ring, build_empty_yard,
-                                                         build_multitude, build_army};
+                                                         build_multitude,   build_army, build_horde};
     yard_clear(yard);
     cas_world_def def;
     cas_world_def_init(&def, sizeof def);

@@ -13,6 +13,7 @@
 
 enum { MAX_DRAWN = 300, MAX_STROKES = 256 }; // Agents with debug drawings, and the strokes of each.
 enum { GROUND = 0x0f141c, GRID = 0x18202d, OBSTACLE = 0x3d4a60, EDGE = 0x6b7c99, MOVING = 0xd9dee8, GOAL = 0x5fd68b };
+enum { PLAYER_FILL = 0xffffff, FLASH = 0xfff3b0 };
 
 const activity_look yard_activities[ACTIVITIES] = {
     {"idle", 0x8794a8},   {"cruising", 0x4cc9f0}, {"dodging", 0xffd166}, {"yielding", 0xff9a56},
@@ -153,7 +154,8 @@ static void draw_agent(const sandbox *yard, painter *paint, int agent) {
     const cas_agent_state *state = &yard->states[agent];
     pixel at = pixel_of(yard, state->position);
     float radius = fmaxf(yard->trips[agent].radius * yard_scale(yard), LEAST_AGENT_PIXELS);
-    paint_disc(paint, at, radius, yard_activities[state->activity % ACTIVITIES].fill);
+    bool is_player = yard->player.exists && agent == PLAYER_AGENT;
+    paint_disc(paint, at, radius, is_player ? PLAYER_FILL : yard_activities[state->activity % ACTIVITIES].fill);
     if (radius > ARROW_PIXELS) {
         pixel ahead = {radius * state->forward.x, -radius * state->forward.y};
         pixel corners[COUNT_OF(arrow)];
@@ -171,6 +173,19 @@ static void draw_goal(const sandbox *yard, painter *paint, int agent) {
     paint_disc(paint, at, 3, GOAL);
 }
 
+static void draw_flashes(const sandbox *yard, painter *paint) {
+    const yard_player *player = &yard->player;
+    pixel at = pixel_of(yard, yard->states[PLAYER_AGENT].position);
+    if (player->shot_left > 0) {
+        paint_line(paint, at, pixel_of(yard, player->shot_end), 2,
+                   color_fade(FLASH, player->shot_left / FLASH_SECONDS));
+    }
+    if (player->blast_left > 0) {
+        paint_disc(paint, at, BLAST_RADIUS * yard_scale(yard),
+                   color_fade(FLASH, 0.4f * player->blast_left / FLASH_SECONDS));
+    }
+}
+
 void yard_draw_view(const sandbox *yard, painter *paint) {
     draw_ground(yard, paint);
     draw_colliders(yard, paint);
@@ -185,7 +200,9 @@ void yard_draw_view(const sandbox *yard, painter *paint) {
             draw_agent_strokes(yard, paint, i);
         }
     }
-    if (yard->selected != NOBODY || (yard->agent_count > 0 && !yard->trips[0].shuttles)) {
+    if (yard->player.exists) {
+        draw_flashes(yard, paint);
+    } else if (yard->selected != NOBODY || (yard->agent_count > 0 && !yard->trips[0].shuttles)) {
         draw_goal(yard, paint, SDL_max(yard->selected, 0));
     }
     for (int i = 0; i < yard->agent_count; i++) {
