@@ -113,10 +113,23 @@ static void send_someone_elsewhere(site *scene, uint64_t *random) {
     assert_ok(cas_agent_set_goal(scene->crowd, id, goals[random_below(random, COUNT_OF(goals))]));
 }
 
+// Briefly enough that the way between two steps is nearly straight, as the judge takes it to be.
+static void shove_someone(site *scene, uint64_t *random, int32_t step) {
+    int32_t number = step / 8 % scene->count;
+    cas_vec3 offset = random_point(random, 0.3f * scene->defs[number].radius);
+    assert_ok(cas_agent_slide(scene->crowd, scene->ids[number], offset, NULL));
+    site_step(scene, 0); // The judge takes the slide by itself.
+    if (step % 8 == 0) {
+        cas_agent_id id = scene->ids[(number + 2) % scene->count];
+        assert_ok(cas_agent_push(scene->crowd, id, random_point(random, 1.5f), 2));
+    }
+}
+
 typedef struct trial {
     site_form form;
     bool flawed;
     bool moving;
+    bool shoved;
     uint32_t flags;
 } trial;
 
@@ -149,6 +162,9 @@ static void stampede(trial kind, uint64_t seed, findings *found) {
     for (int32_t step = 0; step < STEPS && is_sound(scene); step++) {
         if (step % 4 == 0) {
             send_someone_elsewhere(scene, &random);
+        }
+        if (kind.shoved) {
+            shove_someone(scene, &random, step);
         }
         float before = scene->states[step % AGENTS].position.y;
         site_step(scene, random_between(&random, 1.0f / 240, 0.1f));
@@ -194,6 +210,11 @@ TEST(the_promise_holds_on_meshes_with_cracks_slivers_doubled_triangles_and_mixed
     expect_promise((trial){.form = AS_MESH, .flawed = true}, 12);
 }
 
+TEST(the_promise_holds_under_pushes_and_slides) {
+    expect_promise((trial){.form = AS_COLLIDERS, .shoved = true}, 8);
+    expect_promise((trial){.form = AS_MESH, .flawed = true, .shoved = true}, 8);
+}
+
 TEST(the_promise_holds_aboard_boxes_that_move) {
     expect_promise((trial){.form = AS_COLLIDERS, .moving = true}, 2);
 }
@@ -210,6 +231,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_promise_holds_on_boxes),
         cmocka_unit_test(the_promise_holds_on_meshes_with_cracks_slivers_doubled_triangles_and_mixed_winding),
+        cmocka_unit_test(the_promise_holds_under_pushes_and_slides),
         cmocka_unit_test(the_promise_holds_aboard_boxes_that_move),
         cmocka_unit_test(the_promise_holds_aboard_a_mesh_that_moves),
         cmocka_unit_test(the_same_brains_break_it_without_the_guard),
