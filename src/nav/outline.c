@@ -99,7 +99,7 @@ bool cas_outline_is_level_at(const ground_outline *outline, place *where) {
     node_cell cell = point_in_cell(outline, where->at).cell;
     const float *node = nearest_node(cell_corner(cell, 0), where->height, SAME_HEIGHT * outline->body.cell);
     for (int32_t corner = 1; corner < 4 && node; corner++) {
-        node = nearest_node(cell_corner(cell, corner), *node, 0.0f);
+        node = nearest_node(cell_corner(cell, corner), *node, 2.0f * LEVEL_SLOPE * outline->body.cell);
     }
     where->height = node ? *node : where->height;
     return node != NULL;

@@ -33,6 +33,10 @@ enum {
 // In cells: heights that differ by less are the same.
 #define SAME_HEIGHT 0.005f
 
+// Ground that is no steeper than this is level, as rise over run. An exported floor is seldom exactly so. Across a
+// whole outline it stays within SAME_HEIGHT.
+#define LEVEL_SLOPE 5e-5f
+
 // In cells: edges whose ends are this near may be joined.
 #define JOINED_ENDS 0.1f
 
@@ -89,8 +93,8 @@ typedef struct edge_block {
     float top[BLOCK_EDGES];
 } edge_block;
 
-// It is followed by the heights of its nodes, each column's from the top down, and then by its slopes and its edges.
-// Those are in order of height, so that a storey has few blocks.
+// It is followed by its slopes, its edges, and the heights of its nodes, each column's from the top down. The edges are
+// in order of height, so that a storey has few blocks.
 typedef struct patch {
     patch_key key;
     uint16_t slope_count;
@@ -101,12 +105,8 @@ typedef struct patch {
     uint16_t first_nodes[PATCH_COLUMNS + 1];
 } patch;
 
-static inline const float *heights_of(const patch *one) {
-    return (const void *)(one + 1);
-}
-
 static inline const ground_mark *slopes_of(const patch *one) {
-    return (const void *)(heights_of(one) + one->first_nodes[PATCH_COLUMNS]);
+    return (const void *)(one + 1);
 }
 
 static inline const edge_block *edges_of(const patch *one) {
@@ -115,6 +115,10 @@ static inline const edge_block *edges_of(const patch *one) {
 
 static inline uint32_t block_count(const patch *one) {
     return (one->edge_count + BLOCK_EDGES - 1u) / BLOCK_EDGES;
+}
+
+static inline const float *heights_of(const patch *one) {
+    return (const void *)(edges_of(one) + block_count(one));
 }
 
 static inline size_t patch_size(const patch *one) {

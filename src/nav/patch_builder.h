@@ -39,6 +39,13 @@ typedef struct face_run {
     int32_t count;
 } face_run;
 
+// The cells of one row that a face touches.
+typedef struct face_span {
+    uint16_t face;
+    int16_t first;
+    int16_t last;
+} face_span;
+
 // A place where a point can stand.
 typedef struct ground_node {
     float height;
@@ -58,6 +65,7 @@ typedef struct patch_builder {
     int32_t face_count;
     int32_t run_count;
     int32_t rim_count;
+    int32_t span_count;
     face_run runs[MAX_COLLIDER_RUNS];
     int32_t first_binned[GRID_CELLS * GRID_CELLS + 2];
     int32_t first_nodes[GRID_COLUMNS + 1];
@@ -66,6 +74,8 @@ typedef struct patch_builder {
     ground_mark rims[MAX_PATCH_MARKS]; // Sides of hulls along the rims of cells, which no hull beyond has matched yet.
     ground_node nodes[MAX_PATCH_NODES];
     uint16_t binned[MAX_BINNED]; // For each cell, the faces within the overhang of it.
+    face_span spans[MAX_BINNED];
+    uint16_t traced[MAX_FACES]; // The faces that the link in hand can meet.
     bounded_face faces[MAX_FACES];
 } patch_builder;
 

@@ -112,7 +112,8 @@ static void count_nodes(patch_builder *builder) {
     }
 }
 
-static void copy_marks(const patch_builder *builder, ground_mark *slopes) {
+// Returns the end of what it has written.
+static void *copy_marks(const patch_builder *builder, ground_mark *slopes) {
     const patch *head = &builder->head;
     vec2 origin = patch_origin(&head->key);
     for (int32_t i = 0; i < head->slope_count; i++) {
@@ -137,6 +138,7 @@ static void copy_marks(const patch_builder *builder, ground_mark *slopes) {
         block->radius[i] = edge.radius;
         block->top[i] = edge.top;
     }
+    return blocks + block_count(head);
 }
 
 static void store(patch_cache *cache, const patch_builder *builder) {
@@ -148,7 +150,7 @@ static void store(patch_cache *cache, const patch_builder *builder) {
     }
     patch *made = patch_at(cache, cache->used);
     *made = *head;
-    float *heights = (void *)(made + 1);
+    float *heights = copy_marks(builder, (void *)(made + 1));
     for (int32_t column = 0; column < PATCH_COLUMNS; column++) {
         int32_t node =
             builder->first_nodes[(column / PATCH_SIDE + PATCH_BORDER) * GRID_SIDE + column % PATCH_SIDE + PATCH_BORDER];
@@ -156,7 +158,6 @@ static void store(patch_cache *cache, const patch_builder *builder) {
             *heights++ = builder->nodes[node++].height;
         }
     }
-    copy_marks(builder, (void *)heights);
     enter(cache);
 }
 

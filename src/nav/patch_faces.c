@@ -47,8 +47,8 @@ static void sort_runs(patch_builder *builder) {
 }
 
 // The cell that holds a coordinate, from -1 to GRID_CELLS.
-static int32_t cell_number(float coordinate, float cell) {
-    return (int32_t)clampf(coordinate / cell + (PATCH_BORDER + 1), 0.0f, GRID_CELLS + 1) - 1;
+static int32_t cell_number(float coordinate, float cells_per_unit) {
+    return (int32_t)clampf(coordinate * cells_per_unit + (PATCH_BORDER + 1), 0.0f, GRID_CELLS + 1) - 1;
 }
 
 // The least and greatest x of the part of a face between two values of y.
@@ -72,23 +72,27 @@ static vec2 span_in_row(const face *one, float bottom, float top) {
     return span;
 }
 
-// It is a counting sort: the first pass counts the faces of each cell, and the second files them.
-static void bin_face(patch_builder *builder, int32_t index, bool files) {
+// Finds the cells of each row that a face touches, and counts it in those. The faces are then filed by a counting sort.
+static void count_face(patch_builder *builder, int32_t index) {
     const bounded_face *one = &builder->faces[index];
     float cell = builder->head.key.body.cell;
+    float scale = 1.0f / cell;
     float rim = (one->is.walkable ? OVERHANG + 0.05f : 0.05f) * cell;
-    int32_t last_row = mini(cell_number(one->bounds.high.y + rim, cell), GRID_CELLS - 1);
-    for (int32_t row = maxi(cell_number(one->bounds.low.y - rim, cell), 0); row <= last_row; row++) {
+    int32_t first_row = maxi(cell_number(one->bounds.low.y - rim, scale), 0);
+    int32_t last_row = mini(cell_number(one->bounds.high.y + rim, scale), GRID_CELLS - 1);
+    vec2 span = {one->bounds.low.x, one->bounds.high.x};
+    bool small = last_row - first_row < 2 || span.y - span.x < cell;
+    for (int32_t row = first_row; row <= last_row && !builder->overflowed; row++) {
         float bottom = grid_point(builder, 0, row).y;
-        vec2 span = span_in_row(&one->is, bottom - rim, bottom + cell + rim);
-        int32_t *cursors = &builder->first_binned[row * GRID_CELLS + (files ? 1 : 2)];
-        int32_t last = mini(cell_number(span.y + rim, cell), GRID_CELLS - 1);
-        for (int32_t x = maxi(cell_number(span.x - rim, cell), 0); x <= last; x++) {
-            if (files) {
-                builder->binned[cursors[x]] = (uint16_t)index;
-            }
-            cursors[x]++;
+        span = small ? span : span_in_row(&one->is, bottom - rim, bottom + cell + rim);
+        int32_t first = row * GRID_CELLS + maxi(cell_number(span.x - rim, scale), 0);
+        int32_t last = row * GRID_CELLS + mini(cell_number(span.y + rim, scale), GRID_CELLS - 1);
+        for (int32_t at = first; at <= last; at++) {
+            builder->first_binned[at + 2]++;
         }
+        builder->spans[builder->span_count] = (face_span){(uint16_t)index, (int16_t)first, (int16_t)last};
+        builder->span_count += first <= last;
+        builder->overflowed = builder->span_count == MAX_BINNED;
     }
 }
 
@@ -109,17 +113,21 @@ void cas_patch_gather_faces(patch_builder *builder, const cas_world *world) {
 
     enum { LAST = GRID_CELLS * GRID_CELLS + 1 };
     memset(builder->first_binned, 0, sizeof builder->first_binned);
-    for (int32_t index = 0; index < builder->face_count; index++) {
-        bin_face(builder, index, false);
+    builder->span_count = 0;
+    for (const face_run *run = builder->runs; run < builder->runs + builder->run_count; run++) {
+        for (int32_t index = run->first; index < run->first + run->count; index++) {
+            count_face(builder, index);
+        }
     }
     for (int32_t cell = 1; cell <= LAST; cell++) {
         builder->first_binned[cell] += builder->first_binned[cell - 1];
     }
     builder->effort += builder->first_binned[LAST] / BINNED_PER_EFFORT;
-    builder->overflowed = builder->first_binned[LAST] > MAX_BINNED;
-    for (const face_run *run = builder->runs; run < builder->runs + builder->run_count && !builder->overflowed; run++) {
-        for (int32_t index = run->first; index < run->first + run->count; index++) {
-            bin_face(builder, index, true);
+    builder->overflowed = builder->overflowed || builder->first_binned[LAST] > MAX_BINNED;
+    for (const face_span *span = builder->spans; span < builder->spans + builder->span_count && !builder->overflowed;
+         span++) {
+        for (int32_t cell = span->first; cell <= span->last; cell++) {
+            builder->binned[builder->first_binned[cell + 1]++] = span->face;
         }
     }
 }

@@ -146,15 +146,31 @@ static float strides_to_rim(const bounded_face *one, vec2 point, vec2 stride, fl
     return least;
 }
 
+// Of a cell's faces, those that a walk along one of its sides can cross above a height.
+static face_list faces_along(patch_builder *builder, face_list faces, vec2 from, vec2 to, float lowest) {
+    float rim = (OVERHANG + ON_FACE) * builder->head.key.body.cell;
+    ground_rectangle way = rectangle_union(square_round(from, rim), square_round(to, rim));
+    uint16_t *end = builder->traced;
+    for (const uint16_t *index = faces.first; index < faces.end; index++) {
+        const bounded_face *one = &builder->faces[*index];
+        *end = *index;
+        end += !one->is.upright && one->is.high >= lowest && rectangles_meet(one->bounds, way);
+    }
+    builder->effort += (int32_t)(faces.end - faces.first) / FACES_PER_EFFORT;
+    return (face_list){builder->traced, end};
+}
+
 // Walks towards the next column in short strides. It finds every riser of a stair, and the exact place of a ledge.
 static void trace_link(patch_builder *builder, ground_node *from, int32_t x, int32_t y, int32_t way) {
     const patch_class *body = &builder->head.key.body;
-    face_list faces = faces_in_cell(builder, x + mini(way_x[way], 0), y + mini(way_y[way], 0));
     vec2 stride = v2_scale((vec2){way_x[way], way_y[way]}, body->cell / TRACE_STEPS);
     vec2 point = grid_point(builder, x, y);
     float same = SAME_HEIGHT * body->cell;
     float highest = from->height + body->step_height + body->cell * body->steepest + same;
     float crease = body->steepest * body->cell / TRACE_STEPS; // What the next slope may add within a stride.
+    face_list faces = faces_along(builder, faces_in_cell(builder, x + mini(way_x[way], 0), y + mini(way_y[way], 0)),
+                                  point, v2_step(point, stride, TRACE_STEPS),
+                                  from->height - (TRACE_STEPS + 1) * (body->max_drop + 2.0f * (crease + same)));
     crossing at = {from->height, from->face, true};
     for (int32_t done = 0; done < TRACE_STEPS; done++) {
         const bounded_face *under = &builder->faces[at.face];

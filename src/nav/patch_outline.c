@@ -38,7 +38,8 @@ static void follow_links(const patch_builder *builder, cell_ground *ground, int3
             return;
         }
         ground->hull.open |= 1u << next;
-        ground->level = ground->level && builder->nodes[link].height == from->height;
+        ground->level = ground->level &&
+                        fabsf(builder->nodes[link].height - from->height) <= LEVEL_SLOPE * builder->head.key.body.cell;
         if (builder->nodes[link].links[way ^ 2] != ground->nodes[corner]) {
             ground->hull.open |= 1u << (next + turn) % CORNERS; // What lies beyond is for that storey to say.
             ground->hull.low = minf(ground->hull.low, builder->nodes[link].height);
@@ -72,7 +73,7 @@ static void measure_ground(const patch_builder *builder, cell_ground *ground) {
         head = maxf(head, node->near_high - minf(body->step_height, MOST_SINKING * body->height));
         ground->hull.low = minf(ground->hull.low, node->low);
         ground->hull.high = maxf(ground->hull.high, node->high);
-        ground->level = ground->level && v2_equal(rise, (vec2){0.0f, 0.0f});
+        ground->level = ground->level && maxf(fabsf(rise.x), fabsf(rise.y)) <= LEVEL_SLOPE * body->cell;
     }
     ground->lowest = FLT_MAX;
     ground->highest = -FLT_MAX;

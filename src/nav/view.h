@@ -104,6 +104,14 @@ static inline band band_at_origin(const view *sight) {
     return rim_band(sight->def, sight->origin.height);
 }
 
+// How far round the origin the ground is known to be level, and at the height of the feet.
+static inline float view_level_reach(const view *sight) {
+    const ground_outline *outline = &sight->outline;
+    return sight->outlined && fabsf(outline->node - sight->origin.height) <= 2.0f * LEVEL_SLOPE * outline->body.cell
+               ? outline->level_reach
+               : 0.0f;
+}
+
 // Whether it holds all that stands within reach of a point.
 static inline bool view_covers(const view *sight, vec2 point, float reach) {
     return sight->count <= VIEW_CAPACITY && v2_distance(point, sight->origin.at) + reach <= sight->reach;

@@ -42,9 +42,7 @@ static void look_round(const cas_crowd *crowd, agent *self, const agent_body *me
     const motion *now = &self->vehicle.motion;
     view_from_vehicle(&around->sight, &self->vehicle, def, &crowd->level);
     cas_view_move(&around->sight, now->here, cas_view_reach(def, me->at, range));
-    const ground_outline *outline = &around->sight.outline;
-    bool is_level = around->sight.outlined && outline->node == now->here.height;
-    self->vehicle.level_reach = is_level ? outline->level_reach : 0.0f;
+    self->vehicle.level_reach = view_level_reach(&around->sight);
     self->vehicle.clearance = around->sight.nearest - def->radius;
     self->vehicle.revision = crowd->level.revision;
 
