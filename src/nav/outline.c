@@ -1,5 +1,7 @@
 #include "nav/outline.h"
 
+#include "base/cache.h"
+
 #define UNEVEN_TOP 0.25f // In step heights.
 #define TIE 0.02f        // In cells. Whatever comes from farther behind an edge meets another of the same hull first.
 
@@ -17,6 +19,10 @@ static bool find_patches(ground_outline *outline, const patch_cache *cache, patc
             }
             *too_complex = *too_complex || found->too_complex;
             outline->patches[y * OUTLINE_SIDE + x] = found;
+            prefetch(slopes_of(found));
+            for (uint32_t block = 0; block < block_count(found); block++) {
+                prefetch(edges_of(found) + block);
+            }
         }
     }
     return true;

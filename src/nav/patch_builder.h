@@ -73,7 +73,7 @@ typedef struct patch_builder {
     ground_mark edges[MAX_PATCH_MARKS];
     ground_mark rims[MAX_PATCH_MARKS]; // Sides of hulls along the rims of cells, which no hull beyond has matched yet.
     ground_node nodes[MAX_PATCH_NODES];
-    uint16_t binned[MAX_BINNED]; // For each cell, the faces within the overhang of it.
+    uint16_t binned[MAX_BINNED]; // For each cell, the faces within the overhang of it. Upright ones come last.
     face_span spans[MAX_BINNED];
     uint16_t traced[MAX_FACES]; // The faces that the link in hand can meet.
     bounded_face faces[MAX_FACES];

@@ -96,6 +96,16 @@ static void count_face(patch_builder *builder, int32_t index) {
     }
 }
 
+static void count_faces(patch_builder *builder, bool upright) {
+    for (const face_run *run = builder->runs; run < builder->runs + builder->run_count; run++) {
+        for (int32_t index = run->first; index < run->first + run->count; index++) {
+            if (builder->faces[index].is.upright == upright) {
+                count_face(builder, index);
+            }
+        }
+    }
+}
+
 void cas_patch_gather_faces(patch_builder *builder, const cas_world *world) {
     const patch_key *key = &builder->head.key;
     ground_rectangle area = patch_reach(key);
@@ -114,11 +124,8 @@ void cas_patch_gather_faces(patch_builder *builder, const cas_world *world) {
     enum { LAST = GRID_CELLS * GRID_CELLS + 1 };
     memset(builder->first_binned, 0, sizeof builder->first_binned);
     builder->span_count = 0;
-    for (const face_run *run = builder->runs; run < builder->runs + builder->run_count; run++) {
-        for (int32_t index = run->first; index < run->first + run->count; index++) {
-            count_face(builder, index);
-        }
-    }
+    count_faces(builder, false);
+    count_faces(builder, true);
     for (int32_t cell = 1; cell <= LAST; cell++) {
         builder->first_binned[cell] += builder->first_binned[cell - 1];
     }

@@ -27,18 +27,15 @@ static float depth_inside(const bounded_face *one, vec2 point) {
 }
 
 // Lists them from the top down. Beyond a sharp corner the lines of its sides lead far from a face, so its bounds count.
-static void cross_faces(patch_builder *builder, face_list faces, vec2 point, vec2 range, crossings *found) {
+static void cross_faces(patch_builder *builder, face_list faces, vec2 point, float lowest, crossings *found) {
     float cell = builder->head.key.body.cell;
     found->count = 0;
     builder->effort += PROBE_EFFORT + (int32_t)(faces.end - faces.first) / FACES_PER_EFFORT;
-    for (const uint16_t *index = faces.first; index < faces.end; index++) {
+    for (const uint16_t *index = faces.first; index < faces.end && !builder->faces[*index].is.upright; index++) {
         const bounded_face *one = &builder->faces[*index];
-        if (one->is.upright || one->is.high < range.x || one->is.low > range.y) {
-            continue;
-        }
         float depth = depth_inside(one, point);
         float rim = (one->is.walkable ? OVERHANG : ON_FACE) * cell;
-        if (depth < -rim || !rectangles_meet(one->bounds, square_round(point, rim))) {
+        if ((depth < -rim) | (one->is.high < lowest) || !rectangles_meet(one->bounds, square_round(point, rim))) {
             continue;
         }
         if (found->count == MAX_CROSSINGS) {
@@ -85,7 +82,7 @@ static int32_t find_ground(patch_builder *builder, face_list faces, vec2 point, 
                            crossing ground[MAX_STOREYS]) {
     const patch_class *body = &builder->head.key.body;
     crossings found;
-    cross_faces(builder, faces, point, (vec2){range.x - two_way_step(body), FLT_MAX}, &found);
+    cross_faces(builder, faces, point, range.x - two_way_step(body), &found);
     int32_t count = 0;
     for (int32_t at = 0; at < found.count && count < MAX_STOREYS; at++) {
         crossing one = found.items[at];
@@ -151,10 +148,10 @@ static face_list faces_along(patch_builder *builder, face_list faces, vec2 from,
     float rim = (OVERHANG + ON_FACE) * builder->head.key.body.cell;
     ground_rectangle way = rectangle_union(square_round(from, rim), square_round(to, rim));
     uint16_t *end = builder->traced;
-    for (const uint16_t *index = faces.first; index < faces.end; index++) {
+    for (const uint16_t *index = faces.first; index < faces.end && !builder->faces[*index].is.upright; index++) {
         const bounded_face *one = &builder->faces[*index];
         *end = *index;
-        end += !one->is.upright && one->is.high >= lowest && rectangles_meet(one->bounds, way);
+        end += one->is.high >= lowest && rectangles_meet(one->bounds, way);
     }
     builder->effort += (int32_t)(faces.end - faces.first) / FACES_PER_EFFORT;
     return (face_list){builder->traced, end};
