@@ -6,6 +6,7 @@
 #include "nav/faces.h"
 
 #define FOLLOW_STRIDE 0.5f // In radii.
+#define HANGING 0.25f      // In radii: a centre that is this far from what the body rests on is over no mere crack.
 #define FAR_RADII 500.0f   // How far above and below a place its ground is looked for.
 #define CEILING 0.7f       // In heights: what lies above this is over the body's head, and not under its feet.
 
@@ -22,6 +23,8 @@ typedef struct support_job {
     float overhead; // What is higher than this is a ceiling.
     float ceiling;  // The lowest over the disc.
     float feet;     // So far, or -FLT_MAX.
+    float distance; // From the centre to where the cone touches.
+    float below;    // The ground under the centre, or -FLT_MAX.
     uint32_t collider;
     ground_contact contact;
 } support_job;
@@ -58,9 +61,11 @@ static chord chord_of(const face *one, int32_t side, float radius) {
 // Colliders come in any order, so ties go by their indices.
 static void offer_ground(support_job *job, float height, float distance, ground_contact contact, uint32_t collider) {
     float feet = height - job->cone * distance;
+    job->below = distance == 0.0f && height <= job->highest ? maxf(job->below, height) : job->below;
     if (height <= job->highest && feet >= job->lowest &&
         (feet > job->feet || (feet == job->feet && collider < job->collider))) {
         job->feet = feet;
+        job->distance = distance;
         job->contact = contact;
         job->collider = collider;
     }
@@ -77,7 +82,7 @@ static void rest_on_side(support_job *job, chord side, ground_contact contact, u
 static void take_face(void *context, const face *one, cas_collider_id collider, vec2 velocity) {
     support_job *job = context;
     bool may_hang = one->high > job->overhead && one->low < job->ceiling;
-    if (!may_hang && (!one->walkable || one->high < job->feet)) {
+    if (!may_hang && (!one->walkable || one->high < job->below)) {
         return;
     }
     chord sides[] = {chord_of(one, 0, job->radius), chord_of(one, 1, job->radius), chord_of(one, 2, job->radius)};
@@ -134,7 +139,8 @@ static bool rest_on_colliders(view *sight, place *feet, ground_contact *contact,
                        .highest = feet->height + minf(rim, maxf(CEILING * def->height, step)),
                        .overhead = feet->height + overhead,
                        .ceiling = FLT_MAX,
-                       .feet = -FLT_MAX};
+                       .feet = -FLT_MAX,
+                       .below = -FLT_MAX};
     ground_rectangle area = square_round(feet->at, def->radius);
     footprint_query query = {area.low, area.high, job.lowest, job.highest + def->height, def->collider_mask};
     cas_visit_faces(sight->level.world, &query,
@@ -144,7 +150,12 @@ static bool rest_on_colliders(view *sight, place *feet, ground_contact *contact,
         return false;
     }
     // The cone may lift the body above where the ground has headroom for it. It then sinks a little into the stairs.
-    feet->height = flush_tiny(clampf(job.ceiling - def->height, job.feet - def->step_height, job.feet));
+    float most = job.ceiling - def->height;
+    // Nor may one that is stepping off a ramp's side ride up along it, to where the drop is too deep.
+    if (job.distance > HANGING * def->radius && job.below > -FLT_MAX) {
+        most = minf(most, job.below + maxf(def->max_drop, def->step_height));
+    }
+    feet->height = flush_tiny(clampf(most, job.feet - def->step_height, job.feet));
     *contact = job.contact;
     return true;
 }

@@ -52,13 +52,15 @@ static void cross_faces(patch_builder *builder, face_list faces, vec2 point, flo
 }
 
 // Whether there is room above it, and it is not inside a solid. What is too steep but no higher than a step is no bar.
+// One overhang covers another, or the underside of a slab would be ground in every crack.
 static bool has_headroom(const patch_builder *builder, const crossings *found, int32_t at) {
     const patch_class *body = &builder->head.key.body;
     float same = SAME_HEIGHT * body->cell;
     for (int32_t above = at - 1; above >= 0; above--) {
         const face *over = &builder->faces[found->items[above].face].is;
         float gap = found->items[above].height - found->items[at].height;
-        if (found->items[above].exact && gap > (over->walkable ? same : body->step_height + same)) {
+        if ((found->items[above].exact || !found->items[at].exact) &&
+            gap > (over->walkable ? same : body->step_height + same)) {
             return gap >= body->height - same && over->side != FACE_ON_TOP;
         }
     }

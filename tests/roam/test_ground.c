@@ -234,6 +234,24 @@ TEST(planks_with_cracks_between_them_are_one_floor) {
     }
 }
 
+// Their undersides are a little more than a step down, and show in every crack.
+TEST(thick_flagstones_with_cracks_between_them_are_crossed_in_a_straight_line) {
+    site *scene = site_create(AS_MESH, NULL);
+    for (int32_t i = 0; i < 14 * 14; i++) {
+        int32_t row = i / 14;
+        cas_vec3 foot = {0.83f * (float)(i % 14), 0.015f * (float)(i % 5), 0.71f * (float)row};
+        site_add_ramp(scene, foot, 0.04f * (float)(i % 3), 0, 0.64f, 0.76f, 0.31f);
+    }
+    site_open(scene);
+    cas_agent_def def = ground_vehicle(CAS_VEHICLE_WALKER);
+    for (int32_t i = 0; i < 5; i++) {
+        site_send(scene, &def, at(1 + 2.3f * (float)i, 1), at(1 + 2.3f * (float)i, 9));
+    }
+    assert_int_equal(site_run(scene, 8 / def.max_speed + 1, FRAME), 5);
+    assert_sound(scene);
+    site_destroy(scene);
+}
+
 TEST(an_agent_gets_round_the_cabin_of_a_ship_that_carries_it) {
     FOR_EACH_FORM(form) {
         for (int32_t run = 0; run < 6; run++) {
@@ -326,6 +344,7 @@ int main(void) {
         cmocka_unit_test(two_who_meet_on_a_narrow_ramp_without_rails_both_arrive),
         cmocka_unit_test(a_drop_is_taken_at_any_angle_but_never_climbed_or_exceeded),
         cmocka_unit_test(planks_with_cracks_between_them_are_one_floor),
+        cmocka_unit_test(thick_flagstones_with_cracks_between_them_are_crossed_in_a_straight_line),
         cmocka_unit_test(an_agent_gets_round_the_cabin_of_a_ship_that_carries_it),
         cmocka_unit_test(a_goal_on_a_roof_is_known_to_be_out_of_reach_within_three_seconds),
         cmocka_unit_test(a_crowd_on_stairs_goes_on_alike_from_a_snapshot_in_another_crowd),
