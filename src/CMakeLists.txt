@@ -72,4 +72,5 @@ endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
     add_subdirectory(amalgamation)
+    add_subdirectory(csharp)
 endif()

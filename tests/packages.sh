@@ -112,3 +112,20 @@ require_packages() {
     print_install_advice "${missing[@]}" >&2
     return 1
 }
+
+# Debian has no .NET SDK, so one that is missing comes from conda-forge, into build-dotnet/.
+require_dotnet() {
+    local prefix=$PWD/build-dotnet
+    export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 \
+        DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
+    [[ ! $(dotnet --version 2>/dev/null) =~ ^([89]|[1-9][0-9])\. ]] || return 0
+    if [[ ! -x $prefix/lib/dotnet/dotnet ]]; then
+        if ! command -v micromamba >/dev/null; then
+            echo "Install the .NET SDK, 8 or later, or micromamba to fetch it. Then run this script again." >&2
+            return 1
+        fi
+        echo "Installing the .NET SDK with micromamba." >&2
+        micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge dotnet-sdk=8.0.408 >&2
+    fi
+    export DOTNET_ROOT=$prefix/lib/dotnet PATH=$prefix/lib/dotnet:$PATH
+}
