@@ -1,6 +1,12 @@
 # What gets installed, the files through which pkg-config and CMake find it, and the binary packages. Every path in
 # them is relative, so an installed tree can be moved.
 
+if(TARGET cas_command)
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples/scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/libcas OPTIONAL)
+endif()
+
+# `cmake --install build --component library` installs only what follows.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 set(libraries)
 if(NOT BUILD_SHARED_LIBS)
     list(APPEND libraries cas)
@@ -11,9 +17,6 @@ endif()
 install(TARGETS ${libraries} EXPORT cas INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/cas TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/libcas)
-if(TARGET cas_command)
-    install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples/scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/libcas OPTIONAL)
-endif()
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(casConfigVersion.cmake COMPATIBILITY SameMajorVersion)

@@ -1,12 +1,11 @@
-# A project of its own, which takes libcas in as a game would.
+# A project of its own, which finds an installed libcas as a game would.
 cmake_minimum_required(VERSION 3.21)
 project(cas_engines LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
-option(CAS_SHARED "C# loads the shared library" ON)
-add_subdirectory(../.. libcas)
+find_package(cas 1.1 REQUIRED)
 
 find_package(box2d REQUIRED)
 if(NOT box2d_VERSION MATCHES "^2\\.4(\\.|$)")

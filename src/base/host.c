@@ -1,6 +1,7 @@
 #include "base/host.h"
 
 #include "base/dispatch.h"
+#include "base/rounding.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +27,15 @@ cas_status cas_host_read(cas_host *own, const cas_host *host, cas_error *error) 
     if (own->simd == CAS_SIMD_BEST) {
         own->simd = cas_simd_best();
     }
-    return blame(error, cas_simd_supported(own->simd) ? CAS_OK : CAS_ERROR_UNSUPPORTED, "simd");
+    if (!cas_simd_supported(own->simd)) {
+        return blame(error, CAS_ERROR_UNSUPPORTED, "simd");
+    }
+    if (!CAS_PICK_KERNEL(cas_rounds_as_written, own->simd)()) {
+        return CAS_FAIL(error, CAS_ERROR_UNSUPPORTED, "", -1,
+                        "libcas is deterministic only without fast maths: compile it with -fno-fast-math "
+                        "-ffp-contract=off");
+    }
+    return CAS_OK;
 }
 
 // At least 1, so that null always means failure, or 0 if the product overflows.

@@ -107,12 +107,14 @@ static uint64_t play(const scenario *subject, const variant *way) {
     return hash;
 }
 
-int main(void) {
+// With any argument, as for an unoptimised build, it plays only the first variant.
+int main(int argc, char **argv) {
+    (void)argv;
     int status = EXIT_SUCCESS;
     for (const scenario *subject = scenarios; subject->name; subject++) {
         uint64_t expected = play(subject, &variants[0]);
         printf("%s %016" PRIx64 "\n", subject->name, expected);
-        for (size_t i = 1; !subject->slow && i < sizeof variants / sizeof *variants; i++) {
+        for (size_t i = 1; argc < 2 && !subject->slow && i < sizeof variants / sizeof *variants; i++) {
             if (cas_simd_supported(variants[i].simd) && play(subject, &variants[i]) != expected) {
                 fprintf(stderr, "%s: %s differs from %s\n", subject->name, variants[i].name, variants[0].name);
                 status = EXIT_FAILURE;

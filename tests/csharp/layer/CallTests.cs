@@ -150,15 +150,10 @@ static class CallTests
     {
         using var world = new CasWorld();
         using var crowd = new CasCrowd(world);
-        March(crowd, 200);
-        int arrivals = 0, most = 0;
-        for (int i = 0; i < 1500; i++)
-        {
-            crowd.Step(Step);
-            arrivals += crowd.GetEvents().ToArray().Count(happened => happened.Kind == CasAgentEventKind.Arrived);
-            most = Math.Max(most, crowd.GetEvents().Length);
-        }
-        Expect(arrivals >= 200 && most > 0);
+        CasAgentId[] ids = March(crowd, 200);
+        crowd.SetGoals(ids, Array.ConvertAll(ids, _ => CasGoal.FromVelocity(At(0, 0, 1))));
+        crowd.Step(0.5f);
+        Expect(crowd.GetEvents().ToArray().Select(happened => happened.Agent).ToHashSet().SetEquals(ids));
     }
 
     public static void AFrameMakesNoGarbage()

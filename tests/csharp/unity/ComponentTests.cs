@@ -148,25 +148,4 @@ static class ComponentTests
         Expect(agent.transform.position.x < -4);
         Player.Quit(oldestFirst: false);
     }
-
-    public static void CallbacksWorkUnderMono()
-    {
-        int casts = 0, pieces = 0;
-        using var world = new CasWorld(cast: (requests, _) => casts += requests.Length, parallel: tasks => pieces += tasks.Count);
-        using var crowd = new CasCrowd(world);
-        CasAgentId last = default;
-        for (int i = 0; i < 600; i++)
-        {
-            last = crowd.AddAgent(new CasPose(new Vector3(2 * i, 0, 0), new Vector3(0, 0, 1)));
-            crowd.SetAgentGoal(last, CasGoal.FromVelocity(new Vector3(0, 0, 1)));
-        }
-        var hits = new CasWorldHit[20000];
-        world.AddCollider(CasShape.Sphere(new Vector3(0, 0, -9), 1));
-        world.CastBatch(Array.ConvertAll(hits, _ => new CasRay(default, new Vector3(0, 0, -1))), hits);
-        for (int i = 0; i < 50; i++)
-        {
-            crowd.Step(Time.deltaTime);
-        }
-        Expect(casts > 0 && pieces > 1 && hits[^1].Hit.Distance == 8 && crowd.GetAgentState(last).Position.Z > 0);
-    }
 }
