@@ -21,7 +21,7 @@ def stage_natives(staging: Path, entries: list[str]) -> dict[str, Path]:
     for entry in entries:
         runtime, _, library = entry.partition("=")
         if not runtime or not Path(library).is_file():
-            sys.exit(f"{entry} should be a runtime id, an equals sign and a shared library, as in win-x64=/builds/cas.dll")
+            sys.exit(f"{entry} should be a runtime id, '=' and a shared library, as in win-x64=/builds/cas.dll")
         natives[runtime] = staging / "runtimes" / runtime / "native" / library_name(runtime)
         natives[runtime].parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(library, natives[runtime])
@@ -31,8 +31,9 @@ def stage_natives(staging: Path, entries: list[str]) -> dict[str, Path]:
 def pack_nuget(output: Path, staging: Path, version: str, strict: bool) -> None:
     dotnet = shutil.which("dotnet") or sys.exit("The NuGet package needs the .NET SDK, 8 or later, on the PATH.")
     properties = {"Version": version, "Staging": staging, "TreatWarningsAsErrors": strict}
-    if subprocess.call([dotnet, "pack", HERE / "LibCas.csproj", "--output", output, "--artifacts-path", staging / "dotnet",
-                        "--disable-build-servers", *(f"-p:{name}={value}" for name, value in properties.items())]):
+    if subprocess.call([dotnet, "pack", HERE / "LibCas.csproj", "--output", output,
+                        "--artifacts-path", staging / "dotnet", "--disable-build-servers",
+                        *(f"-p:{name}={value}" for name, value in properties.items())]):
         sys.exit("dotnet pack failed")
 
 
@@ -50,7 +51,8 @@ def main() -> None:
     natives = stage_natives(staging, arguments.natives)
     generated = staging / "Generated.cs"
     generated.write_text(thin_layer(), encoding="utf-8")
-    print("Wrote", write_unity_package(output, arguments.version, generated, natives, arguments.amalgamation), flush=True)
+    unity = write_unity_package(output, arguments.version, generated, natives, arguments.amalgamation)
+    print("Wrote", unity, flush=True)
     pack_nuget(output, staging, arguments.version, arguments.werror)
 
 

@@ -5,11 +5,11 @@ if(NOT CAS_BENCH)
 endif()
 
 enable_language(CXX)
-add_executable(bench bench.c levels.c)
+add_executable(bench EXCLUDE_FROM_ALL bench.c levels.c)
 target_compile_features(bench PRIVATE cxx_std_17)
 target_compile_definitions(bench PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(bench PRIVATE cas::cas cas_warnings m)
+target_link_libraries(bench PRIVATE cas cas_warnings m)
 
 # cas_add_bench(<file> <library>...) adds a file that holds BENCH_ROWS(<its name>). The table follows this order.
 function(cas_add_bench file)

@@ -20,7 +20,8 @@ namespace LibCas
             CasError error = default;
             fixed (byte* data = file)
             {
-                return new CasBrain(Native.cas_brain_load(null, data, (UIntPtr)file.Length, &brain, &error), &brain, &error);
+                CasStatus status = Native.cas_brain_load(null, data, (UIntPtr)file.Length, &brain, &error);
+                return new CasBrain(status, &brain, &error);
             }
         }
 
@@ -35,7 +36,9 @@ namespace LibCas
             }
         }
 
-        /// <summary>Runs the network on rows of inputs, and writes as many rows of outputs. Rows fill both spans.</summary>
+        /// <summary>
+        /// Runs the network on rows of inputs, and writes as many rows of outputs. Rows fill both spans.
+        /// </summary>
         public void Run(ReadOnlySpan<float> inputs, Span<float> outputs, int rows = 1)
         {
             if (rows <= 0 || inputs.Length % rows != 0 || outputs.Length % rows != 0)

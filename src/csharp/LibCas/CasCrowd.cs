@@ -57,8 +57,34 @@ namespace LibCas
             WriteDef(id, ReadDef(Handle, id), brain == null ? IntPtr.Zero : Use(brain));
 
         /// <summary>
-        /// Returns to a snapshot of a crowd with the same options. Restore its world too. Pass the brains in it that this
-        /// crowd has never used, other than the default one.
+        /// Sends agents to the slots of a formation round a place. A custom formation takes an offset from the place
+        /// for each agent. Unless it is empty, <c>slots</c> receives where each agent is bound.
+        /// </summary>
+        public void SendGroup(ReadOnlySpan<CasAgentId> ids, CasVec3 destination, CasGroupDef? def = null,
+                              ReadOnlySpan<CasVec3> offsets = default, Span<CasVec3> slots = default)
+        {
+            if (!offsets.IsEmpty)
+            {
+                Spans.Require(offsets.Length, ids.Length, nameof(offsets));
+            }
+            if (!slots.IsEmpty)
+            {
+                Spans.Require(slots.Length, ids.Length, nameof(slots));
+            }
+            CasGroupDef options = def ?? CasGroupDef.Default;
+            CasError error = default;
+            fixed (CasAgentId* idsPointer = ids)
+            fixed (CasVec3* offsetsPointer = offsets, slotsPointer = slots)
+            {
+                options.Slots = (IntPtr)offsetsPointer;
+                Check(Native.cas_crowd_send_group(Handle, idsPointer, ids.Length, destination, &options, slotsPointer,
+                                                  &error), &error);
+            }
+        }
+
+        /// <summary>
+        /// Returns to a snapshot of a crowd with the same options. Restore its world too. Pass the brains in it that
+        /// this crowd has never used, other than the default one.
         /// </summary>
         public void Restore(ReadOnlySpan<byte> snapshot, params CasBrain[] brains)
         {

@@ -4,7 +4,9 @@ using System.Numerics;
 
 namespace LibCas
 {
-    /// <summary>Triangles that never change, to place in worlds any number of times. The game's arrays are copied.</summary>
+    /// <summary>
+    /// Triangles that never change, to place in worlds any number of times. The game's arrays are copied.
+    /// </summary>
     public sealed unsafe class CasMesh : CasObject
     {
         CasMesh(CasStatus status, IntPtr* mesh, CasError* error)
@@ -22,12 +24,13 @@ namespace LibCas
             FromIndices(vertices, indices);
 
         /// <summary>Makes a terrain from rows of heights. Columns advance along x, from the origin.</summary>
-        public static CasMesh FromHeights(ReadOnlySpan<float> heights, int columns, float columnSpacing, float rowSpacing,
-                                          CasAxes axes = CasAxes.YUpRightHanded)
+        public static CasMesh FromHeights(ReadOnlySpan<float> heights, int columns, float columnSpacing,
+                                          float rowSpacing, CasAxes axes = CasAxes.YUpRightHanded)
         {
             if (columns <= 0 || heights.Length % columns != 0)
             {
-                throw new ArgumentException($"{heights.Length} heights do not fill rows of {columns}.", nameof(heights));
+                throw new ArgumentException(
+                    $"{heights.Length} heights do not fill rows of {columns}.", nameof(heights));
             }
             CasHeightfieldDef def = CasHeightfieldDef.Default;
             (def.Axes, def.Columns, def.Rows) = (axes, columns, heights.Length / columns);
@@ -62,10 +65,12 @@ namespace LibCas
         {
             if (indices.Length % 3 != 0)
             {
-                throw new ArgumentException($"{indices.Length} indices are not three for each triangle.", nameof(indices));
+                throw new ArgumentException(
+                    $"{indices.Length} indices are not three for each triangle.", nameof(indices));
             }
             CasMeshDef def = CasMeshDef.Default;
-            (def.VertexCount, def.TriangleCount, def.IndexSize) = (vertices.Length, indices.Length / 3, (uint)sizeof(T));
+            (def.VertexCount, def.TriangleCount, def.IndexSize) =
+                (vertices.Length, indices.Length / 3, (uint)sizeof(T));
             IntPtr mesh;
             CasError error = default;
             fixed (CasVec3* verticesPointer = vertices)

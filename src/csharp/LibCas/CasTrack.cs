@@ -31,7 +31,9 @@ namespace LibCas
             return all;
         }
 
-        /// <summary>Returns to a snapshot of a track that was made with the same options. Restore its world too.</summary>
+        /// <summary>
+        /// Returns to a snapshot of a track that was made with the same options. Restore its world too.
+        /// </summary>
         public void Restore(ReadOnlySpan<byte> snapshot)
         {
             CasError error = default;

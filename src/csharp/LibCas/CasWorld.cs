@@ -54,7 +54,8 @@ namespace LibCas
                             float radius = 0, CasFilter? filter = null)
         {
             Spans.Require(hits.Length, directions.Length, nameof(hits));
-            var fan = new CasFan { Count = directions.Length, Origin = origin, MaxDistance = maxDistance, Radius = radius };
+            var fan =
+                new CasFan { Count = directions.Length, Origin = origin, MaxDistance = maxDistance, Radius = radius };
             CasFilter seen = filter.GetValueOrDefault();
             fixed (CasVec3* directionsPointer = directions)
             fixed (CasWorldHit* hitsPointer = hits)
@@ -65,7 +66,8 @@ namespace LibCas
         }
 
         /// <summary>
-        /// Returns to a snapshot of a world with the same axes. Pass the meshes in it that were never placed in this one.
+        /// Returns to a snapshot of a world with the same axes. Pass the meshes in it that were never placed in this
+        /// one.
         /// </summary>
         public void Restore(ReadOnlySpan<byte> snapshot, params CasMesh[] meshes)
         {

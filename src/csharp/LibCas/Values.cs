@@ -38,7 +38,8 @@ namespace LibCas
 
     partial struct CasRay
     {
-        public CasRay(CasVec3 origin, CasVec3 direction, float maxDistance = float.PositiveInfinity, float radius = 0) =>
+        public CasRay(CasVec3 origin, CasVec3 direction, float maxDistance = float.PositiveInfinity,
+                      float radius = 0) =>
             (Origin, Direction, MaxDistance, Radius) = (origin, direction, maxDistance, radius);
     }
 
@@ -52,5 +53,11 @@ namespace LibCas
     {
         /// <summary>Sees every collider. Start from this: one from <c>new</c> has no layers, and sees none.</summary>
         public static CasFilter Default => new CasFilter { Mask = uint.MaxValue };
+    }
+
+    partial struct CasAgentFilter
+    {
+        /// <summary>Sees every agent. Start from this: one from <c>new</c> has no groups, and sees none.</summary>
+        public static CasAgentFilter Default => new CasAgentFilter { Groups = uint.MaxValue };
     }
 }

@@ -5,7 +5,9 @@ using UnityEngine.Events;
 
 namespace LibCas
 {
-    /// <summary>Moves its object past obstacles and other agents. The object's origin is the centre of its feet.</summary>
+    /// <summary>
+    /// Moves its object past obstacles and other agents. The object's origin is the centre of its feet.
+    /// </summary>
     [AddComponentMenu("libcas/Agent"), DisallowMultipleComponent]
     public sealed class CasAgent : MonoBehaviour
     {
@@ -100,7 +102,8 @@ namespace LibCas
         void OnEnable()
         {
             CasScene scene = CasScene.Instance;
-            Id = scene.Crowd.AddAgent(new CasPose(transform.position, transform.forward), WithFields(CasAgentDef.Default));
+            var pose = new CasPose(transform.position, transform.forward);
+            Id = scene.Crowd.AddAgent(pose, WithFields(CasAgentDef.Default));
             crowd = scene.Crowd;
             scene.Agents.Add(Id, this);
             State = crowd.GetAgentState(Id);

@@ -33,9 +33,12 @@ namespace LibCas
         /// <summary>As of the last step.</summary>
         public CasRunnerState State { get; private set; }
 
-        CasTrack Track => joined?.Track ?? throw new InvalidOperationException($"The CasRunner of {name} is not enabled.");
+        CasTrack Track =>
+            joined?.Track ?? throw new InvalidOperationException($"The CasRunner of {name} is not enabled.");
 
-        /// <summary>Tells it to go left or right, to jump or to slide. CasRefusal.None means that it has begun.</summary>
+        /// <summary>
+        /// Tells it to go left or right, to jump or to slide. CasRefusal.None means that it has begun.
+        /// </summary>
         public CasRefusal Order(CasOrder order) => Track.OrderRunner(Id, order);
 
         /// <summary>Call this after a script has changed the fields, other than lanes.</summary>
@@ -61,7 +64,8 @@ namespace LibCas
             CasLanes? found = lanes != null ? lanes : GetComponentInParent<CasLanes>();
             if (found == null)
             {
-                throw new InvalidOperationException($"The CasRunner of {name} needs a CasLanes, in its field or on a parent.");
+                throw new InvalidOperationException(
+                    $"The CasRunner of {name} needs a CasLanes, in its field or on a parent.");
             }
             found.Track.Locate(transform.position, out float lane, out double distance);
             int nearest = Math.Clamp((int)Math.Round(lane), 0, found.laneCount - 1);

@@ -14,11 +14,13 @@ namespace LibCas
             var scale = new Vector3(Math.Abs(signed.x), Math.Abs(signed.y), Math.Abs(signed.z));
             return collider switch
             {
-                BoxCollider box => CasShape.Box(at.TransformPoint(box.center), Vector3.Scale(box.size, scale) / 2, at.rotation),
+                BoxCollider box =>
+                    CasShape.Box(at.TransformPoint(box.center), Vector3.Scale(box.size, scale) / 2, at.rotation),
                 SphereCollider ball => CasShape.Sphere(at.TransformPoint(ball.center),
                                                        ball.radius * Math.Max(scale.x, Math.Max(scale.y, scale.z))),
                 CapsuleCollider capsule => ShapeOf(capsule, scale),
-                _ => throw new NotSupportedException($"libcas cannot copy the {collider.GetType().Name} of {collider.name}."),
+                _ => throw new NotSupportedException(
+                    $"libcas cannot copy the {collider.GetType().Name} of {collider.name}."),
             };
         }
 
@@ -27,7 +29,8 @@ namespace LibCas
         {
             MeshCollider { sharedMesh: var mesh } when mesh != null && mesh.isReadable =>
                 CasMesh.FromTriangles(CasVec3.AsSpan(mesh.vertices), mesh.triangles),
-            MeshCollider => throw new InvalidOperationException($"{collider.name} needs a mesh with Read/Write enabled."),
+            MeshCollider => throw new InvalidOperationException(
+                $"{collider.name} needs a mesh with Read/Write enabled."),
             TerrainCollider terrain => MeshOf(terrain.terrainData),
             _ => null,
         };

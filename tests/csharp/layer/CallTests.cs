@@ -15,13 +15,14 @@ static class CallTests
         static string Key(string name) => name.Replace("_", "").ToLowerInvariant();
         var raw = typeof(Cas).GetNestedTypes().ToDictionary(type => Key(type.Name));
         Type[] structs = typeof(CasWorld).Assembly.GetTypes()
-            .Where(type => type.IsValueType && !type.IsEnum && !type.IsNested && raw.ContainsKey(Key(type.Name))).ToArray();
+            .Where(type => type.IsValueType && !type.IsEnum && !type.IsNested && raw.ContainsKey(Key(type.Name)))
+            .ToArray();
         Expect(structs.Length > 40);
         foreach (Type type in structs)
         {
             Type twin = raw[Key(type.Name)];
             Expect(Marshal.SizeOf(type) == Marshal.SizeOf(twin));
-            foreach (FieldInfo field in type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic))
+            foreach (FieldInfo field in type.GetRuntimeFields().Where(field => !field.IsStatic))
             {
                 string name = twin.GetFields().Single(other => Key(other.Name) == Key(field.Name)).Name;
                 Expect(Marshal.OffsetOf(type, field.Name) == Marshal.OffsetOf(twin, name));
@@ -36,7 +37,8 @@ static class CallTests
         CasAgentDef def = CasAgentDef.Default;
         def.MaxSpeed = -1;
         CasException failure = Throws<CasException>(() => crowd.AddAgent(Facing(0, 0), def));
-        Expect(failure is { Status: CasStatus.ErrorRange, Field: "max_speed" } && failure.Message.Contains("max_speed"));
+        Expect(failure is { Status: CasStatus.ErrorRange, Field: "max_speed" } &&
+            failure.Message.Contains("max_speed"));
         Expect(Throws<CasException>(() => crowd.AddAgent(Facing(0, 0), new CasAgentDef())).Message.Contains("Default"));
         Expect(Throws<CasException>(() => crowd.RemoveAgent(default)).Status == CasStatus.ErrorId);
         Expect(crowd.ListAgents(default) == 0);
@@ -64,7 +66,7 @@ static class CallTests
         using var world = new CasWorld();
         using CasMesh wall = Wall();
         using CasMesh hill = CasMesh.FromHeights(new float[] { 0, 2, 0, 2, 0, 2 }, 2, 4, 1);
-        using CasMesh hut = CasMesh.FromPolygon(new[] { new Vector2(-9, -1), new Vector2(-7, -1), new Vector2(-7, 1) }, 0, 3);
+        using CasMesh hut = CasMesh.FromPolygon(new Vector2[] { new(-9, -1), new(-7, -1), new(-7, 1) }, 0, 3);
         CasColliderId ball = world.AddCollider(CasShape.Sphere(At(0, 1, 5), 1));
         CasColliderId placed = world.AddColliderMesh(wall, CasTransform.At(At(0, 0, 9)));
         world.AddColliderMesh(hill, CasTransform.At(At(20, 0, 0)));
@@ -90,6 +92,36 @@ static class CallTests
         Expect(path.Status == CasPathStatus.Complete && path.Length is > 12 and < 14 && Math.Abs(corners[1].X) > 3);
         Expect(nav.FindNearest(At(0, 0, 4.2f), 5, out CasVec3 nearest) && nearest.Z < 3.7f);
         Expect(!nav.FindNearest(At(0, 0, 5), 0.5f, out _));
+    }
+
+    public static void AGroupComesToRestOnTheGamesOwnSlots()
+    {
+        using var world = new CasWorld();
+        using var crowd = new CasCrowd(world);
+        CasAgentId[] ids = March(crowd, 2);
+        CasGroupDef custom = CasGroupDef.Default with { Formation = CasFormation.Custom };
+        CasVec3[] offsets = { At(3, 0, 0), At(-3, 0, 0) }, slots = new CasVec3[2];
+        Expect(Throws<CasException>(() => crowd.SendGroup(ids, At(0, 0, 9), custom)).Field == "slots");
+        Throws<ArgumentException>(() => crowd.SendGroup(ids, At(0, 0, 9), custom, offsets[..1]));
+        crowd.SendGroup(ids, At(0, 0, 9), custom, offsets, slots);
+        Run(crowd, 12);
+        Expect(Near(slots[0], At(-3, 0, 9)) && Near(crowd.GetAgentState(ids[1]).Position, At(3, 0, 9), 0.5f));
+    }
+
+    public static void AgentsAreFoundShotPushedAndSlid()
+    {
+        using var world = new CasWorld();
+        using var crowd = new CasCrowd(world);
+        CasAgentId near = crowd.AddAgent(Facing(0, 5)), far = crowd.AddAgent(Facing(0, 9));
+        var ray = new CasRay(At(0, 1, 0), Vector3.UnitZ);
+        Expect(crowd.Cast(ray).Agent == near &&
+            crowd.Cast(ray, CasAgentFilter.Default with { Ignore = near }).Agent == far);
+        var found = new CasAgentId[2];
+        Expect(crowd.FindOverlaps(CasShape.Sphere(At(0, 1, 10), 1), found) == 1 && found[0] == far);
+        Expect(crowd.SlideAgent(near, At(0, 0, 20)).Z is > 7.5f and <= 8.2f);
+        crowd.PushAgent(far, At(2, 0, 0), 0.5f);
+        Run(crowd, 0.5f);
+        Expect(Near(crowd.GetAgentState(far).Position, At(2, 0, 9), 0.1f));
     }
 
     public static void ARunnerTakesOrdersAndFinishesABentTrack()
@@ -193,6 +225,7 @@ static class CallTests
         node._ExitTree();
         Expect(Near(node.GlobalPosition.ToCas(), At(0, 0, -10), 0.5f) && node.LookedAt.Z < node.GlobalPosition.Z);
         Expect(Near(new[] { default, new Godot.Vector3(1, 2, 3) }.AsCas()[1], At(1, 2, 3)));
-        Expect(new Godot.Quaternion(1, 2, 3, 4).ToCas() is { X: 1, W: 4 } turn && turn.ToGodot() == new Godot.Quaternion(1, 2, 3, 4));
+        Expect(new Godot.Quaternion(1, 2, 3, 4).ToCas() is { X: 1, W: 4 } turn &&
+            turn.ToGodot() == new Godot.Quaternion(1, 2, 3, 4));
     }
 }

@@ -48,7 +48,8 @@ static class Scenes
             }
             else if (gap < approach * requests[i].MaxDistance)
             {
-                replies[i] = new CasCastReply { Kind = CasHitKind.Surface, Distance = gap / approach, Normal = At(0, 0, -1) };
+                replies[i] =
+                    new CasCastReply { Kind = CasHitKind.Surface, Distance = gap / approach, Normal = At(0, 0, -1) };
             }
         }
     }

@@ -37,7 +37,8 @@ static class ComponentTests
         int arrivals = 0;
         agent.arrived.AddListener(() => arrivals++);
         agent.SetDestination(new Vector3(0, 0, 10));
-        Play(15, () => Expect(Math.Abs(agent.transform.position.x) > 3 || Math.Abs(agent.transform.position.z - 5) > 1.39f));
+        Play(15, () =>
+            Expect(Math.Abs(agent.transform.position.x) > 3 || Math.Abs(agent.transform.position.z - 5) > 1.39f));
         Expect(arrivals == 1 && Vector3.Distance(agent.transform.position, new Vector3(0, 0, 10)) < 0.5f);
         Expect(Vector3.Distance(agent.transform.forward, agent.State.Forward) < 1e-3f);
         agent.Warp(new Vector3(9, 0, 9));
@@ -60,10 +61,12 @@ static class ComponentTests
         Expect(Meets(new Vector3(0, 20, -10), z, 7));
         Obstacle(Turned(40), new CapsuleCollider { radius = 1, height = 4, direction = 2 });
         Expect(Meets(new Vector3(-10, 40, 0), x, 4) && Meets(new Vector3(0, 40, -10), z, 8));
-        var mesh = new Mesh { vertices = new Vector3[] { new(-1, -1, 1), new(1, -1, 1), new(0, 1, 1) }, triangles = new[] { 0, 1, 2 } };
+        Vector3[] corners = { new(-1, -1, 1), new(1, -1, 1), new(0, 1, 1) };
+        var mesh = new Mesh { vertices = corners, triangles = new[] { 0, 1, 2 } };
         Obstacle(Turned(60), new MeshCollider { sharedMesh = mesh });
         Expect(Meets(new Vector3(-10, 60, 0), x, 7));
-        var slope = new TerrainData { heights = new float[,] { { 0, 0 }, { 1, 1 } }, heightmapScale = new Vector3(4, 2, 8) };
+        var slope =
+            new TerrainData { heights = new float[,] { { 0, 0 }, { 1, 1 } }, heightmapScale = new Vector3(4, 2, 8) };
         Obstacle(At(100, 0, 0), new TerrainCollider { terrainData = slope });
         Expect(Meets(new Vector3(101, 10, 6), down, 8.5f));
 
@@ -80,7 +83,8 @@ static class ComponentTests
         CasWorld world = CasScene.Instance.World;
         cart.transform.position = new Vector3(0, 0, 0.1f);
         Player.Frame();
-        Expect(Math.Abs(world.GetColliderDef(cart.Id).Velocity.Z - 5) < 1e-3f && world.GetColliderShape(cart.Id).A.Z == 0.1f);
+        Expect(Math.Abs(world.GetColliderDef(cart.Id).Velocity.Z - 5) < 1e-3f &&
+            world.GetColliderShape(cart.Id).A.Z == 0.1f);
         Player.Frame();
         Expect(world.GetColliderDef(cart.Id).Velocity.Z == 0);
         Player.Send(cart, "OnDisable");

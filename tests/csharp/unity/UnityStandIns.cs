@@ -25,7 +25,8 @@ namespace UnityEngine
         public static Vector3 operator -(Vector3 a, Vector3 b) => new(a.x - b.x, a.y - b.y, a.z - b.z);
         public static Vector3 operator /(Vector3 a, float b) => new(a.x / b, a.y / b, a.z / b);
         public static Vector3 Scale(Vector3 a, Vector3 b) => new(a.x * b.x, a.y * b.y, a.z * b.z);
-        public static float Distance(Vector3 a, Vector3 b) => new Numerics.Vector3(a.x - b.x, a.y - b.y, a.z - b.z).Length();
+        public static float Distance(Vector3 a, Vector3 b) =>
+            new Numerics.Vector3(a.x - b.x, a.y - b.y, a.z - b.z).Length();
         public bool Equals(Vector3 other) => x == other.x && y == other.y && z == other.z;
     }
 
@@ -116,7 +117,13 @@ namespace UnityEngine
     public class Collider : Component { }
     public class BoxCollider : Collider { public Vector3 center, size; }
     public class SphereCollider : Collider { public Vector3 center; public float radius; }
-    public class CapsuleCollider : Collider { public Vector3 center; public float radius, height; public int direction; }
+    public class CapsuleCollider : Collider
+    {
+        public Vector3 center;
+        public float radius, height;
+        public int direction;
+    }
+
     public class MeshCollider : Collider { public Mesh sharedMesh; }
     public class TerrainCollider : Collider { public TerrainData terrainData; }
     public class Mesh : Object { public Vector3[] vertices; public int[] triangles; public bool isReadable = true; }
