@@ -669,10 +669,10 @@ public static partial class Cas
     public static extern cas_status cas_group_def_init(out cas_group_def def, UIntPtr size);
 
     /// <summary>Gives each of <c>count</c> different agents a goal of kind CAS_GOAL_ARRIVE, at a slot of a
-    /// formation round <c>destination</c>. Slots are shared out so that the ways to them do not cross. One that is
-    /// inside or behind a wall, or off the ground, moves to the nearest room. A null <c>def</c> means the defaults.
-    /// Unless it is null, <c>slots</c> receives where each agent is bound. It may allocate, and may call the
-    /// world's <c>cast</c>.</summary>
+    /// formation round <c>destination</c>. Slots are shared out so that the ways to them do not cross, and members
+    /// who come to be in each other's way swap them. A slot that is inside or behind a wall, or off the ground,
+    /// moves to the nearest room. A null <c>def</c> means the defaults. Unless it is null, <c>slots</c> receives
+    /// the slot that each agent sets out for. It may allocate, and may call the world's <c>cast</c>.</summary>
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern cas_status cas_crowd_send_group(IntPtr crowd, cas_agent_id[] ids, int count,
         cas_vec3 destination, ref cas_group_def def, [Out] cas_vec3[] slots, [In, Out] cas_error error);
