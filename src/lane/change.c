@@ -50,8 +50,8 @@ static bool world_allows(const cas_track *track, const runner *self, const runne
     float warning = moving_obstacle_top_speed(track, self) * (seconds + REAR_WARNING);
     float ahead = maxf(stop, finish) / track->line.least_stretch + self->def.radius + warning;
     view seen;
-    cas_lane_look_at_sweep(&seen, track, trial, self->marks & MARK_CHANGING ? -1 : 0,
-                           runner_range(track, self, ahead, warning, track->lane_width));
+    view_begin(&seen, track, trial, runner_range(track, self, ahead, warning, track->lane_width));
+    cas_lane_look_at_sweep(&seen, self->marks & MARK_CHANGING ? -1 : 0);
     for (const moving_obstacle *other = seen.moving_obstacles; other < seen.moving_obstacles + seen.moving_count;
          other++) {
         if (moving_obstacle_is_in_way(&seen, other, seconds)) {

@@ -46,8 +46,7 @@ void cas_lane_propose_queue(const cas_track *track, body *own) {
     float fastest = maxf(self->speed, self->def.max_speed);
     float way = room_needed(fastest, self->def.max_brake) + 2.0f * fastest * (self->change_time + HEADWAY);
     view seen;
-    cas_view_begin(&seen, track, self,
-                   runner_range(track, self, way / track->line.least_stretch, way, track->lane_width));
+    view_begin(&seen, track, self, runner_range(track, self, way / track->line.least_stretch, way, track->lane_width));
     seen.origin = start;
     cas_view_add_line(&seen, (float)self->lane);
     cas_view_add_line(&seen, (float)self->plan.lane);

@@ -54,7 +54,7 @@ static void cast_rays(const cas_track *track, const runner *self, const body *ow
     int32_t first = maxi(self->lane - 1, 0);
     int32_t last = mini(self->lane + 1, track->lane_count - 1);
     view seen;
-    cas_view_begin(&seen, track, self, (view_range){.ahead = range});
+    view_begin(&seen, track, self, (view_range){.ahead = range});
     for (int32_t lane = first; lane <= last; lane++) {
         cas_view_add_line(&seen, (float)lane);
     }

@@ -39,7 +39,7 @@ static sighting touched_collider(const cas_track *track, const runner *self, flo
             minf(move_depth(self->move.kind, progress.start), move_depth(self->move.kind, progress.end)));
     }
     view seen;
-    cas_view_begin(&seen, track, self, range);
+    view_begin(&seen, track, self, range);
     cas_view_add_line(&seen, position);
     cas_view_look(&seen, -1);
     bool touches = seen.nearest.gap <= maxf(way - seen.nearest.speed * seconds, 0.0f);

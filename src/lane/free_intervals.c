@@ -45,7 +45,7 @@ static void leave_pull_out(window *found, const view *seen, const strip *seam) {
     if (way > 0.0f && found->open.end < FLT_MAX) {
         double end = seen->origin + (double)found->open.end;
         offsets across = lane_offsets(seen->track, seam->low, seam->high);
-        found->length = (float)(end - cas_line_overhang(&seen->track->line, end, end, across, way).from);
+        found->length = (float)(end - cas_line_reach_back(&seen->track->line, end, across, way));
         // A runner who waits at the very end of the window is still in it.
         float last = found->open.end - found->length;
         found->open.end = last > -0.5f * STANDOFF * seen->self->def.radius ? maxf(last, 0.0f) : last;
@@ -122,7 +122,7 @@ static float rolling_gap(const view *seen) {
     float way = finishing_way(self, self->speed, self->change.roll_speed, runner_change_left(seen->track, self));
     way = minf(way + LEAST_WINDOW * self->def.radius, CAS_MAX_LENGTH);
     offsets across = runner_offsets(seen->track, self);
-    return runner_gap(self, cas_line_overhang(&seen->track->line, self->distance, self->distance, across, way).to);
+    return runner_gap(self, cas_line_reach_on(&seen->track->line, self->distance, across, way));
 }
 
 void cas_free_intervals_solve(free_intervals *ways, const view *seen) {

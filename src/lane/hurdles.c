@@ -13,9 +13,18 @@ static bool is_clear(const cas_track *track, const runner *self, view_range rang
     return cas_view_probe(track, self, range, along.from, along.to, (span){lane, lane}).start == FLT_MAX;
 }
 
+static view_range range_at(const cas_track *track, const runner *self, int32_t kind, float depth) {
+    return move_range(runner_range(track, self, 0.0f, 0.0f, 0.0f), self, kind, depth, 1.0f);
+}
+
+// Most of what is in the way is so in its middle.
+static bool is_plainly_shut(const cas_track *track, const runner *self, const hurdle *over, float lane, float depth) {
+    return cas_view_touches(track, self, range_at(track, self, over->kind, depth), 0.5 * (over->start + over->end),
+                            lane);
+}
+
 static bool is_clear_at(const cas_track *track, const runner *self, const hurdle *over, float lane, float depth) {
-    view_range range = move_range(runner_range(track, self, 0.0f, 0.0f, 0.0f), self, over->kind, depth, 1.0f);
-    return is_clear(track, self, range, (distances){over->start, over->end}, lane);
+    return is_clear(track, self, range_at(track, self, over->kind, depth), (distances){over->start, over->end}, lane);
 }
 
 bool cas_hurdles_move_is_clear(const cas_track *track, const runner *self, const runner_move *move, float lane) {
@@ -57,8 +66,8 @@ static double fit_move(const cas_track *track, const runner *self, hurdle *over,
     float slack = STANDOFF * def->radius;
     float run_up = minf(room_needed(over->speed, def->max_accel) + slack, CAS_MAX_LENGTH);
     float run_out = minf(room_needed(over->speed, def->max_brake) + slack, CAS_MAX_LENGTH);
-    over->line = maxd(cas_line_overhang(&track->line, move.takeoff, move.takeoff, across, run_up).from, -NO_LINE);
-    double rest = cas_line_overhang(&track->line, move.landing, move.landing, across, run_out).to;
+    over->line = maxd(cas_line_reach_back(&track->line, move.takeoff, across, run_up), -NO_LINE);
+    double rest = cas_line_reach_on(&track->line, move.landing, across, run_out);
 
     // Past the line, only a runner that is fast enough already can do it.
     float to_gain = stopping_distance(over->speed, def->max_accel) - stopping_distance(self->speed, def->max_accel);
@@ -72,8 +81,8 @@ static double fit_move(const cas_track *track, const runner *self, hurdle *over,
 static double measure_hurdle(const cas_track *track, const runner *self, hurdle *over, float lane) {
     const cas_move_def *def = runner_move_def(self, over->kind);
     over->depth = over->kind == CAS_MOVE_JUMP ? HIGHEST_DEPTH : 1.0f;
-    if (def->reach == 0.0f || least_speed(track, self, over, lane, 0.0f) > self->def.max_speed ||
-        !is_clear_at(track, self, over, lane, over->depth)) {
+    if (def->reach == 0.0f || is_plainly_shut(track, self, over, lane, over->depth) ||
+        least_speed(track, self, over, lane, 0.0f) > self->def.max_speed) {
         return NO_LINE;
     }
     float near =
@@ -81,13 +90,19 @@ static double measure_hurdle(const cas_track *track, const runner *self, hurdle 
     bool far = runner_gap(self, over->start) > near;
     double rest = NO_LINE;
     float low = 0.0f;
+    bool found = false; // Whether it is known to be clear at `over->depth`.
     for (int32_t left = over->kind == CAS_MOVE_JUMP ? BISECTIONS : 0; left > 0; left--) {
         float middle = 0.5f * (low + over->depth);
-        *(is_clear_at(track, self, over, lane, middle) ? &over->depth : &low) = middle;
-        rest = far && over->depth == middle ? fit_move(track, self, over, lane) : NO_LINE;
+        bool clear = !is_plainly_shut(track, self, over, lane, middle) && is_clear_at(track, self, over, lane, middle);
+        *(clear ? &over->depth : &low) = middle;
+        found |= clear;
+        rest = far && clear ? fit_move(track, self, over, lane) : NO_LINE;
         if (rest < NO_LINE) {
             return rest;
         }
+    }
+    if (!found && !is_clear_at(track, self, over, lane, over->depth)) {
+        return NO_LINE;
     }
     rest = fit_move(track, self, over, lane);
     runner_move move = cas_hurdles_move(track, self, over, lane, over->speed);

@@ -41,9 +41,9 @@ static void add_speeds(const lane_costs *costs, lane_cost *lane, const cas_zone_
 
 // Whether a runner who stays in a lane is between this one and a pickup there, and so will take it.
 static bool goes_to_another(const cas_track *track, const traffic_lane *lane, uint32_t layers, float gap) {
-    for (const vehicle *other = lane->vehicles; other < lane->vehicles + lane->count; other++) {
+    for (const vehicle *other = lane->vehicles; other < lane->vehicles + lane->runner_count; other++) {
         float middle = 0.5f * (other->along.start + other->along.end);
-        if (other->runner && other->when.end == FLT_MAX && middle > 0.0f && middle < gap &&
+        if (other->when.end == FLT_MAX && middle > 0.0f && middle < gap &&
             (track->runners[other->runner->index].def.zone_mask & layers)) {
             return true;
         }

@@ -176,8 +176,9 @@ typedef struct line_pose {
 
 line_pose cas_line_pose(const center_line *line, line_cursor cursor, double distance, float offset);
 
-// Its `place` alone, which is quicker.
-spot cas_line_place(const center_line *line, line_cursor cursor, double distance, float offset);
+// The way from one such place, in the cursor's segment, to another farther on.
+spot cas_line_displacement(const center_line *line, line_cursor cursor, double from, float from_offset, double to,
+                           float to_offset);
 
 // The room that a straight body needs on a line that bends.
 typedef struct overhang {
@@ -189,6 +190,10 @@ typedef struct overhang {
 
 // For a body that reaches `half_length` each way from a middle that is anywhere between two distances and two offsets.
 overhang cas_line_overhang(const center_line *line, double from, double to, offsets across, float half_length);
+
+// The farthest distances back and on that a way reaches from another, between two offsets.
+double cas_line_reach_back(const center_line *line, double distance, offsets across, float way);
+double cas_line_reach_on(const center_line *line, double distance, offsets across, float way);
 
 // At least any `left` or `right` of that.
 static inline float line_most_overhang(const center_line *line, float half_length) {
@@ -204,7 +209,7 @@ typedef struct cornering {
 } cornering;
 
 // The highest speed, up to `top`, from which it can slow down for every bend.
-float cas_line_corner_speed(const center_line *line, double distance, cornering driver, float top);
+float cas_line_corner_speed(const center_line *line, double distance, const cornering *driver, float top);
 
 // A distance near the place on the line that is nearest to a point, height included.
 double cas_line_nearest(const center_line *line, spot point);

@@ -10,7 +10,7 @@
 
 static double run_out(const cas_track *track, const runner *self, const runner_move *move, float spare) {
     float way = minf(room_needed(move->speed, self->def.max_brake) + spare, CAS_MAX_LENGTH);
-    return cas_line_overhang(&track->line, move->landing, move->landing, runner_offsets(track, self), way).to;
+    return cas_line_reach_on(&track->line, move->landing, runner_offsets(track, self), way);
 }
 
 // Lays a move over a hurdle, from here if `at_once`. Returns whether the runner can make it and then stop.
@@ -85,7 +85,8 @@ static bool runners_allow(const cas_track *track, const body *own, const runner_
 static bool is_due(const cas_track *track, const runner *self, const hurdle *over) {
     float lead = LEAD_STEPS * HEADWAY * (self->speed + HEADWAY * self->def.max_accel);
     float half = 0.5f * self->speed * runner_move_def(self, over->kind)->duration;
-    float needed = maxf(room_needed(self->speed, runner_gentle_brake(self)), half) + lead;
+    float needed =
+        maxf(room_needed(self->speed, runner_gentle_brake(self)), half) + lead + runner_room_for_orders(track, self);
     return runner_room(track, self, runner_gap(self, over->line)) <= needed + STANDOFF * self->def.radius;
 }
 
@@ -123,7 +124,7 @@ static hurdle look_for_hurdle(const cas_track *track, const runner *self, int32_
                 2.0f * speed * runner_move_def(self, kind)->duration;
     view seen;
     hurdle_list list;
-    cas_view_begin(&seen, track, self, runner_range(track, self, way / track->line.least_stretch, 0.0f, 0.0f));
+    view_begin(&seen, track, self, runner_range(track, self, way / track->line.least_stretch, 0.0f, 0.0f));
     cas_view_add_line(&seen, self->position);
     cas_view_look(&seen, 0);
     cas_view_finish(&seen);
@@ -135,7 +136,7 @@ static int32_t book_free_move(const cas_track *track, runner *self, int32_t kind
     runner_move move = {self->distance, self->distance, 0.0f, maxf(self->speed, self->def.max_speed), 0.0f, kind};
     if (kind == CAS_MOVE_JUMP) {
         float way = minf(move.speed * (self->def.jump.duration + HEADWAY), CAS_MAX_LENGTH);
-        double end = cas_line_overhang(&track->line, move.takeoff, move.takeoff, runner_offsets(track, self), way).to;
+        double end = cas_line_reach_on(&track->line, move.takeoff, runner_offsets(track, self), way);
         view_range upright = runner_range(track, self, 0.0f, 0.0f, 0.0f);
         span lane = {self->position, self->position};
         float wall = cas_view_probe(track, self, upright, self->distance, end, lane).start;

@@ -25,8 +25,8 @@ bool cas_pack_overhangs(const cas_track *track, const body *follower, const body
     float way = maxf(follower->stop, stopping_distance(speed, follower->brake)) + room_needed(speed, leader->brake);
     offsets both = {minf(follower->across.right, leader->across.right),
                     maxf(follower->across.left, leader->across.left)};
-    double from = cas_line_overhang(line, follower->place, follower->place, both, bodies).from;
-    double to = cas_line_overhang(line, follower->place, follower->place, both, minf(way + bodies, CAS_MAX_LENGTH)).to;
+    double from = cas_line_reach_back(line, follower->place, both, bodies);
+    double to = cas_line_reach_on(line, follower->place, both, minf(way + bodies, CAS_MAX_LENGTH));
     overhang first = cas_line_overhang(line, from, to, follower->across, follower->spine);
     overhang second = cas_line_overhang(line, from, to, leader->across, leader->spine);
     return apart < (follower->low < leader->low ? first.right + second.left : first.left + second.right);

@@ -132,7 +132,7 @@ static cas_status try_action(passage_search *search, int32_t parent, const actio
                                   0.5f * (float)(taken->lane + taken->next_lane));
     double skip = (double)(LEAST_ADVANCE * search->self.def.radius);
     while (useless < search->end) {
-        from = maxd(from, cas_line_overhang(&search->track->line, useless, useless, across, taken->way).from + skip);
+        from = maxd(from, cas_line_reach_back(&search->track->line, useless, across, taken->way) + skip);
         from = first_start(search, taken, from, last);
         if (from > last) {
             break;

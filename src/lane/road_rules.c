@@ -15,7 +15,6 @@ road_rules cas_lane_read_rules(const cas_track *track, const runner *self, float
     }
     float nose = runner_nose(self);
     float stretch = track->line.least_stretch;
-    uint32_t lanes = lane_bits(track, self);
     zone_walk walk = cas_zones_walk(&track->zones, &track->line, self->def.zone_mask, self->distance - (double)nose,
                                     self->distance + (double)((ahead + nose + self->def.radius) / stretch));
     while (cas_zones_walk_on(&walk)) {
@@ -27,7 +26,7 @@ road_rules cas_lane_read_rules(const cas_track *track, const runner *self, float
             bool inside =
                 gap <= 0.0f && walk.end > self->distance && zone->lanes >> nearest_lane(track, self->position) & 1u;
             rules.scale = inside ? clampf(rules.scale * zone->value, LEAST_SPEED_SCALE, MOST_SPEED_SCALE) : rules.scale;
-        } else if (zone->lanes & lanes) {
+        } else if (zone->lanes & lane_bits(track, self)) {
             float room = runner_room(track, self, gap) - nose;
             if (zone->kind == CAS_ZONE_SPEED_LIMIT) {
                 float braked = 2.0f * runner_comfort(self) * maxf(room - lead, 0.0f);
@@ -41,11 +40,11 @@ road_rules cas_lane_read_rules(const cas_track *track, const runner *self, float
 }
 
 float cas_lane_corner_speed(const cas_track *track, const runner *self, float lead, float top) {
-    if (self->def.grip == 0.0f) {
+    if (self->def.grip == 0.0f || track->line.straight) {
         return top;
     }
     cornering driver = {runner_offsets(track, self), self->def.grip, runner_comfort(self), lead};
-    return cas_line_corner_speed(&track->line, self->distance, driver, top);
+    return cas_line_corner_speed(&track->line, self->distance, &driver, top);
 }
 
 // Keeps the list in order of runner.

@@ -61,12 +61,17 @@ static float credit_of(const route_problem *problem, const vehicle *other, float
 // Narrows the room that a course has to stop in to what the leaders in a lane leave it, and notes the cause.
 static float room_in_lane(const time_step *now, const course *at, int32_t lane_index, float room, int32_t *cause) {
     const traffic_lane *lane = &now->problem->traffic[lane_index];
+    const runner *self = now->problem->self;
+    float delay = self->def.time_gap + HEADWAY;
+    float standoff = STANDOFF * self->def.radius;
     for (const vehicle *other = lane->vehicles; other < lane->vehicles + lane->count; other++) {
-        if (other->speed < 0.0f || !is_present(now, other) || vehicle_span(other, now->from).start <= at->gap) {
+        float ahead = vehicle_span(other, now->from).start - at->gap;
+        float speed = vehicle_speed(other, now->to);
+        // Few are ahead and near, and one test for both is predicted far better than two.
+        if (minf(ahead, room - (ahead - delay * speed - standoff)) <= 0.0f || other->speed < 0.0f ||
+            !is_present(now, other)) {
             continue;
         }
-        float speed = vehicle_speed(other, now->to);
-        const runner *self = now->problem->self;
         float comfort = stopping_distance(speed, runner_comfort(self));
         float safety = credit_of(now->problem, other, speed) + comfort - stopping_distance(speed, self->def.max_brake);
         float behind = vehicle_span(other, now->to).start - at->gap +
@@ -83,8 +88,8 @@ static float room_in_lane(const time_step *now, const course *at, int32_t lane_i
 // Whether a moving obstacle in a lane meets a runner who goes over a range of gaps in this time step.
 static bool crashes(const time_step *now, int32_t lane_index, span way) {
     const traffic_lane *lane = &now->problem->traffic[lane_index];
-    for (const vehicle *other = lane->vehicles; other < lane->vehicles + lane->count; other++) {
-        if (other->runner || !is_present(now, other)) {
+    for (const vehicle *other = lane->vehicles + lane->runner_count; other < lane->vehicles + lane->count; other++) {
+        if (!is_present(now, other)) {
             continue;
         }
         span before = vehicle_span(other, now->from);
@@ -129,10 +134,11 @@ static int32_t run_on(const time_step *now, course *at) {
     int32_t old_lane = at->lane - at->side;
     bool leaving = now->to < at->ready - CLEAR_SHARE * problem->self->change_time && old_lane >= 0 &&
                    old_lane < problem->track->lane_count;
-    float room = room_in_lane(now, at, at->lane, stop - at->gap - HEADWAY * at->speed, &cause);
-    room = leaving ? room_in_lane(now, at, old_lane, room, &cause) : room;
     float speed = minf(at->speed + def->max_accel * problem->step_time, top_speed);
-    if (0.5f * (at->speed + speed) * problem->step_time + stopping_distance(speed, start.brake) > room) {
+    float needed = 0.5f * (at->speed + speed) * problem->step_time + stopping_distance(speed, start.brake);
+    float room = room_in_lane(now, at, at->lane, minf(stop - at->gap - HEADWAY * at->speed, needed), &cause);
+    room = leaving ? room_in_lane(now, at, old_lane, room, &cause) : room;
+    if (room < needed) {
         speed = minf(speed, safe_speed(start, room));
     } else {
         cause = CAS_CAUSE_NONE;
@@ -190,7 +196,6 @@ static bool cross(const time_step *now, const course *at, int32_t side, course *
     float earliest = at->gap + at->speed * (time - now->from);
     float latest = at->gap + at->speed * problem->step_time;
     float own_exit = interval_of(problem, at)->exit;
-    float change_time = runner_rolling_time(problem->track, problem->self, problem->self->change_time, at->speed);
     const lane_cost *costs = &problem->costs.lanes[at->lane];
     const lane_intervals *seam = &problem->ways.lanes[mini(at->lane, at->lane + side)];
     for (const window *way = seam->windows; time < now->to && way < seam->windows + seam->window_count; way++) {
@@ -210,6 +215,7 @@ static bool cross(const time_step *now, const course *at, int32_t side, course *
             continue;
         }
         float earliest_gap = gap;
+        float change_time = runner_rolling_time(problem->track, problem->self, problem->self->change_time, at->speed);
         float gain =
             cas_lane_costs_time_change(costs, costs + side, &gap, minf(latest, last), 0.5f * change_time * at->speed);
         gain -= line < FLT_MAX ? hurdle_delay(problem->self, at->speed, line - gap - change_time * at->speed) : 0.0f;
@@ -233,8 +239,8 @@ static bool merge(const time_step *now, const course *at, course *next) {
     const route_problem *problem = now->problem;
     const cas_runner_def *def = &problem->self->def;
     const traffic_lane *lane = &problem->traffic[next->lane];
-    for (const vehicle *other = lane->vehicles; other < lane->vehicles + lane->count; other++) {
-        if (!other->runner || !is_present(now, other)) {
+    for (const vehicle *other = lane->vehicles; other < lane->vehicles + lane->runner_count; other++) {
+        if (!is_present(now, other)) {
             continue;
         }
         span along = vehicle_span(other, now->from);
@@ -336,19 +342,23 @@ static void try_change(const time_step *now, const course *at, int32_t side, cou
 
 static float final_worth(const route_problem *problem, const course *at) {
     const cas_runner_def *def = &problem->self->def;
-    float hops = is_stopping(problem, at) ? (float)interval_of(problem, at)->hops : 0.0f;
+    const lane_cost *lane = &problem->costs.lanes[at->lane];
     // All routes are weighed up to the same place, however far each has got.
-    float unreached = cas_lane_costs_beyond(&problem->costs.lanes[at->lane],
-                                            is_stopping(problem, at) ? at->gap : problem->costs.length, false);
+    float penalty = cas_lane_costs_beyond(lane, problem->costs.length, false);
+    if (is_stopping(problem, at)) {
+        // Stopping forgoes the pickups beyond, but only puts off the hurdles. The longer a runner has waited, the more
+        // it will pay to get on.
+        int32_t hops = interval_of(problem, at)->hops;
+        penalty = maxf(penalty, cas_lane_costs_beyond(lane, at->gap, false)) + HOP_COST * (float)hops;
+        penalty += hops > 0 && at->first.side == 0 ? minf(problem->self->waited, 0.5f * CRASH_COST) : 0.0f;
+    }
     // A route that ends in a bend has had only part of the inside line's gain, so it does not pay for its low speed.
     float in_bend = 0.0f;
     if (problem->costs.has_bins && def->grip > 0.0f) {
         int32_t bin = cost_bin(&problem->costs, at->gap);
-        const lane_cost *lane = &problem->costs.lanes[at->lane];
         in_bend = stopping_distance(maxf(def->max_speed - maxf(lane->speeds[bin], at->speed), 0.0f), def->max_accel);
     }
-    return worth(problem, at) + in_bend -
-           def->max_speed * (problem->perturbations[at->lane] + HOP_COST * hops + unreached);
+    return worth(problem, at) + in_bend - def->max_speed * (problem->perturbations[at->lane] + penalty);
 }
 
 route_move cas_route_find(const route_problem *problem, int32_t steps) {
@@ -368,7 +378,7 @@ route_move cas_route_find(const route_problem *problem, int32_t steps) {
                 run_on(&now, &after[lane]);
             }
             for (int32_t from = lane - 1; from <= lane + 1; from += 2) {
-                if (from >= 0 && from < lane_count && before[from].interval >= 0) {
+                if (from >= 0 && from < lane_count && before[from].interval >= 0 && before[from].ready < now.to) {
                     try_change(&now, &before[from], lane - from, &after[lane]);
                 }
             }

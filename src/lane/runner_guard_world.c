@@ -1,4 +1,5 @@
 // The part of the guard that keeps a runner clear of colliders.
+#include "base/inlining.h"
 #include "lane/moves.h"
 #include "lane/speed_limits.h"
 #include "lane/traffic.h"
@@ -36,8 +37,8 @@ static void watch_moving_obstacle(watch *guard, const moving_obstacle *other, co
     }
 }
 
-void cas_lane_look_at_sweep(view *seen, const cas_track *track, const runner *self, int32_t own, view_range range) {
-    cas_view_begin(seen, track, self, range);
+void cas_lane_look_at_sweep(view *seen, int32_t own) {
+    const runner *self = seen->self;
     cas_view_add_line(seen, runner_trailing(self));
     if (seen->strips[0].low != (float)self->lane) {
         cas_view_add_line(seen, (float)self->lane);
@@ -64,7 +65,7 @@ static float first_wall(const runner *self, const strip *lane) {
     return FLT_MAX;
 }
 
-static view_range guard_range(const watch *guard, float way) {
+ALWAYS_INLINE view_range guard_range(const watch *guard, float way) {
     const cas_track *track = guard->track;
     return runner_range(track, guard->self, (way + guard->standoff) / track->line.least_stretch,
                         cas_world_top_speed(track->world) > 0.0f ? track->lane_width : 0.0f,
@@ -74,7 +75,7 @@ static view_range guard_range(const watch *guard, float way) {
 static void watch_queued_lane(watch *guard) {
     const runner *self = guard->self;
     view seen;
-    cas_view_begin(&seen, guard->track, self, guard_range(guard, guard->needed));
+    view_begin(&seen, guard->track, self, guard_range(guard, guard->needed));
     seen.origin = maxd(self->queued.start, self->distance);
     cas_view_add_line(&seen, (float)self->queued.lane);
     cas_view_look(&seen, -1);
@@ -93,9 +94,10 @@ static float look(watch *guard, runner *self, bool remembers) {
     const cas_track *track = guard->track;
     float rolling = self->change.roll_speed * runner_change_left(track, self);
     view_range range = guard_range(guard, guard->needed + (remembers ? SIGHT_TIME * guard->now.speed : 0.0f) + rolling +
-                                              (runner_plans(self) ? 0.0f : runner_pull_out(track, self)));
+                                              runner_room_for_orders(track, self));
     view seen;
-    cas_lane_look_at_sweep(&seen, track, self, self->marks & (MARK_CHANGING | MARK_CLEARING) ? -1 : 0, range);
+    view_begin(&seen, track, self, range);
+    cas_lane_look_at_sweep(&seen, self->marks & (MARK_CHANGING | MARK_CLEARING) ? -1 : 0);
     for (const moving_obstacle *other = seen.moving_obstacles; other < seen.moving_obstacles + seen.moving_count;
          other++) {
         watch_moving_obstacle(guard, other, view_lane(&seen), false);
@@ -132,8 +134,8 @@ void cas_lane_watch_world(watch *guard, runner *self) {
                      ((self->marks & MARK_CHANGING) && !(self->def.flags & CAS_RUNNER_HOST_MOVES));
     bool remembers = track->world_history != 0 && on_course && !(self->marks & MARK_OVERLOOKS);
     bool recalls = remembers && (!(self->marks & MARK_CHANGING) || sweep_is_far(guard));
-    // A wheeled runner that has no planner to do so leaves itself the room to be ordered round.
-    float pull_out = runner_plans(self) || (self->marks & MARK_CHANGING) ? 0.0f : runner_pull_out(track, self);
+    // It must not stop in a change or over a hurdle to leave room for an order.
+    float pull_out = self->marks & (MARK_CHANGING | MARK_CLEARING) ? 0.0f : runner_room_for_orders(track, self);
     float wall = runner_gap(self, self->sight);
     if (recalls && (self->marks & MARK_SEES_WALL) && wall > 0.0f) {
         guard->limit.nearest = wall;

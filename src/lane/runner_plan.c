@@ -18,7 +18,8 @@
 #define MOST_ONCOMING 3.0f   // Of a runner's own speed: faster obstacles are seen with less time to spare.
 #define CAST_ONCOMING 2.0f   // Of the horizon: how far the game's casts are asked, which tell no top speed.
 #define MISTAKE_CHANCE 0.5f  // Of overlooking an obstacle, at skill 0.
-#define LIFE_SHARE 0.7f      // Of a smooth change: the time between plans, for a runner who is slow to act on them.
+#define LIFE_SHARE 1.1f      // Of a smooth change: the time between plans, for a runner who is slow to act on them,
+#define LONGEST_LIFE 1.0f    // up to this many seconds.
 #define SPREAD 0.4f          // Of the time between plans, from runner to runner, so that they do not plan at once.
 
 // A trait at skill 0 and at skill 1.
@@ -37,7 +38,7 @@ static float trait_of(const runner *self, trait range) {
 }
 
 static float time_between_plans(const runner *self) {
-    float sluggish = runner_eases(self) ? minf(LIFE_SHARE * self->change_time, plan_life.worst) : 0.0f;
+    float sluggish = runner_eases(self) ? minf(LIFE_SHARE * self->change_time, LONGEST_LIFE) : 0.0f;
     return maxf(trait_of(self, plan_life), sluggish);
 }
 
@@ -87,7 +88,7 @@ static int32_t look_ahead(view *seen, const cas_track *track, const runner *self
     float near = COMMIT_SHARE * length;
     for (int32_t doublings = 0;; doublings++, length *= 2.0f) {
         range.ahead = length * oncoming;
-        cas_view_begin(seen, track, self, range);
+        view_begin(seen, track, self, range);
         for (int32_t lane = 0; lane < track->lane_count; lane++) {
             cas_view_add_line(seen, (float)lane);
         }

@@ -2,28 +2,9 @@
 
 #include <string.h>
 
-#define STILL_SHARE 0.005f // Of a runner's top speed: what jitters less than this stands still.
-#define LOOK_BACK 1.25f    // In reaches: far enough to tell whether the runner's centre has passed a face.
-#define MAX_PIECES 64.0f   // On a slope, however steep.
-#define PIECE_SEGMENTS 16  // Each footprint in a piece is tried against each of its segments.
-#define LEAST_RISE 0.125f  // In heights: what a piece may climb even for a runner with no step height.
-
-void cas_view_begin(view *seen, const cas_track *track, const runner *self, view_range range) {
-    // A lap shows all that there is.
-    float most = track->line.closed ? (float)mind(track->line.length, MAX_DISTANCE) : CAS_MAX_LENGTH;
-    seen->track = track;
-    seen->self = self;
-    seen->look_back = minf(LOOK_BACK * self->def.radius * track->line.padding, most);
-    seen->range = range;
-    seen->range.ahead = minf(range.ahead, most);
-    seen->range.behind = clampf(range.behind, 0.0f, most);
-    seen->origin = self->distance;
-    seen->spine_gap = minf(range.spine / track->line.least_stretch, most);
-    seen->still_speed = STILL_SHARE * self->def.max_speed;
-    seen->casts = seen->strip_count = seen->moving_count = 0;
-    seen->inside = false;
-    seen->nearest = (sighting){.gap = FLT_MAX};
-}
+#define MAX_PIECES 64.0f  // On a slope, however steep.
+#define PIECE_SEGMENTS 16 // Each footprint in a piece is tried against each of its segments.
+#define LEAST_RISE 0.125f // In heights: what a piece may climb even for a runner with no step height.
 
 static void add_strip(view *seen, float one_side, float other_side, float swing) {
     strip *lane = &seen->strips[seen->strip_count++];
@@ -210,7 +191,7 @@ span cas_view_probe(const cas_track *track, const runner *self, view_range range
     view seen;
     range.ahead = (float)(to - from);
     range.behind = range.aside = 0.0f;
-    cas_view_begin(&seen, track, self, range);
+    view_begin(&seen, track, self, range);
     seen.origin = from;
     seen.still_speed = FLT_MAX;
     cas_view_add_line(&seen, lanes.start);
@@ -238,42 +219,42 @@ static double height_at(const center_line *line, line_cursor cursor, double dist
            (distance - cursor_anchor(cursor)) * (double)cursor.at->slope;
 }
 
-track_piece cas_view_piece(const view *seen, double from, double to, float bend) {
+void cas_view_piece(const view *seen, double from, double to, float bend, track_piece *piece) {
     const center_line *line = &seen->track->line;
     const cas_runner_def *def = &seen->self->def;
     line_cursor cursor = cas_line_find(line, from);
-    track_piece piece = {.first = cursor, .from = from, .to = from};
+    piece->first = cursor;
+    piece->from = piece->to = from;
+    piece->swing = 0.0f;
     double highest = height_at(line, cursor, from);
     double lowest = highest;
     double rise = (double)maxf(def->step_height, LEAST_RISE * def->height);
     double shortest =
         (double)((seen->range.ahead + seen->range.behind + seen->look_back + 2.0f * seen->spine_gap) / MAX_PIECES);
-    float swing = 0.0f;
     for (int32_t count = 1;; count++) {
-        double start = piece.to;
+        double start = piece->to;
         double slope = (double)fabsf(cursor.at->slope);
-        piece.last = cursor;
-        piece.to = mind(cursor_end(cursor), to);
-        piece.to = slope > 0.0 ? mind(piece.to, maxd(start + rise / slope, from + shortest)) : piece.to;
-        rise = maxd(rise - slope * (piece.to - start), 0.0);
-        highest = maxd(highest, height_at(line, cursor, piece.to));
-        lowest = mind(lowest, height_at(line, cursor, piece.to));
-        if (piece.to >= to || piece.to < cursor_end(cursor) || count == PIECE_SEGMENTS) {
+        piece->last = cursor;
+        piece->to = mind(cursor_end(cursor), to);
+        if (slope > 0.0) {
+            piece->to = mind(piece->to, maxd(start + rise / slope, from + shortest));
+            rise = maxd(rise - slope * (piece->to - start), 0.0);
+            highest = maxd(highest, height_at(line, cursor, piece->to));
+            lowest = mind(lowest, height_at(line, cursor, piece->to));
+        }
+        if (piece->to >= to || piece->to < cursor_end(cursor) || count == PIECE_SEGMENTS) {
             break;
         }
         cursor = cursor_next(line, cursor);
-        swing += 2.0f * fabsf(cursor.at->skew) + fabsf(cursor.at->bend - piece.last.at->bend) * line->half_width;
-        if (piece.to > from && swing * (float)(mind(cursor_end(cursor), to) - from) > bend) {
+        piece->swing +=
+            2.0f * fabsf(cursor.at->skew) + fabsf(cursor.at->bend - piece->last.at->bend) * line->half_width;
+        if (piece->to > from && piece->swing * (float)(mind(cursor_end(cursor), to) - from) > bend) {
             break;
         }
     }
     // Rounding must not stall the caller.
-    piece.to = piece.to > from ? piece.to : to;
-    // The ground itself is no obstacle, even where it rises under the runner's front.
-    float front = seen->range.reach + track_cast_excess(seen->track);
-    float clearance = maxf(def->step_height, line->steepest * line->padding * front * (1.0f + SKIN));
-    piece.bottom = (float)highest + minf(clearance, 0.5f * (def->step_height + def->height));
-    piece.bottom = maxf(piece.bottom, (float)lowest + seen->range.lift);
-    piece.top = maxf((float)highest + def->height + seen->range.head, piece.bottom);
-    return piece;
+    piece->to = piece->to > from ? piece->to : to;
+    span heights = view_heights(seen->track, seen->self, seen->range, lowest, highest);
+    piece->bottom = heights.start;
+    piece->top = heights.end;
 }

@@ -15,6 +15,8 @@
 #define MAX_STRIPS (2 * CAS_MAX_LANES - 1)
 #define MAX_SPANS 24 // In one strip.
 #define MAX_MOVING_OBSTACLES 48
+#define STILL_SHARE 0.005f // Of a runner's top speed: what jitters less than this stands still.
+#define LOOK_BACK 1.25f    // In reaches: far enough to tell whether the runner's centre has passed a face.
 
 typedef struct span {
     float start;
@@ -88,12 +90,28 @@ typedef struct track_piece {
     line_cursor last;
     double from;
     double to;
+    float swing;  // At least the sum of its corners, in radians.
     float bottom; // The heights that the runner fills on it.
     float top;
 } track_piece;
 
 // Starts a view with no lines.
-void cas_view_begin(view *seen, const cas_track *track, const runner *self, view_range range);
+static inline void view_begin(view *seen, const cas_track *track, const runner *self, view_range range) {
+    // A lap shows all that there is.
+    float most = track->line.closed ? (float)mind(track->line.length, MAX_DISTANCE) : CAS_MAX_LENGTH;
+    seen->track = track;
+    seen->self = self;
+    seen->look_back = minf(LOOK_BACK * self->def.radius * track->line.padding, most);
+    seen->range = range;
+    seen->range.ahead = minf(range.ahead, most);
+    seen->range.behind = clampf(range.behind, 0.0f, most);
+    seen->origin = self->distance;
+    seen->spine_gap = minf(range.spine / track->line.least_stretch, most);
+    seen->still_speed = STILL_SHARE * self->def.max_speed;
+    seen->casts = seen->strip_count = seen->moving_count = 0;
+    seen->inside = false;
+    seen->nearest = (sighting){.gap = FLT_MAX};
+}
 
 // Adds a line, and the seam between it and the one before.
 void cas_view_add_line(view *seen, float position);
@@ -126,7 +144,22 @@ static inline const strip *view_sweep(const view *seen) {
 // across the track. Only `range`'s body counts. What moves counts where it is now. The start is FLT_MAX for none.
 span cas_view_probe(const cas_track *track, const runner *self, view_range range, double from, double to, span lanes);
 
+// Whether the middle of `range`'s body touches a collider at one place. It is much quicker than a probe.
+bool cas_view_touches(const cas_track *track, const runner *self, view_range range, double distance, float lane);
+
 // For the two ways of looking.
+
+// The heights that a body fills on ground between two heights. The ground itself is no obstacle, even where it rises
+// under the runner's front.
+static inline span view_heights(const cas_track *track, const runner *self, view_range range, double lowest,
+                                double highest) {
+    const cas_runner_def *def = &self->def;
+    float front = range.reach + track_cast_excess(track);
+    float clearance = maxf(def->step_height, track->line.steepest * track->line.padding * front * (1.0f + SKIN));
+    float bottom = (float)highest + minf(clearance, 0.5f * (def->step_height + def->height));
+    bottom = maxf(bottom, (float)lowest + range.lift);
+    return (span){bottom, maxf((float)highest + def->height + range.head, bottom)};
+}
 
 // Lengthens a span of a strip by the runner's spine.
 span cas_view_lengthen(const view *seen, span found, float low, float high);
@@ -135,8 +168,9 @@ void cas_view_block_lanes(view *seen, span blocked, float low, float high);
 void cas_view_add_moving_obstacle(view *seen, moving_obstacle found);
 void cas_view_sight(view *seen, sighting found);
 
-// The piece that starts at `from` and ends at `to` or sooner. Its length times its turning is about `bend` at most.
-track_piece cas_view_piece(const view *seen, double from, double to, float bend);
+// Finds the piece that starts at `from` and ends at `to` or sooner. Its length times its turning is about `bend` at
+// most.
+void cas_view_piece(const view *seen, double from, double to, float bend, track_piece *piece);
 
 void cas_view_look_at_colliders(view *seen);
 void cas_view_ask_game(view *seen);

@@ -166,7 +166,7 @@ static void sweep_piece(survey *work) {
 static void sweep(survey *work, double from, double to) {
     const runner *self = work->seen->self;
     while (from < to) {
-        work->piece = cas_view_piece(work->seen, from, to, PIECE_BEND * self->def.radius);
+        cas_view_piece(work->seen, from, to, PIECE_BEND * self->def.radius, &work->piece);
         work->gaps = (span){(float)(from - work->seen->origin), (float)(work->piece.to - work->seen->origin)};
         for (int32_t index = 0; index < work->count; index++) {
             aim_probe(work, &work->probes[index]);

@@ -3,8 +3,9 @@
 
 #include "base/inlining.h"
 
-#define PIECE_BEND 4.0f  // In lanes: keeps the rectangle round a piece close to the track.
-#define ROUNDING 2.5e-7f // Of a coordinate: two units in its last place.
+#define PIECE_BEND 4.0f   // In lanes: keeps the rectangle round a piece close to the track.
+#define GENTLE_SWING 0.5f // Radians. The segments of a piece that turns less lie one beyond the other.
+#define ROUNDING 2.5e-7f  // Of a coordinate: two units in its last place.
 
 // A rounded box about the origin.
 typedef struct outline {
@@ -20,6 +21,8 @@ typedef struct search {
     track_piece piece;
     vec2 low; // What does not touch this rectangle is left out, whether or not the world offers it.
     vec2 high;
+    bool
+        in_order; // The piece turns so little that what is beyond one segment is beyond all before it, and the reverse.
     float overhang;        // The most that the runner's ends stick out of its lane anywhere.
     moving_obstacle mover; // The box round the footprints so far of the last collider that moves. A mesh has many.
     cas_collider_id mover_id;
@@ -166,15 +169,27 @@ ALWAYS_INLINE bool cover_bounds(span *hull, const search *query, const placed *f
                       clampf(found->left + extent.y, -edge, edge));
 }
 
-// A quick test that spares most of a piece's segments the exact one. `size` is the radius of the widened footprint.
-static bool is_near(const search *query, const footprint *shape, float size, const segment *at) {
+// A quick test that spares most of a piece's segments the exact one: 1 if a footprint is wholly beyond a segment, -1 if
+// it is wholly before it, and otherwise 0. `size` is the radius of the widened footprint.
+static int32_t side_of(const search *query, const footprint *shape, float size, const segment *at) {
+    if (at->end == at->anchor || at->end == HUGE_VAL) {
+        return 0;
+    }
     double ahead;
     double left;
     segment_see(&query->seen->track->line, at, shape->center, &ahead, &left);
     float length = (float)mind(at->end - at->anchor, MAX_DISTANCE);
     float lean = (fabsf(at->skew) + fabsf(at->bend) * length) * ((float)fabs(left) + size);
-    return at->end == at->anchor || at->end == HUGE_VAL ||
-           (ahead >= -(double)(size + lean) && ahead <= (double)(length + size + lean));
+    return (ahead > (double)(length + size + lean)) - (ahead < -(double)(size + lean));
+}
+
+// The first segment of a piece that a footprint is not wholly beyond, by bisection where they are in order.
+static line_cursor first_near(const search *query, const footprint *shape, float size) {
+    line_cursor cursor = query->piece.first;
+    for (ptrdiff_t count = query->in_order ? query->piece.last.at - cursor.at + 1 : 0; count > 1; count -= count / 2) {
+        cursor.at += side_of(query, shape, size, cursor.at + count / 2 - 1) > 0 ? count / 2 : 0;
+    }
+    return cursor;
 }
 
 static bool is_last(const search *query, line_cursor cursor) {
@@ -192,14 +207,16 @@ static void add_overhang(const search *query, span gaps, float *right, float *le
 
 static void cut_strips(const search *query, const placed *found, span bounds, span *hulls) {
     const view *seen = query->seen;
+    float width = found->shape.extent.y + query->overhang + SKIN * seen->track->lane_width;
+    float low = offset_lane(seen->track, found->left + width);
+    float high = offset_lane(seen->track, found->left - width);
     int32_t stride = seen->range.reach > 0.0f ? 1 : 2;
     for (int32_t index = 0; index < seen->strip_count; index += stride) {
-        float left = lane_offset(seen->track, seen->strips[index].low);
-        float right = lane_offset(seen->track, seen->strips[index].high);
-        float apart = maxf(right - found->left, found->left - left);
-        if (apart > found->shape.extent.y + query->overhang) {
+        if (seen->strips[index].low > high || seen->strips[index].high < low) {
             continue;
         }
+        float left = lane_offset(seen->track, seen->strips[index].low);
+        float right = lane_offset(seen->track, seen->strips[index].high);
         if (query->overhang > 0.0f) {
             add_overhang(query, bounds, &right, &left);
         }
@@ -221,15 +238,16 @@ static void add_spans(const search *query, const footprint *shape, int32_t cause
     }
     float size = (shape->half.x + shape->half.y + shape->radius + seen->range.reach) * (1.0f + SKIN);
     bool alone = is_last(query, query->piece.first);
-    for (line_cursor cursor = query->piece.first;; cursor = cursor_next(&seen->track->line, cursor)) {
-        if (alone || is_near(query, shape, size, cursor.at)) {
+    for (line_cursor cursor = first_near(query, shape, size);; cursor = cursor_next(&seen->track->line, cursor)) {
+        int32_t side = alone ? 0 : side_of(query, shape, size, cursor.at);
+        if (side == 0) {
             placed found = place_in(query, shape, cursor);
             span bounds = nothing;
             if (cover_bounds(&bounds, query, &found)) {
                 cut_strips(query, &found, bounds, hulls);
             }
         }
-        if (is_last(query, cursor)) {
+        if (is_last(query, cursor) || (side < 0 && query->in_order)) {
             break;
         }
     }
@@ -359,10 +377,13 @@ void cas_view_look_at_colliders(view *seen) {
     double to = seen->origin + (double)(seen->range.ahead + seen->spine_gap);
     float stick_out = line_most_overhang(&seen->track->line, seen->range.spine);
     float width = seen->range.reach + stick_out + seen->range.swing * seen->track->lane_width;
+    search query;
+    query.seen = seen;
+    query.overhang = stick_out;
     do {
-        search query = {.seen = seen,
-                        .piece = cas_view_piece(seen, from, to, PIECE_BEND * seen->track->lane_width),
-                        .overhang = stick_out};
+        cas_view_piece(seen, from, to, PIECE_BEND * seen->track->lane_width, &query.piece);
+        query.in_order = query.piece.swing < GENTLE_SWING && query.piece.first.lap_start == query.piece.last.lap_start;
+        query.mover_id = (cas_collider_id){0, 0};
         bound_piece(&query);
         float rounding = ROUNDING * maxf(maxf(-query.low.x, query.high.x), maxf(-query.low.y, query.high.y));
 
@@ -373,4 +394,30 @@ void cas_view_look_at_colliders(view *seen) {
         finish_mover(&query);
         from = query.piece.to;
     } while (from < to);
+}
+
+typedef struct touch_test {
+    vec2 center;
+    float reach;
+    bool touches;
+} touch_test;
+
+static void test_footprints(void *context, const footprint *shapes, int32_t count) {
+    touch_test *test = context;
+    for (const footprint *shape = shapes; shape < shapes + count; shape++) {
+        vec2 local = v2_unrotate(v2_sub(test->center, shape->center), shape->axis);
+        vec2 outside = {maxf(fabsf(local.x) - shape->half.x, 0.0f), maxf(fabsf(local.y) - shape->half.y, 0.0f)};
+        test->touches |= v2_length(v2_flush(outside)) < shape->radius + test->reach;
+    }
+}
+
+bool cas_view_touches(const cas_track *track, const runner *self, view_range range, double distance, float lane) {
+    line_cursor cursor = cas_line_find(&track->line, distance);
+    spot place = line_spot(&track->line, cursor, distance, lane_offset(track, lane));
+    span heights = view_heights(track, self, range, place.height, place.height);
+    touch_test test = {spot_ground(place), range.reach, false};
+    footprint_query ask = {test.center, test.center, heights.start, heights.end, self->def.collider_mask};
+    widen(&ask.low, &ask.high, range.reach);
+    cas_world_visit_footprints(track->world, &ask, test_footprints, &test);
+    return test.touches;
 }

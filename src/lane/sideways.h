@@ -66,6 +66,11 @@ static inline float runner_pull_out(const cas_track *track, const runner *self) 
     return runner_change_length(track, self) + HEADWAY * runner_roll_speed(track, self);
 }
 
+// What a wheeled runner that has no planner to do so leaves itself before an obstacle, so that it can be ordered round.
+static inline float runner_room_for_orders(const cas_track *track, const runner *self) {
+    return runner_plans(self) ? 0.0f : runner_pull_out(track, self);
+}
+
 // Whether its ends swing to the sides in a change.
 static inline bool runner_swings(const runner *self) {
     return self->def.length > 0.0f && (self->def.flags & CAS_RUNNER_FACE_VELOCITY);

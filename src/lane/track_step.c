@@ -75,10 +75,9 @@ static motion find_motion(const cas_track *track, runner *self, float speed, flo
     float offset = lane_offset(track, 0.5f * (self->position + next.position));
     next.distance = mind(cas_line_advance(line, cursor, self->distance, offset, length), MAX_DISTANCE);
 
-    spot from = cas_line_place(line, cursor, self->distance, lane_offset(track, self->position));
-    cursor = next.distance < cursor_end(cursor) ? cursor : cas_line_find(line, next.distance);
-    spot to = cas_line_place(line, cursor, next.distance, lane_offset(track, next.position));
-    cas_vec3 way = v3_flush(spot_point(track, (spot){to.x - from.x, to.y - from.y, to.height - from.height}));
+    spot moved = cas_line_displacement(line, cursor, self->distance, lane_offset(track, self->position), next.distance,
+                                       lane_offset(track, next.position));
+    cas_vec3 way = v3_flush(spot_point(track, moved));
     self->velocity = v3_flush(v3_scale(way, 1.0f / seconds));
     self->brake = flush_tiny(clampf((now.speed - next.speed) / (now.brake * seconds), 0.0f, 1.0f));
     return next;

@@ -56,8 +56,9 @@ void cas_lane_follow_queue(const cas_track *track, runner *self);
 // runner_guard.c: the highest speed at the end of this step from which braking is still safe.
 speed_limit cas_lane_guard(const cas_track *track, const body *own, float seconds);
 
-// runner_guard_world.c: looks at what a runner sweeps on its way to its lane. `own` is as for cas_view_look().
-void cas_lane_look_at_sweep(view *seen, const cas_track *track, const runner *self, int32_t own, view_range range);
+// runner_guard_world.c: fills a view that has just begun with what its runner sweeps on the way to its lane. `own` is
+// as for cas_view_look().
+void cas_lane_look_at_sweep(view *seen, int32_t own);
 
 // road_rules.c: reads the zones over a way `ahead` of a runner, who needs `stop` to stop and goes `lead` in this step.
 road_rules cas_lane_read_rules(const cas_track *track, const runner *self, float stop, float ahead, float lead);

@@ -132,6 +132,9 @@ void cas_traffic_forecast(traffic_lane *lanes, view *seen, const body *own) {
     block_meetings(seen);
     add_runners(lanes, seen, own, 1);
     add_runners(lanes, seen, own, -1);
+    for (int32_t lane = 0; lane < seen->track->lane_count; lane++) {
+        lanes[lane].runner_count = lanes[lane].count;
+    }
     for (int32_t index = 0; index < seen->moving_count; index++) {
         add_moving_obstacle(lanes, seen->track, &seen->moving_obstacles[index]);
     }

@@ -18,6 +18,7 @@ typedef struct vehicle {
 
 typedef struct traffic_lane {
     int32_t count;
+    int32_t runner_count; // They come before the moving obstacles.
     vehicle vehicles[MAX_VEHICLES];
 } traffic_lane;
 

@@ -130,6 +130,37 @@ TEST(a_player_clears_a_hurdle_whenever_the_order_comes_and_stops_with_a_run_up_i
     }
 }
 
+TEST(a_players_kart_jumps_from_where_it_waits_and_lands_before_it_brakes_for_a_wall) {
+    for (int32_t from_rest = 0; from_rest < 2; from_rest++) {
+        race *run = race_straight(1);
+        cas_runner_def def = athlete_def(10.0f, CAS_RUNNER_KEEP_LANE | CAS_RUNNER_WHEELED);
+        def.length = 3.0f;
+        def.jump.duration = 1.0f;
+        const racer *who = add_at_speed(run, &def, 0, 0.0);
+        add_row(run, 45.0, 0.0f, 0.5f);
+        add_barrier(run, 0, 58.0, 59.0);
+        race_run(run, from_rest ? 8.0f : 2.7f);
+        assert_int_equal(order(run, who, CAS_ORDER_JUMP), CAS_REFUSAL_NONE);
+        race_run(run, 5.0f);
+        expect_clean_past(run, 47.0);
+    }
+}
+
+TEST(a_runner_does_not_stand_for_good_to_spare_itself_costly_jumps) {
+    race *run = race_straight(2);
+    cas_runner_def def = athlete_def(20.0f, 0);
+    def.jump.cost = 3.0f;
+    def.skill = 0.0f;
+    add_racer(run, &def, 0, 0.0);
+    add_barrier(run, 0, 10.0, 11.0);
+    add_bar(run, 1.0f, 10.0, 10.3, 0.0f, 0.6f);
+    for (int32_t row = 1; row <= 3; row++) {
+        add_row(run, 10.0 + 25.0 * row, 0.0f, 0.6f);
+    }
+    race_run(run, 20.0f);
+    expect_clean_past(run, 100.0);
+}
+
 TEST(a_move_over_nothing_takes_its_time_and_is_refused_under_a_roof) {
     race *run = race_straight(1);
     cas_runner_def def = athlete_def(10.0f, CAS_RUNNER_KEEP_LANE);
@@ -190,6 +221,8 @@ int main(void) {
         cmocka_unit_test(a_whole_field_clears_close_hurdles_in_one_jump_and_lands_between_others),
         cmocka_unit_test(a_runner_on_the_heels_of_another_takes_a_hurdle_at_speed_even_if_that_one_then_stops),
         cmocka_unit_test(a_player_clears_a_hurdle_whenever_the_order_comes_and_stops_with_a_run_up_if_none_does),
+        cmocka_unit_test(a_players_kart_jumps_from_where_it_waits_and_lands_before_it_brakes_for_a_wall),
+        cmocka_unit_test(a_runner_does_not_stand_for_good_to_spare_itself_costly_jumps),
         cmocka_unit_test(a_move_over_nothing_takes_its_time_and_is_refused_under_a_roof),
         cmocka_unit_test(a_change_of_speed_takes_effect_at_once_and_a_jump_or_change_goes_on),
         cmocka_unit_test(a_runner_who_makes_mistakes_trips_on_some_hurdles),

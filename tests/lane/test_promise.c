@@ -19,6 +19,9 @@ typedef struct trial {
     uint32_t flags;
 } trial;
 
+// A third of the trials keep one of these. In the rest the step changes every time.
+static const float fixed_steps[] = {1.0f / 30.0f, 0.1f, 1.0f / 240.0f, 1.0f / 60.0f};
+
 // From 1/240 to 1/10 s, and often at either end.
 static float random_step(uint64_t *random) {
     return clampf(random_between(random, -0.03f, 0.13f), 1.0f / 240.0f, 0.1f);
@@ -230,12 +233,13 @@ static void run_trial(trial kind, uint64_t seed) {
     add_field(run, &random, kind);
     // A long body may not fit past an obstacle in a tight bend.
     bool must_finish = !kind.litter && !kind.meddles && !(kind.vehicles && (kind.curved || kind.athletes));
+    float fixed_step = fixed_steps[seed / 3 % COUNT_OF(fixed_steps)];
     int32_t finished = 0;
     while (finished < run->racer_count && run->time < (must_finish ? 900.0f : 30.0f)) {
         if (kind.meddles) {
             meddle(run, &random);
         }
-        step_within_limits(run, random_step(&random));
+        step_within_limits(run, seed % 3 == 0 ? fixed_step : random_step(&random));
         finished = 0;
         for (const racer *who = run->racers; who < run->racers + run->racer_count; who++) {
             finished += who->events[CAS_RUNNER_EVENT_FINISH];
