@@ -1,16 +1,23 @@
 add_test(NAME readme_quotes_first_program COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/readme.cmake)
 
-# Copies the C blocks of the integration guide into a header.
-set(page ${PROJECT_SOURCE_DIR}/docs/integration.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
-file(READ ${page} text)
-set(code)
-while(text MATCHES "```c\n([^`]*)```(.*)")
-    string(APPEND code "${CMAKE_MATCH_1}")
-    set(text "${CMAKE_MATCH_2}")
-endwhile()
-file(CONFIGURE OUTPUT guide.h CONTENT "${code}" @ONLY)
+# Copies the C blocks of a page of the manual into a header.
+function(copy_code name header)
+    set(page ${PROJECT_SOURCE_DIR}/docs/${name})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+    file(READ ${page} text)
+    set(code)
+    while(text MATCHES "```c\n([^`]*)```(.*)")
+        string(APPEND code "${CMAKE_MATCH_1}")
+        set(text "${CMAKE_MATCH_2}")
+    endwhile()
+    file(CONFIGURE OUTPUT ${header} CONTENT "${code}" @ONLY)
+endfunction()
 
+copy_code(lanes.md lanes_page.h)
+cas_add_tests(guide lanes)
+target_include_directories(guide_lanes PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+copy_code(integration.md guide.h)
 find_package(OpenMP QUIET COMPONENTS C)
 if(NOT OpenMP_C_FOUND)
     message(STATUS "libcas: leaving out the test of the integration guide, which needs OpenMP")
