@@ -124,7 +124,7 @@ static void visit_rounded(const face_job *job, const solid *body) {
     // A side that spans the angle 2a stands out by about a * a of the radius, across its diagonal.
     float needed = 0.25f * CAS_PI * sqrtf((float)body->radius / job->search->tolerance);
     int32_t sides = (int32_t)clampf(needed + 1.0f, MIN_QUARTER_SIDES, MAX_QUARTER_SIDES);
-    vec2 turns[4 * MAX_QUARTER_SIDES];
+    vec2 turns[4 * MAX_QUARTER_SIDES] = {0};
     for (int32_t i = 0; i < 4 * sides; i++) {
         turns[i] = cas_direction_of(0.5f * CAS_PI * (float)i / (float)sides);
     }

@@ -2,6 +2,8 @@
 #include "base/random.h"
 #include "train/episode.h"
 
+#include <cas/mesh.h>
+
 #define STEPS 130
 #define MAX_LEGS 16      // Of one route.
 #define MAX_WARM_UP 2000 // In steps.
@@ -19,6 +21,10 @@ static cas_status copy_colliders(const stored_scene *scene, const cas_world *fro
     for (int32_t i = 0; i < count; i++) {
         cas_shape shape;
         cas_collider_def def;
+        const cas_mesh *mesh;
+        cas_transform transform;
+        CAS_TRY(cas_collider_get_mesh(from, ids[i], &mesh, &transform));
+        CAS_TRY(mesh ? CAS_ERROR_MISMATCH : CAS_OK);
         CAS_TRY(cas_collider_get_shape(from, ids[i], &shape));
         CAS_TRY(cas_collider_get_def(from, ids[i], &def, sizeof def));
         if (v2_length(axes_ground(cas_world_axes(from), def.velocity)) == 0.0f) {
@@ -118,12 +124,14 @@ cas_status cas_scene_store(stored_scene *scene, const cas_host *host, const cas_
     }
     *scene = (stored_scene){0};
     cas_status status = copy_world(scene, host, crowd->world);
+    const char *mismatch =
+        status == CAS_OK ? "no agent in the scene has a place to go" : "training takes flat scenes, with no mesh";
     status = status == CAS_OK ? copy_cast(scene, host, crowd) : status;
     if (status != CAS_OK) {
         cas_scene_destroy(scene, host);
     }
     if (status == CAS_ERROR_MISMATCH) {
-        return CAS_FAIL(error, status, "crowd", -1, "no agent in the scene has a place to go");
+        return CAS_FAIL(error, status, "crowd", -1, "%s", mismatch);
     }
     return blame(error, status, "crowd");
 }

@@ -1,6 +1,8 @@
 // Training in the simulator.
 #include "../roam/layouts.h"
 
+#include <string.h>
+
 static cas_trainer_def short_run(int32_t generations) {
     cas_trainer_def def;
     assert_ok(cas_trainer_def_init(&def, sizeof def));
@@ -113,6 +115,35 @@ TEST(training_goes_on_from_a_pilot_brain_and_from_no_other) {
     cas_brain_destroy(start);
 }
 
+TEST(a_scene_with_a_mesh_is_refused_and_not_taken_for_its_bounds) {
+    const cas_vec3 corners[] = {{-9, 0, -9}, {9, 0, 9}, {9, 3, 9}};
+    cas_mesh_def triangle;
+    cas_mesh *mesh;
+    cas_world *world;
+    cas_crowd *crowd;
+    cas_agent_id id;
+    assert_ok(cas_mesh_def_init(&triangle, sizeof triangle));
+    triangle.vertices = corners;
+    triangle.vertex_count = 3;
+    triangle.triangle_count = 1;
+    assert_ok(cas_mesh_create(&triangle, &mesh, NULL));
+    assert_ok(cas_world_create(NULL, &world, NULL));
+    assert_ok(cas_collider_add_mesh(world, NULL, mesh, cas_transform_at(at(0, 0)), NULL));
+    assert_ok(cas_crowd_create(world, NULL, &crowd, NULL));
+    assert_ok(cas_agent_add(crowd, NULL, (cas_pose){at(5, 0), at(0, 1)}, &id, NULL));
+    assert_ok(cas_agent_set_goal(crowd, id, cas_goal_arrive(at(-5, 0))));
+
+    cas_trainer *trainer;
+    cas_error error;
+    assert_ok(cas_trainer_create(NULL, &trainer, NULL));
+    assert_int_equal(cas_trainer_add_scene(trainer, crowd, &error), CAS_ERROR_MISMATCH);
+    assert_non_null(strstr(error.message, "mesh"));
+    cas_trainer_destroy(trainer);
+    cas_crowd_destroy(crowd);
+    cas_world_destroy(world);
+    cas_mesh_destroy(mesh);
+}
+
 TEST(bad_options_are_named) {
     const int32_t narrow[] = {16, 3};
     const float angles[] = {0.0f, 4.0f, NAN};
@@ -216,6 +247,7 @@ int main(void) {
         cmocka_unit_test(the_seed_alone_decides_the_result),
         cmocka_unit_test(brains_of_any_shape_can_drive_from_the_start),
         cmocka_unit_test(training_goes_on_from_a_pilot_brain_and_from_no_other),
+        cmocka_unit_test(a_scene_with_a_mesh_is_refused_and_not_taken_for_its_bounds),
         cmocka_unit_test(bad_options_are_named),
         cmocka_unit_test(null_pointers_and_useless_or_late_scenes_are_refused),
         cmocka_unit_test(running_out_of_memory_leaks_nothing_and_leaves_the_result_the_same),
