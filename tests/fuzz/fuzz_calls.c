@@ -131,6 +131,22 @@ static cas_status change_track(game *play, byte_reader *input) {
     }
 }
 
+static cas_status send_group(game *play, const cas_agent_id ids[2], const cas_vec3 points[BATCH], byte_reader *input) {
+    cas_group_def def;
+    REQUIRE_OK(cas_group_def_init(&def, sizeof def));
+    uint8_t choice = draw_byte(input);
+    def.formation = choice % 5;
+    def.flags = choice / 5u % 3u;
+    def.columns = choice / 16 % 3;
+    def.gap = choice & 128u ? draw_float(input) : 1.0f;
+    def.slots = points + 1;
+    def.forward = points[2];
+    cas_vec3 slots[2];
+    cas_status status = cas_crowd_send_group(play->crowd, ids, choice & 64u ? 1 : 2, points[0], &def, slots, NULL);
+    REQUIRE(status != CAS_OK || (isfinite(slots[0].x) && isfinite(slots[0].y) && isfinite(slots[0].z)));
+    return status;
+}
+
 static cas_status change_crowd(game *play, byte_reader *input) {
     uint8_t call = draw_byte(input);
     cas_agent_id ids[] = {DRAW_ID(cas_agent_id, input), DRAW_ID(cas_agent_id, input)};
@@ -141,7 +157,7 @@ static cas_status change_crowd(game *play, byte_reader *input) {
     cas_agent_def def;
     REQUIRE_OK(cas_agent_def_init(&def, sizeof def));
     REQUIRE_OK(cas_agent_def_set_vehicle(&def, call / 10 % 5, 1));
-    switch (call % 11) {
+    switch (call % 14) {
     case 0:
         scramble(&def.flags, &def.radius, &def + 1, input);
         return cas_agent_add(play->crowd, &def, poses[0], &ids[0], NULL);
@@ -164,6 +180,12 @@ static cas_status change_crowd(game *play, byte_reader *input) {
         return cas_crowd_set_poses(play->crowd, ids, poses, 1 + call / 10 % 2);
     case 9:
         return cas_agent_finish_link(play->crowd, ids[0]);
+    case 10:
+        return cas_agent_slide(play->crowd, ids[0], points[0], NULL);
+    case 11:
+        return cas_agent_push(play->crowd, ids[0], points[0], points[1].x);
+    case 12:
+        return send_group(play, ids, points, input);
     default:
         return cas_crowd_shift(play->crowd, points[0]);
     }
@@ -190,6 +212,10 @@ static void query(game *play, byte_reader *input) {
     (void)cas_world_find_overlaps(play->world, &shape, NULL, ids, BATCH, &count);
     (void)cas_world_find_nearest(play->world, shape.a, ray.max_distance, NULL, neighbors, BATCH, &count);
     (void)cas_world_find_pairs(play->world, CAS_ALL_BITS, pairs, BATCH, &count);
+    cas_agent_id agents[BATCH];
+    cas_agent_hit victim;
+    (void)cas_crowd_find_overlaps(play->crowd, &shape, NULL, agents, BATCH, &count);
+    REQUIRE(cas_crowd_cast(play->crowd, &ray, NULL, &victim) != CAS_OK || victim.hit.distance <= ray.max_distance);
     try_new_mesh(cas_world_host(play->world), input);
 }
 

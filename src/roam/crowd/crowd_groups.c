@@ -161,14 +161,19 @@ static place slot_of(const group_order *order, int32_t number) {
     return number < order->set.count ? order->set.slots[number] : order->set.layout.center;
 }
 
+// A failure must leave no trace, so patches that the world's changes have outdated are passed over, and not dropped.
+static level_access read_only_level(cas_crowd *crowd) {
+    nav_map *map = &crowd->nav.map;
+    bool current =
+        map->now.revision == cas_world_revision(crowd->world) && map->now.history == cas_world_history(crowd->world);
+    return (level_access){.world = crowd->world, .patches = current ? level_of_map(map).patches : NULL};
+}
+
 static cas_status find_slots(group_order *order) {
     cas_crowd *crowd = order->crowd;
     vec2 middle = list_members(order);
     place start = nearest_member(order, middle);
-    // The crowd's patches are only read, so that a failure leaves no trace.
-    cas_crowd_look_at_world(crowd);
-    cas_survey_open_unlimited(&order->level, access_to(&crowd->level, (vec2){0.0f, 0.0f}), &order->body, start.height,
-                              NULL);
+    cas_survey_open_unlimited(&order->level, read_only_level(crowd), &order->body, start.height, NULL);
     CAS_TRY(cas_find_group_center(&order->level, &crowd->def, &order->body, start, order->goal, &order->center));
     slot_layout layout = layout_of(order, middle);
     CAS_TRY(cas_slot_set_open(&order->set, crowd->host, &layout));
