@@ -219,6 +219,21 @@ TEST(an_army_crosses_a_town_and_fills_the_streets_round_its_place) {
     level_destroy(town);
 }
 
+TEST(a_large_blob_shares_one_path_round_a_wall_and_fans_out_at_the_end) {
+    yard *scene = yard_create(NULL, NULL);
+    yard_add_box(scene, -30, 25, 5, 26);
+    strew(scene, 100, at(0, 0), 0);
+    send(scene, at(0, 50), NULL);
+    yard_run(scene, 1);
+    for (int32_t i = 0; i < scene->count; i++) {
+        cas_path path;
+        assert_ok(cas_agent_get_path(scene->crowd, scene->ids[i], &path, NULL, 0));
+        assert_at_most(distance_between(path.end, at(0, 50)), 0.01f);
+    }
+    assert_all_get_there(scene, 100);
+    yard_destroy(scene);
+}
+
 // A corridor too narrow to pass in, and a group that is sent to stand in single file along it.
 static yard *file_in_corridor(int32_t count) {
     yard *scene = yard_create(NULL, NULL);
@@ -408,6 +423,7 @@ int main(void) {
         cmocka_unit_test(a_formation_keeps_its_shape_past_a_rock_and_stays_on_its_side_of_a_wall),
         cmocka_unit_test(a_group_that_is_sent_into_a_building_gathers_beside_it_and_a_closet_takes_what_fits),
         cmocka_unit_test(an_army_crosses_a_town_and_fills_the_streets_round_its_place),
+        cmocka_unit_test(a_large_blob_shares_one_path_round_a_wall_and_fans_out_at_the_end),
         cmocka_unit_test(one_who_has_arrived_moves_up_for_those_behind_and_a_snapshot_repeats_that),
         cmocka_unit_test(one_who_has_left_the_group_keeps_its_own_goal),
         cmocka_unit_test(slots_stay_on_their_storey_and_off_its_edge_in_every_form),

@@ -100,6 +100,7 @@ static const record_field agent_fields[] = {
     KEEP(goal.velocity, NUMBERS),
     KEEP(goal.distance, NUMBERS),
     KEEP(goal.group, ANY_BITS),
+    KEEP(goal.fan_out, NUMBERS),
     KEEP(goal.pace, FLOATS_IN(0, MAX_OPTION)),
     WORK(goal.stalled, NUMBERS),
     SKIP(goal.route),

@@ -7,6 +7,12 @@
 #define LEAST_GAP 0.25f // In radii.
 #define MOST_GAP 100.0f
 
+// A blob with walls in its way heads for its centre at first, so that its members share one search. They fan out to
+// their slots at so many times the blob's radius. On a short way, their own paths are cheap and use more streets.
+#define FAN_OUT_SIZES 1.5f
+#define SHORT_WAY_SIZES 3.0f
+enum { SMALL_GROUP = 100, HUGE_GROUP = 500 }; // A small one never shares, and for a huge one no way is short.
+
 typedef struct group_order {
     cas_crowd *crowd;
     const cas_agent_id *ids;
@@ -17,6 +23,7 @@ typedef struct group_order {
     float pace;         // The top speed of the slowest that moves at all, or 0.
     survey level;
     spot center;
+    float fan_out; // As in goal_state.
     slot_set set;
     group_point *points; // The members, and then the slots.
     vec2 *offsets;
@@ -161,6 +168,21 @@ static place slot_of(const group_order *order, int32_t number) {
     return number < order->set.count ? order->set.slots[number] : order->set.layout.center;
 }
 
+static float fan_out_distance(group_order *order, place start) {
+    place center = order->set.layout.center;
+    if (order->def.formation != CAS_FORMATION_BLOB || order->set.count < SMALL_GROUP ||
+        (v2_distance(start.at, center.at) <= MAX_GROUP_RADII * order->body.radius &&
+         cas_survey_reaches(&order->level, start, center, 0.0f))) {
+        return 0.0f;
+    }
+    float radius = 0.0f;
+    for (int32_t i = 0; i < order->set.count; i++) {
+        radius = maxf(radius, v2_distance(order->set.slots[i].at, center.at));
+    }
+    bool is_short = order->count < HUGE_GROUP && v2_distance(start.at, center.at) < SHORT_WAY_SIZES * radius;
+    return is_short ? 0.0f : FAN_OUT_SIZES * radius;
+}
+
 // A failure must leave no trace, so patches that the world's changes have outdated are passed over, and not dropped.
 static level_access read_only_level(cas_crowd *crowd) {
     nav_map *map = &crowd->nav.map;
@@ -178,6 +200,7 @@ static cas_status find_slots(group_order *order) {
     slot_layout layout = layout_of(order, middle);
     CAS_TRY(cas_slot_set_open(&order->set, crowd->host, &layout));
     CAS_TRY(lay_out_slots(order));
+    order->fan_out = fan_out_distance(order, start);
     group_point *slots = order->points + order->count;
     for (int32_t i = 0; i < order->count; i++) {
         slots[i] = (group_point){slot_of(order, i).at, i};
@@ -198,6 +221,19 @@ static uint32_t mark_of(const group_order *order) {
     return (uint32_t)sum | 1u;
 }
 
+static void join_group(const group_order *order, agent *self, uint32_t mark) {
+    goal_state *goal = &self->goal;
+    place center = order->set.layout.center;
+    goal->group = mark;
+    goal->pace = order->def.flags & CAS_GROUP_COMMON_PACE ? order->pace : 0.0f;
+    float fan_out = order->fan_out + self->def.arrive_radius;
+    if (order->fan_out > 0.0f && !has_settled(goal) && !has_flag(&self->def, CAS_AGENT_NO_DETOUR) &&
+        v2_distance(starting_motion(self).here.at, center.at) > fan_out) {
+        goal->fan_out = fan_out;
+        goal->target = center;
+    }
+}
+
 static void give_goals(group_order *order, cas_vec3 *slots) {
     cas_crowd *crowd = order->crowd;
     uint32_t mark = mark_of(order);
@@ -209,9 +245,7 @@ static void give_goals(group_order *order, cas_vec3 *slots) {
         cas_vec3 point =
             axes_point(crowd->axes, within_limits(there.at), clampf(height, -CAS_MAX_LENGTH, CAS_MAX_LENGTH));
         (void)cas_agent_set_goal(crowd, order->ids[number], cas_goal_arrive(point));
-        goal_state *goal = &crowd->agents[order->ids[number].index].goal;
-        goal->group = mark;
-        goal->pace = order->def.flags & CAS_GROUP_COMMON_PACE ? order->pace : 0.0f;
+        join_group(order, &crowd->agents[order->ids[number].index], mark);
         if (slots) {
             slots[number] = point;
         }

@@ -1,4 +1,5 @@
-// Members of a group swap slots on the way, since doors and streets change the order in which they come.
+// Members of a group on their way. Those who head for its centre fan out to their slots when they are near. They also
+// swap slots, since doors and streets change the order in which they come.
 //
 // Two neighbours swap if that lessens the sum of their squared ways, as in slot_sharing.c. So the first through a door
 // goes farthest in, and one who has arrived moves up rather than be squeezed past. Swaps are made one at a time.
@@ -19,7 +20,7 @@ typedef struct swap_search {
 static bool may_swap(const agent *self) {
     const goal_state *goal = &self->goal;
     bool planned = goal->path.status == CAS_PATH_COMPLETE && goal->path.pause <= 0.0f;
-    return (planned || goal->path.status == CAS_PATH_NONE) && goal->path.queue == QUEUE_NONE &&
+    return (planned || goal->path.status == CAS_PATH_NONE) && goal->path.queue == QUEUE_NONE && goal->fan_out == 0.0f &&
            goal->kind == CAS_GOAL_ARRIVE && goal->link_phase < LINK_QUEUING && !is_immobile(self) && !is_pushed(self);
 }
 
@@ -93,6 +94,18 @@ static void look_for_swap(cas_crowd *crowd, agent *self) {
     }
 }
 
+static void fan_out_if_near(const cas_crowd *crowd, agent *self) {
+    goal_state *goal = &self->goal;
+    if (has_settled(goal)) {
+        goal->fan_out = 0.0f;
+    } else if (goal->path.status == CAS_PATH_UNREACHABLE ||
+               (has_path(&goal->path) &&
+                cas_distance_to_go(goal, crowd->level.corners, self->vehicle.motion.here.at) <= goal->fan_out)) {
+        goal->fan_out = 0.0f;
+        take_slot(self, goal->point);
+    }
+}
+
 void cas_swap_slots(cas_crowd *crowd) {
     if (crowd->swap_steps == 0) {
         return;
@@ -103,7 +116,9 @@ void cas_swap_slots(cas_crowd *crowd) {
         agent *self = &crowd->agents[index];
         if (slot_in_use(&crowd->slots, index) && self->goal.group != 0) {
             crowd->swap_steps = SWAP_STEPS;
-            if (!is_resting(&self->goal) && may_swap(self)) {
+            if (self->goal.fan_out > 0.0f) {
+                fan_out_if_near(crowd, self);
+            } else if (!is_resting(&self->goal) && may_swap(self)) {
                 look_for_swap(crowd, self);
             }
         }

@@ -35,6 +35,7 @@ typedef struct goal_state {
     float distance;
     uint32_t group; // Marks those who were sent with it, or is 0.
     float pace;     // The top speed that its group has in common, or 0.
+    float fan_out;  // If not 0, its target is the centre of its group until the way there is so short.
     crossing_state crossing;
     place *route;
 } goal_state;
@@ -83,6 +84,7 @@ static inline bool is_resting(const goal_state *goal) {
 static inline void leave_group(goal_state *goal) {
     goal->group = 0;
     goal->pace = 0.0f;
+    goal->fan_out = 0.0f;
 }
 
 static inline bool is_crossing(const goal_state *goal) {
