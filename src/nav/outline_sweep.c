@@ -88,28 +88,25 @@ static float meet_edge(view *sight, const fan *sweep, ray_profile *profile, edge
 }
 
 // For a ray that is on level ground for so far.
-static void sweep_uneven(view *sight, fan *sweep, int32_t ray, float level) {
+static void sweep_uneven(view *sight, fan *sweep, int32_t ray, float level, ray_profile *profile) {
     const ground_outline *outline = &sight->outline;
-    ray_profile profile; // Its heights are too many to clear.
-    profile.start = v2_add(grid_position(outline, sweep->origin), (vec2){0.5f, 0.5f});
-    profile.direction = fan_direction(sweep, ray);
-    profile.known = maxi(stride_at(outline, level) - 1, 1);
-    profile.heights[0] = outline->node;
-    for (int32_t i = 1; i < profile.known; i++) {
-        profile.heights[i] = outline->node;
+    profile->direction = fan_direction(sweep, ray);
+    profile->known = maxi(stride_at(outline, level) - 1, 1);
+    for (int32_t i = 0; i < profile->known; i++) {
+        profile->heights[i] = outline->node;
     }
     edge_hit hits[MAX_OUTLINE_EDGES];
     int32_t count = CAS_PICK_KERNEL(cas_list_edge_hits, outline->simd)(&outline->edges, sweep, ray, hits);
     float free = sweep->free[ray];
     for (const edge_hit *hit = hits; hit < hits + count; hit++) {
-        free = hit->distance < free ? meet_edge(sight, sweep, &profile, *hit, free) : free;
+        free = hit->distance < free ? meet_edge(sight, sweep, profile, *hit, free) : free;
     }
     sweep->free[ray] = free;
     if (sweep->wants_heights) {
         int32_t last = stride_at(outline, free + 0.5f * outline->body.cell);
-        follow_nodes(sight, &profile, last);
+        follow_nodes(sight, profile, last);
         sweep->height[ray] = cas_outline_height(
-            outline, (place){v2_step(sweep->origin, profile.direction, free), profile.heights[last]});
+            outline, (place){v2_step(sweep->origin, profile->direction, free), profile->heights[last]});
     }
 }
 
@@ -126,7 +123,7 @@ static void sweep_one_storey(const ground_outline *outline, fan *sweep) {
 
 static void sweep_among_storeys(view *sight, fan *sweep) {
     const ground_outline *outline = &sight->outline;
-    float wanted[FAN_CAPACITY];
+    float wanted[FAN_CAPACITY] = {0};
     fan level;
     fan_begin(&level, sweep->count, sweep->origin, 0.0f);
     level.leaving = NEVER_LEAVES;
@@ -139,10 +136,11 @@ static void sweep_among_storeys(view *sight, fan *sweep) {
         CAS_PICK_KERNEL(cas_sweep_edges, outline->simd)(&outline->edges, sweep, (band){outline->node, outline->node});
         sight->kernel(&level, outline->slopes, outline->slope_count, 0.0f);
     }
+    ray_profile profile = {.start = v2_add(grid_position(outline, sweep->origin), (vec2){0.5f, 0.5f})};
     for (int32_t ray = 0; ray < sweep->count; ray++) {
         if (level.free[ray] <= sweep->free[ray]) {
             sweep->free[ray] = wanted[ray];
-            sweep_uneven(sight, sweep, ray, level.free[ray]);
+            sweep_uneven(sight, sweep, ray, level.free[ray], &profile);
         }
     }
 }
