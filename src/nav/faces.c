@@ -115,7 +115,7 @@ static dvec3 point_on_ring(const solid *body, double radius, const vec2 *turns, 
     vec2 latitude = turns[ring > sides ? ring - 1 : ring];
     double across = radius * (double)latitude.y;
     double along = radius * (double)latitude.x + (ring > sides ? -body->half.at[0] : body->half.at[0]);
-    vec2 longitude = turns[spoke % (4 * sides)];
+    vec2 longitude = turns[spoke < 4 * sides ? spoke : 0];
     return step_in_solid(body, body->center,
                          (dvec3){{along, across * (double)longitude.x, across * (double)longitude.y}});
 }
