@@ -86,7 +86,7 @@ static int32_t look_ahead(view *seen, const cas_track *track, const runner *self
         runner_range(track, self, length, minf(REAR_SHARE * time * top_speed, length), ASIDE_LANES * track->lane_width);
     int32_t casts = 0;
     float near = COMMIT_SHARE * length;
-    for (int32_t doublings = 0;; doublings++, length *= 2.0f) {
+    for (int32_t doublings = 0;; doublings++) {
         range.ahead = length * oncoming;
         view_begin(seen, track, self, range);
         for (int32_t lane = 0; lane < track->lane_count; lane++) {
@@ -103,6 +103,7 @@ static int32_t look_ahead(view *seen, const cas_track *track, const runner *self
         if (!deeper) {
             return casts;
         }
+        length *= 2.0f;
     }
 }
 

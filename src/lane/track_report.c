@@ -70,13 +70,13 @@ cas_status cas_runner_get_state(const cas_track *track, cas_runner_id id, cas_ru
 }
 
 // Of two who have finished the earlier leads, and of any others the farther. A tie goes to the lower index.
-static bool is_ahead(const runner *self, const runner *other) {
-    bool finished = self->marks & MARK_FINISHED;
-    if (finished != ((other->marks & MARK_FINISHED) != 0)) {
+static bool is_ahead(const runner *first, const runner *second) {
+    bool finished = first->marks & MARK_FINISHED;
+    if (finished != ((second->marks & MARK_FINISHED) != 0)) {
         return finished;
     }
-    double lead = finished ? other->finish_time - self->finish_time : self->distance - other->distance;
-    return lead > 0.0 || (lead == 0.0 && self < other);
+    double lead = finished ? second->finish_time - first->finish_time : first->distance - second->distance;
+    return lead > 0.0 || (lead == 0.0 && first < second);
 }
 
 cas_status cas_runner_get_standing(const cas_track *track, cas_runner_id id, cas_standing *standing) {

@@ -266,12 +266,12 @@ static float distance_to(const block *shape, cas_vec3 point) {
 }
 
 // The widest gap between two boxes along a side of the first.
-static float gap_along_sides(const block *first, const block *second) {
-    vec2 apart = v2_unrotate(ground_of(v3_sub(second->center, first->center)), ground_of(first->axis));
-    vec2 turn = v2_unrotate(ground_of(second->axis), ground_of(first->axis));
+static float gap_along_sides(const block *own, const block *other) {
+    vec2 apart = v2_unrotate(ground_of(v3_sub(other->center, own->center)), ground_of(own->axis));
+    vec2 turn = v2_unrotate(ground_of(other->axis), ground_of(own->axis));
     return maxf(
-        fabsf(apart.x) - first->half_length - fabsf(turn.x) * second->half_length - fabsf(turn.y) * second->half_width,
-        fabsf(apart.y) - first->half_width - fabsf(turn.y) * second->half_length - fabsf(turn.x) * second->half_width);
+        fabsf(apart.x) - own->half_length - fabsf(turn.x) * other->half_length - fabsf(turn.y) * other->half_width,
+        fabsf(apart.y) - own->half_width - fabsf(turn.y) * other->half_length - fabsf(turn.x) * other->half_width);
 }
 
 // As seen from above. It is negative if they overlap.

@@ -12,7 +12,7 @@ static void add_row(race *run, double at, float bottom, float top) {
 TEST(hurdles_and_beams_are_cleared_without_slowing) {
     for (int32_t i = 0; i < 8; i++) {
         race *run = race_create((race_options){.casts = i % 2});
-        cas_runner_def def = athlete_def(6.0f + 6.0f * (float)(i / 2), 0);
+        cas_runner_def def = athlete_def(6.0f + 3.0f * (float)(i - i % 2), 0);
         const racer *who = add_at_speed(run, &def, 1, 0.0);
         for (int32_t row = 0; row < 4; row++) {
             add_row(run, (double)def.max_speed * (4.0 + 2.0 * row), row % 2 ? 1.2f : 0.0f, row % 2 ? 3.0f : 0.9f);

@@ -102,7 +102,7 @@ TEST(a_refusal_says_why) {
 TEST(level_runners_who_strongly_prefer_each_others_lane_swap) {
     for (int32_t i = 0; i < 12; i++) {
         race *run = race_straight(2);
-        float speed = 6.0f + 6.0f * (float)(i / 3);
+        float speed = 6.0f + 2.0f * (float)(i - i % 3);
         cas_runner_def def = i % 3 == 0 ? runner_def(speed, 0) : car_def(speed);
         def = i % 3 == 2 ? bus_def(speed) : def;
         def.lane_preference = 1.0f;

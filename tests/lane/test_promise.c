@@ -206,6 +206,22 @@ static void step_within_limits(race *run, float seconds) {
     }
 }
 
+static void add_level(race *run, uint64_t *random, trial kind) {
+    if (kind.litter) {
+        add_litter(run, random);
+    } else if (kind.vehicles && !kind.athletes) {
+        add_hurdles(run, random, 15.0, 250.0, 50.0f * (float)run->def.lane_count);
+    } else if (!kind.athletes) {
+        add_hurdles(run, random, 15.0, 250.0, kind.curved ? 20.0f : 8.0f);
+    }
+    if (kind.athletes) {
+        add_bars(run, random);
+    }
+    if (kind.vehicles) {
+        add_zones(run, random);
+    }
+}
+
 static void run_trial(trial kind, uint64_t seed) {
     uint64_t random = random_stream(seed, 0);
     cas_vec3 points[MAX_POINTS];
@@ -217,19 +233,7 @@ static void run_trial(trial kind, uint64_t seed) {
         def.smoothing = kind.vehicles ? maybe(&random, 2.0f + 1.5f * (float)def.lane_count, 15.0f) : 0.0f;
     }
     race *run = race_create((race_options){.track = &def, .casts = kind.casts});
-    if (kind.litter) {
-        add_litter(run, &random);
-    } else if (kind.vehicles && !kind.athletes) {
-        add_hurdles(run, &random, 15.0, 250.0, 50.0f * (float)def.lane_count);
-    } else if (!kind.athletes) {
-        add_hurdles(run, &random, 15.0, 250.0, kind.curved ? 20.0f : 8.0f);
-    }
-    if (kind.athletes) {
-        add_bars(run, &random);
-    }
-    if (kind.vehicles) {
-        add_zones(run, &random);
-    }
+    add_level(run, &random, kind);
     add_field(run, &random, kind);
     // A long body may not fit past an obstacle in a tight bend.
     bool must_finish = !kind.litter && !kind.meddles && !(kind.vehicles && (kind.curved || kind.athletes));

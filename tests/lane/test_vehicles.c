@@ -46,7 +46,7 @@ static race *hairpin_race(int32_t lanes, float radius, float smoothing) {
 TEST(a_change_keeps_to_its_sideways_acceleration_and_the_heading_follows_the_velocity) {
     for (int32_t i = 0; i < 6; i++) {
         race *run = race_straight(2);
-        cas_runner_def def = car_def(8.0f + 8.0f * (float)(i / 2));
+        cas_runner_def def = car_def(8.0f + 4.0f * (float)(i - i % 2));
         def.flags = i % 2 ? def.flags : CAS_RUNNER_FACE_VELOCITY;
         const racer *who = add_at_speed(run, &def, 0, 0.0);
         assert_int_equal(order(run, who, CAS_ORDER_RIGHT), CAS_REFUSAL_NONE);
