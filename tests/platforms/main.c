@@ -107,7 +107,7 @@ static uint64_t play(const scenario *subject, const variant *way) {
     return hash;
 }
 
-// With any argument, as for an unoptimised build, it plays only the first variant.
+// With any argument, as for a slow build, it plays only the first variant.
 int main(int argc, char **argv) {
     (void)argv;
     int status = EXIT_SUCCESS;
