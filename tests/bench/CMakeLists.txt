@@ -6,7 +6,8 @@ endif()
 
 enable_language(CXX)
 add_executable(bench EXCLUDE_FROM_ALL bench.c levels.c)
-target_compile_features(bench PRIVATE cxx_std_17)
+# Without extensions the standard is always on the command line, where clang-tidy needs it.
+set_target_properties(bench PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_compile_definitions(bench PRIVATE _POSIX_C_SOURCE=200809L)
 target_include_directories(bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(bench PRIVATE cas cas_warnings m)
