@@ -1,0 +1,3 @@
+# Doxygen 1.9 cannot follow a link to a heading, so on the site such a link leads to the page, or is plain text.
+s/\[([^]]*)\]\(#[^)]*\)/\1/g
+s/\.md#[^)]*\)/.md)/g
