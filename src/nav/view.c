@@ -71,20 +71,12 @@ void cas_view_collect(view *sight, place origin, float reach) {
     sight->work.shapes += sight->count;
 }
 
-void cas_view_move(view *sight, place origin, float reach) {
-    sight->reach = reach;
-    if (!(sight->def->flags & CAS_AGENT_FOLLOW_GROUND) ||
-        cas_view_outline(sight, origin, square_round(origin.at, reach), reach, false) != GROUND_OUTLINED) {
-        cas_view_collect(sight, origin, reach);
-    }
-}
-
 void cas_view_narrow(view *sight, const view *wider, vec2 origin, float reach) {
     if (view_covers(wider, origin, reach)) {
         empty_at(sight, (place){origin, wider->origin.height}, reach);
         keep_standing(sight, wider->standing, wider->count);
     } else {
-        cas_view_move(sight, (place){origin, wider->origin.height}, reach);
+        cas_view_collect(sight, (place){origin, wider->origin.height}, reach);
     }
     sight->hosted = wider->hosted && cas_host_touches(sight, reach);
 }

@@ -130,10 +130,7 @@ void cas_view_init(view *sight, level_access level, const cas_agent_def *def, co
 void cas_view_branch(view *sight, const view *parent, const transient_source *transients);
 void cas_view_join(view *parent, const view *sight);
 
-// Prepares for sweeps from `origin`, whose discs stay within `reach` of it.
-void cas_view_move(view *sight, place origin, float reach);
-
-// The same from the colliders alone, even for a body that follows the ground.
+// As cas_view_move(), but from the colliders alone, even for a body that follows the ground.
 void cas_view_collect(view *sight, place origin, float reach);
 
 // The same for a place within a wider view, which is quicker. It stops asking a host that has nothing there.
@@ -149,6 +146,9 @@ float cas_view_distance(const view *sight, vec2 point, float reach, vec2 *normal
 void cas_view_find_movers(const view *sight, float seconds, moving_obstacles *moving);
 
 // view_sweep.c
+
+// Prepares for sweeps from `origin`, whose discs stay within `reach` of it.
+void cas_view_move(view *sight, place origin, float reach);
 
 // Shortens each ray of a fan to what the agent can drive.
 void cas_view_sweep(view *sight, fan *sweep);

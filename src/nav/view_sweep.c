@@ -1,5 +1,13 @@
-// Sweeps from a view's origin, over level ground or following it.
+// Moves a view and sweeps from its origin, over level ground or following it.
 #include "nav/view.h"
+
+void cas_view_move(view *sight, place origin, float reach) {
+    sight->reach = reach;
+    if (!(sight->def->flags & CAS_AGENT_FOLLOW_GROUND) ||
+        cas_view_outline(sight, origin, square_round(origin.at, reach), reach, false) != GROUND_OUTLINED) {
+        cas_view_collect(sight, origin, reach);
+    }
+}
 
 void cas_view_sweep(view *sight, fan *sweep) {
     plan_leaving(sight->def, sweep);
