@@ -7,6 +7,7 @@
 
 #define STRIDE 1.0f         // In radii.
 #define CRACK 0.1f          // In radii: where a probe finds nothing, another is made this far off.
+#define WAY_BACK 0.75f      // In radii.
 #define MAX_STRIDES 200     // Bounds the work. Whatever lies farther counts as a wall.
 #define HEADROOM 0.9f       // In heights: the next storey is looked for from this far below the last.
 #define MAX_SOLID_STOREYS 4 // Nothing is looked for under a body of the host's that is so many storeys thick.
@@ -93,6 +94,7 @@ static ground_sample walk_to(view *sight, vec2 point, ground_sample from) {
 static ground_sample ground_at(view *sight, place origin) {
     ground_sample assumed = {.at = origin.at, .height = origin.height, .found = true};
     ground_sample measured = probe(sight, origin.at, assumed);
+    assumed.falls = measured.falls;
     return measured.found ? measured : assumed;
 }
 
@@ -170,7 +172,9 @@ static void march(view *sight, fan *sweep, int32_t ray, ground_sample ground) {
         vec2 origin = v2_step(sweep->origin, direction, gone);
         float free = sweep_stride(sight, sweep, ground, origin, direction, length);
         float end = free >= wanted - gone ? wanted : gone + free;
-        ground_sample next = walk_to(sight, v2_step(sweep->origin, direction, end), ground);
+        // A body whose centre has strayed over an edge may go wherever that leads back onto the ground.
+        float felt = ground.falls ? maxf(end, WAY_BACK * def->radius) : end;
+        ground_sample next = walk_to(sight, v2_step(sweep->origin, direction, felt), ground);
         if (!next.found || meets_ledge(sight, direction, ground, next, margin)) {
             break;
         }

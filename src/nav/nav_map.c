@@ -123,10 +123,13 @@ static tile *build(nav_map *map, survey *asker) {
     survey level;
     cas_survey_open(&level, level_of_map(map), &builder->head.key.body, asker->def.user_data, asker->near.transients,
                     asker->budget);
+    if (stamp_of(map, asker) != builder->head.checked) { // It was begun for another viewer, or in another epoch.
+        builder->head.outdated |= hash_transients(asker, &builder->head.key) != builder->head.transients;
+        builder->head.checked = stamp_of(map, asker);
+    }
     if (!cas_builder_run(builder, &level)) {
         return NULL;
     }
-    builder->head.checked = stamp_of(map, asker);
     builder->head.last_used = map->cache.counts.clock;
     builder->busy = 0;
     map->cache.counts.built++;
@@ -157,6 +160,7 @@ tile *cas_map_fetch(nav_map *map, survey *level, tile_coords at) {
     while (!found) {
         if (!builder->busy) {
             cas_builder_begin(builder, &key, hash_transients(level, &key));
+            builder->head.checked = stamp_of(map, level);
         }
         builder->head.built_in = map->now.epoch;
         if (!build(map, level)) {

@@ -39,7 +39,7 @@ static void consider_way(planner *plans, int32_t node, uint32_t onward, int32_t 
 static bool may_share_tree(const planner *plans, survey *level) {
     const plan_state *now = &plans->now;
     const tree_state *tree = &plans->root;
-    if (!tree->usable || now->retries > 0 || !same_class(&tree->body, &level->body) ||
+    if (!tree->usable || is_trial(&now->request) || now->retries > 0 || !same_class(&tree->body, &level->body) ||
         tree->begun - now->request.asked > INT32_MAX) {
         return false;
     }
@@ -50,7 +50,8 @@ static bool may_share_tree(const planner *plans, survey *level) {
 }
 
 static void clear_tree(planner *plans, const nav_map *map, const survey *level) {
-    plans->root = (tree_state){level->body, plans->now.end, map->now.step, map->now.revision, 1};
+    plans->root =
+        (tree_state){level->body, plans->now.end, map->now.step, map->now.revision, !is_trial(&plans->now.request)};
     cas_graph_clear(&plans->tree);
 }
 
@@ -197,6 +198,13 @@ static void advance_tree(planner *plans, nav_map *map, survey *level) {
     plans->now.search.expansions += expand(tree, map, level, TO_SOURCES);
 }
 
+static bool is_hopeless(const planner *plans, const survey *level, bool stuck) {
+    const search_state *search = &plans->now.search;
+    float most = GREED * STRAIGHT_COST * plans->now.request.longest / level->pitch;
+    bool shut_in = search->scouting != SCOUT_MET && search->best_cost == UINT32_MAX && plans->scout.open_count == 0;
+    return (float)search->best_cost > most && (stuck || shut_in || (float)best_estimate(&plans->tree) > most);
+}
+
 plan_phase cas_plan_search(planner *plans, nav_map *map, survey *level) {
     search_state *search = &plans->now.search;
     const graph_search *tree = &plans->tree;
@@ -206,6 +214,9 @@ plan_phase cas_plan_search(planner *plans, nav_map *map, survey *level) {
         return PLAN_SEARCH;
     }
     bool stuck = tree->open_count == 0 || tree->now.full;
+    if (is_trial(&plans->now.request) && is_hopeless(plans, level, stuck)) {
+        return PLAN_DECLINED;
+    }
     if (search->best_cost != UINT32_MAX && (stuck || search->best_cost <= best_estimate(tree))) {
         return cas_pull_begin(plans, level);
     }

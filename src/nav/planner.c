@@ -79,6 +79,10 @@ void cas_planner_run(planner *plans, nav_map *map, const transient_source *trans
         spend(&level, PIECE_EFFORT);
         now->phase = (int32_t)do_piece(plans, map, &level);
         now->tiles_built = mini(now->tiles_built + (int32_t)(map->cache.counts.built - built), QUICK_TILES + 1);
+        if (is_trial(&now->request) &&
+            (is_known_unreachable(now) || now->substitutes > 0 || now->partial || now->phase == PLAN_SUBSTITUTE)) {
+            now->phase = PLAN_DECLINED;
+        }
         if (plans->quick && now->phase < PLAN_PULL && (now->phase == PLAN_SHORTEN || now->tiles_built > QUICK_TILES)) {
             now->phase = PLAN_GAVE_UP;
         }

@@ -21,6 +21,8 @@ typedef struct path_request {
     place goal;
     float slack;    // If the body cannot stand at the goal, an end this near to it will do.
     uint32_t asked; // The map's step. A search that began before it may have missed the reason for asking.
+    float longest;  // If not zero, it is a trial: only a whole path that is no longer than this will do.
+    uint32_t spare;
 } path_request;
 
 typedef enum goal_ground {
@@ -50,7 +52,8 @@ typedef enum plan_phase {
     PLAN_SHORTEN,    // Takes the scout's way as far as it goes, since the search has run out of nodes.
     PLAN_PULL,
     PLAN_DONE,
-    PLAN_GAVE_UP // It is too long for a quick planner.
+    PLAN_GAVE_UP, // It is too long for a quick planner.
+    PLAN_DECLINED // It is a trial, and has failed.
 } plan_phase;
 
 // What the search tree leads to.
@@ -128,13 +131,18 @@ void cas_planner_reset(planner *plans);
 
 void cas_planner_begin(planner *plans, nav_map *map, const path_request *request);
 
-// Works until its phase is PLAN_DONE or PLAN_GAVE_UP, or the budget is gone. `transients` may be null.
+// Works until its phase is PLAN_DONE or later, or the budget is gone. `transients` may be null.
 void cas_planner_run(planner *plans, nav_map *map, const transient_source *transients, nav_budget *budget);
 
 // The same for a body on a platform that moves. What it learns holds only for this moment, so it overdraws the budget
 // to finish at once, and shares nothing with other requests. The path's corners are the caller's own to move.
 void cas_planner_run_aboard(planner *plans, nav_map *map, const transient_source *transients, vec2 drift,
                             nav_budget *budget);
+
+// A trial has obstacles of its own, so it shares no tree and marks no island.
+static inline bool is_trial(const path_request *request) {
+    return request->longest > 0.0f;
+}
 
 // Whether the path will fall short of the goal. That can be known long before the way to another end is.
 static inline bool is_known_unreachable(const plan_state *now) {

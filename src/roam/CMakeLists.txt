@@ -6,14 +6,16 @@ cas_add_kernels(vehicle/drive_kernel.c)
 cas_add_sources(neighbors/neighbor_grid.c neighbors/neighbor_list.c)
 cas_add_kernels(neighbors/neighbor_kernel.c)
 
-cas_add_sources(goal/among_areas.c goal/crossing.c goal/goal.c goal/goal_path.c goal/goal_progress.c goal/guide.c
-                goal/link_queue.c goal/path_changes.c goal/spreading.c goal/target.c goal/transients.c)
+cas_add_sources(goal/among_areas.c goal/congestion.c goal/crossing.c goal/fleeing.c goal/gathering.c goal/goal.c
+                goal/goal_path.c goal/goal_progress.c goal/guide.c goal/link_queue.c goal/path_changes.c
+                goal/pursuit.c goal/spreading.c goal/target.c goal/transients.c)
 
-cas_add_sources(steer/observation.c steer/sensors.c steer/steer.c)
+cas_add_sources(steer/holder.c steer/observation.c steer/sensors.c steer/steer.c)
 cas_add_kernels(steer/gap_kernel.c steer/traffic_kernel.c)
 
-cas_add_sources(recover/clear_landing.c recover/escape.c recover/explore.c recover/give_way.c recover/recover.c
-                recover/step_aside.c recover/three_point_turn.c)
+cas_add_sources(recover/back_off.c recover/clear_landing.c recover/escape.c recover/explore.c recover/give_way.c
+                recover/keep_right.c recover/recover.c recover/right_of_way.c recover/step_aside.c
+                recover/three_point_turn.c recover/waiting_line.c)
 
 cas_add_sources(guard/dodge.c guard/safe_move.c guard/slide.c)
 cas_add_kernels(guard/claim_kernel.c guard/dodge_kernel.c)

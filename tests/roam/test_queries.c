@@ -106,14 +106,14 @@ static cas_vec3 rotated(cas_quat turn, cas_vec3 vector) {
 // By projecting a point on the box and on the body in turn, which converges to their nearest points.
 static double box_distance(const range *scene, int32_t number, cas_vec3 center, cas_vec3 half, cas_quat turn) {
     cas_vec3 where = center;
-    for (int32_t step = 0; step < 4000 && (step == 0 || body_distance(scene, number, where) > 0); step++) {
+    for (int32_t step = 0; step < 100000 && (step == 0 || body_distance(scene, number, where) > 0); step++) {
         cas_vec3 local =
             rotated((cas_quat){turn.x, turn.y, turn.z, -turn.w}, v3_sub(nearest_in_body(scene, number, where), center));
         local = (cas_vec3){clampf(local.x, -half.x, half.x), clampf(local.y, -half.y, half.y),
                            clampf(local.z, -half.z, half.z)};
         cas_vec3 last = where;
         where = v3_add(center, rotated(turn, local));
-        if (v3_length(v3_sub(where, last)) < 1e-6f) {
+        if (v3_length(v3_sub(where, last)) < 1e-7f) {
             break;
         }
     }

@@ -9,7 +9,7 @@
 
 typedef struct file_contents {
     size_t size;
-    char bytes[1 << 16]; // With a zero after the last.
+    char bytes[1 << 17]; // With a zero after the last.
 } file_contents;
 
 // The result lasts until the next call.

@@ -49,7 +49,8 @@ cas_status cas_crowd_set_goals(cas_crowd *crowd, const cas_agent_id *ids, const 
         agent *self = &crowd->agents[ids[i].index];
         const motion now = starting_motion(self);
         leave_group(&self->goal);
-        follow_goal(self, cas_goal_give(&self->goal, &self->def, &now, crowd->world, &goals[i]));
+        follow_goal(
+            self, cas_goal_give(&self->goal, &self->def, &now, crowd->world, self->vehicle.ground.velocity, &goals[i]));
     }
     return CAS_OK;
 }

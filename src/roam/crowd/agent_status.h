@@ -18,7 +18,8 @@ typedef struct stage_outcomes {
     way_status way;
     bool exploring;
     recover_mode recovery;
-    swerve_cause swerve;
+    hindrance holder; // What has brought it to a standstill.
+    hindrance swerve;
     dodge_kind dodge;
 } stage_outcomes;
 

@@ -161,6 +161,7 @@ static void shift_agent(agent *self, place offset) {
     shift_places(&self->vehicle.motion.here, 1, offset);
     shift_places(&self->goal.target, 1, offset);
     shift_places(&self->goal.point, 1, offset);
+    shift_places(&self->goal.jam.gap, 1, offset);
     shift_places(&path->planned_for, 1, offset);
     shift_places(&path->from, 1, offset);
     shift_places(&path->end, 1, offset);
@@ -169,6 +170,7 @@ static void shift_agent(agent *self, place offset) {
     if (self->goal.route) {
         shift_places(self->goal.route, self->goal.route_count, offset);
     }
+    self->goal.track.last = within_limits(v2_add(self->goal.track.last, offset.at));
     self->steer.aim = within_limits(v2_add(self->steer.aim, offset.at));
     path->watch = (ground_rectangle){v2_add(path->watch.low, offset.at), v2_add(path->watch.high, offset.at)};
 }

@@ -50,12 +50,16 @@ static void find_cells(void *context, int32_t task) {
 }
 
 static inline vec2 intent_of(const agent *self) {
-    if (!self->recover.pushing) {
-        return self->steer.aim;
+    const recover_state *recover = &self->recover;
+    vec2 here = self->vehicle.motion.here.at;
+    if (!recover->pushing && recover->role != ROLE_PASSING) {
+        return recover->mode == RECOVER_GIVING_WAY || recover->timers.backing_off > 0.0f ? here : self->steer.aim;
     }
-    float distance = v2_distance(self->steer.aim, self->vehicle.motion.here.at);
-    return v2_step(self->vehicle.motion.here.at, self->steer.desired.course,
-                   self->steer.desired.speed < 0.0f ? -distance : distance);
+    float distance = v2_distance(self->steer.aim, here);
+    if (recover->role == ROLE_PASSING) {
+        return v2_step(here, recover->through, distance);
+    }
+    return v2_step(here, self->steer.desired.course, self->steer.desired.speed < 0.0f ? -distance : distance);
 }
 
 static inline void describe(agent_body *copy, const agent *self, int32_t index) {
@@ -74,14 +78,14 @@ static inline void describe(agent_body *copy, const agent *self, int32_t index) 
     copy->groups = self->def.groups;
     copy->avoid_mask = self->def.avoid_mask;
     copy->index = (uint32_t)index & 0xfffffu;
-    copy->settled = has_settled(&self->goal);
+    copy->settled = has_settled(&self->goal) | self->goal.gathered;
     copy->pushing = self->recover.pushing;
     copy->cornered = self->recover.cornered;
     copy->immobile = is_immobile(self);
     copy->parked = self->goal.path.parked != 0;
     copy->landing = 0;
     copy->crossing = is_crossing(&self->goal);
-    copy->queue = (is_queuing(&self->goal) ? queue_mark(&self->goal) : 0u) & QUEUE_MARKS;
+    copy->queue = (is_queuing(&self->goal) ? queue_mark(&self->goal) : announced_mark(&self->recover)) & MARK_MASK;
     copy->margin = self->def.margin;
     copy->intent = intent_of(self);
     copy->rank = self->recover.rank;

@@ -15,7 +15,12 @@ typedef struct step_job {
 typedef struct reported {
     int32_t activity;
     bool unsafe;
+    bool caught;
 } reported;
+
+static reported reported_of(const agent *self) {
+    return (reported){self->status.activity, self->guard.unsafe, self->goal.caught};
+}
 
 static bool is_due(const agent *self, float seconds) {
     return self->schedule.urgent | (self->schedule.timer < seconds);
@@ -96,10 +101,8 @@ static void report(const step_job *job, agent *self, const agent_body *me, repor
     if (change == GOAL_SETTLED) {
         self->status = cas_derive_activity(&(stage_outcomes){.target = TARGET_REACHED});
     }
-    if (self->status.activity != before.activity) {
-        bool caught = self->goal.kind == CAS_GOAL_PURSUE && self->status.activity == CAS_ACTIVITY_ARRIVED;
-        events |= 1u << CAS_AGENT_EVENT_ACTIVITY | (uint32_t)caught << CAS_AGENT_EVENT_ARRIVED;
-    }
+    events |= (uint32_t)(self->status.activity != before.activity) << CAS_AGENT_EVENT_ACTIVITY;
+    events |= (uint32_t)(self->goal.caught && !before.caught) << CAS_AGENT_EVENT_ARRIVED;
     events |= (uint32_t)(self->guard.unsafe && !before.unsafe) << CAS_AGENT_EVENT_UNSAFE;
     events |= self->goal.link_events;
     self->goal.link_events = 0;
@@ -120,7 +123,7 @@ static float step_batch(const step_job *job, const agent_body *bodies, int32_t l
     command orders[BATCH];
     for (int32_t i = 0; i < count; i++) {
         agents[i] = &crowd->agents[bodies[i].index];
-        before[i] = (reported){agents[i]->status.activity, agents[i]->guard.unsafe};
+        before[i] = reported_of(agents[i]);
     }
     decide_if_due(job, agents, bodies, count);
     drive_safely(job, agents, bodies, count, orders);
@@ -150,7 +153,7 @@ static int32_t next_on_link(const neighbor_grid *grid, index_range range) {
 
 static void step_on_link(const step_job *job, const agent_body *me) {
     agent *self = &job->crowd->agents[me->index];
-    reported before = {self->status.activity, self->guard.unsafe};
+    reported before = reported_of(self);
     cas_cross_link(job->crowd, self, job->seconds);
     report(job, self, me, before);
 }

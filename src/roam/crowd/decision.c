@@ -10,6 +10,9 @@
 #define CALM_DISTANCE 0.7f // while its way is free for this share of its range,
 #define CALM_COSINE 0.98f  // and it is this near to its course.
 
+#define STANDSTILL 0.15f   // Below this share of the speed that it wants, an agent says what holds it
+#define HELD_SECONDS 0.25f // after so long a stall.
+
 // What a decision's context points to.
 typedef struct surroundings {
     view sight;
@@ -70,26 +73,63 @@ static bool is_calm(const decision_context *context, const agent *self, float fr
            v2_dot(self->steer.desired.course, context->motion->heading) > CALM_COSINE;
 }
 
+static hindrance find_holder(const decision_context *context, const agent *self, const guidance *guide) {
+    if (self->goal.stalled < HELD_SECONDS || fabsf(context->motion->speed) > STANDSTILL * guide->top_speed) {
+        return HINDRANCE_NONE;
+    }
+    // With a path, a wall ahead is only one that it has yet to turn away from.
+    hindrance holder = cas_find_holder(context, guide->aim.direction);
+    bool turning = has_path(&self->goal.path) && self->goal.stalled < patience_of(&self->def);
+    return holder == HINDRANCE_OBSTACLE && turning ? HINDRANCE_NONE : holder;
+}
+
 static void steer(const cas_crowd *crowd, const decision_context *context, agent *self, const guidance *guide,
-                  decision *made) {
+                  float top_speed, decision *made) {
     steer_request request = {.brain = brain_of(crowd, self),
                              .goal = &self->goal,
                              .guide = guide,
                              .last_course = self->steer.desired.course,
                              .insisting_rank = insisting_rank(&self->recover, &self->goal, &self->def)};
     steer_result steered = cas_steer(context, &request);
+    steered.desired.speed = minf(steered.desired.speed, top_speed);
     steered.desired.course = cas_course_among_areas(context, &self->goal, guide, steered.desired.course);
     desired_velocity desired =
         cas_three_point_turn(context, &self->recover, &self->goal, steered.desired, self->guard.halted);
     self->steer = (steer_state){desired, guide->aim.point, steered.outputs};
+    made->outcomes.holder = find_holder(context, self, guide);
     made->outcomes.swerve = steered.swerve;
     made->calm = is_calm(context, self, minf(steered.free_ahead, guide->aim.distance));
 }
 
+static drive_intent join_group(const cas_crowd *crowd, const decision_context *context, agent *self, guidance *guide) {
+    goal_state *goal = &self->goal;
+    bool comes_to_rest =
+        has_settled(goal) || (!is_moving(goal, &self->def) &&
+                              (goal->kind == CAS_GOAL_PURSUE || (goal->kind == CAS_GOAL_ARRIVE && on_last_leg(goal))));
+    gathering_outcome outcome = comes_to_rest && guide->top_speed > 0.0f
+                                    ? cas_gather(context, goal, guide, (settled_goals){goal_point_of, crowd->agents})
+                                    : GATHERING_APPROACHES;
+    if (outcome == GATHERING_RESTS) {
+        follow_goal(self, cas_goal_rest(goal, &self->def, context->motion));
+        guide->top_speed = 0.0f;
+    }
+    return outcome == GATHERING_APPROACHES && !has_settled(goal) ? DRIVE_INSISTS : DRIVE_GENTLY;
+}
+
+// The speed that those ahead of it allow.
+static float wait_for_others(const decision_context *context, agent *self, const guidance *guide) {
+    cas_take_turns(context, &self->recover, guide);
+    if (guide->top_speed == 0.0f || holds_back(&self->recover)) {
+        return 0.0f;
+    }
+    return cas_speed_in_line(context, &self->recover, guide->aim.direction);
+}
+
 static decision pursue_goal(const cas_crowd *crowd, const decision_context *context, agent *self, float allowed_speed) {
-    target_choice target = cas_choose_target(context, &self->goal, (settled_goals){goal_point_of, crowd->agents});
+    target_choice target = cas_choose_target(context, &self->goal);
     follow_goal(self, target.change);
-    guidance guide = cas_guide(context, &self->goal, minf(target.top_speed, allowed_speed));
+    guidance guide = cas_guide(context, &self->goal, minf(target.top_speed, allowed_speed), target.keep);
+    drive_intent drive = join_group(crowd, context, self, &guide);
     decision made = {.outcomes = {.target = target.status, .way = guide.status}};
     if (has_flag(&self->def, CAS_AGENT_EXPLORE)) {
         diversion perturbed = cas_explore(context, &self->recover, &self->goal, &guide);
@@ -97,20 +137,33 @@ static decision pursue_goal(const cas_crowd *crowd, const decision_context *cont
         made.outcomes.exploring = perturbed.taken;
     }
     cas_time_stall(context, &self->goal, &guide);
+    float top_speed = wait_for_others(context, self, &guide);
+    diversion to_side = cas_keep_right(context, &guide);
+    guide.aim = to_side.taken ? to_side.aim : guide.aim;
 
-    diversion aside = cas_give_way(context, &self->recover, &self->goal, &guide, self->steer.aim, target.may_push);
+    diversion aside = cas_give_way(context, &self->recover, &self->goal, &guide, self->steer.aim,
+                                   top_speed > 0.0f ? drive : DRIVE_WAITS);
+    diversion back = cas_back_off(context, &self->recover, &self->goal, self->steer.aim, self->guard.halted);
     if (aside.taken) {
         cas_goal_make_room(&self->goal);
         if (aside.for_good) {
             cas_goal_give_up_place(&self->goal, &self->def, context->motion);
         }
         step_aside(context, self, aside.aim);
-    } else if (guide.top_speed > 0.0f) {
-        steer(crowd, context, self, &guide, &made);
+    } else if (back.taken) {
+        made.outcomes.holder =
+            cas_find_holder(context, guide.aim.direction) == HINDRANCE_AGENT ? HINDRANCE_AGENT : HINDRANCE_NONE;
+        step_aside(context, self, back.aim);
+    } else if (top_speed > 0.0f) {
+        steer(crowd, context, self, &guide, top_speed, &made);
     } else {
+        made.outcomes.way = guide.top_speed > 0.0f && guide.status != WAY_BLOCKED ? WAY_QUEUING : guide.status;
         self->steer.aim = guide.aim.point;
         self->steer.desired.leeway = guide.leeway;
         stand_still(self);
+        if (self->goal.kind == CAS_GOAL_PURSUE && self->goal.gathered && self->def.min_turn_radius == 0.0f) {
+            self->steer.desired.course = guide.aim.direction; // It faces its quarry.
+        }
     }
     made.outcomes.recovery = (recover_mode)self->recover.mode;
 
@@ -157,7 +210,7 @@ void cas_decide(const cas_crowd *crowd, agent *self, const agent_body *me, float
     look_round(crowd, self, me, range, &around);
     random_source random = {crowd->def.seed, me->index, schedule->draws};
     transient_view seen;
-    const transient_source *transients = open_transients(crowd, (int32_t)me->index, &seen);
+    const transient_source *transients = open_transients(crowd, (int32_t)me->index, false, &seen);
     decision_context context = {.def = &self->def,
                                 .motion = &self->vehicle.motion,
                                 .me = me,

@@ -129,7 +129,8 @@ static void begin_request(cas_crowd *crowd, int32_t number, int32_t index) {
                             .start = starting_motion(self).here,
                             .goal = self->goal.target,
                             .slack = ARRIVAL_SLACK * target_radius(&self->goal, &self->def),
-                            .asked = self->goal.path.asked};
+                            .asked = self->goal.path.asked,
+                            .longest = avoids_jam(&self->goal) ? self->goal.jam.longest : 0.0f};
     queue->agent = index;
     queue->generation = id_at(crowd, index).generation;
     queue->ticket = self->goal.path.ticket;
@@ -154,12 +155,15 @@ static void end_request(cas_crowd *crowd, int32_t number) {
     if (plan->phase == PLAN_GAVE_UP) {
         self->goal.path.queue = QUEUE_FULL;
         crowd->waiting[queue->agent] |= FULL_MARK;
+    } else if (plan->phase == PLAN_DECLINED) {
+        cas_path_keep_to_jam(&self->goal);
+        crowd->waiting[queue->agent] = 0;
     } else if (queue->rounded && plan->result.status == CAS_PATH_UNREACHABLE) {
         self->goal.path.exact = 1; // Its own body may fit where the larger one does not.
     } else {
         cas_path_take(&self->goal, &self->def, plan->start.where, queue->target, &plan->result);
         transient_view seen;
-        self->goal.path.doubtful = open_transients(crowd, queue->agent, &seen) ||
+        self->goal.path.doubtful = open_transients(crowd, queue->agent, false, &seen) ||
                                    (crowd->nav.map.cache.islands & crowd->nav.map.now.islands.transient);
         self->goal.path.aboard = is_riding(&self->vehicle);
         self->schedule.urgent = true;
@@ -188,14 +192,16 @@ static void serve(cas_crowd *crowd, int32_t number, nav_budget *left, nav_budget
             begin_request(crowd, number, index);
         }
         transient_view seen;
-        const transient_source *transients = open_transients(crowd, crowd->service.queues[number].agent, &seen);
+        const transient_source *transients =
+            open_transients(crowd, crowd->service.queues[number].agent, is_trial(&plans->now.request), &seen);
         const vehicle_state *vehicle = &crowd->agents[crowd->service.queues[number].agent].vehicle;
         if (is_riding(vehicle)) {
             cas_planner_run_aboard(plans, &crowd->nav.map, transients, vehicle->ground.velocity, &share);
         } else {
             cas_planner_run(plans, &crowd->nav.map, transients, &share);
         }
-        if (!crowd->service.queues[number].rounded && is_known_unreachable(&plans->now)) {
+        if (!crowd->service.queues[number].rounded && !is_trial(&plans->now.request) &&
+            is_known_unreachable(&plans->now)) {
             agent *self = &crowd->agents[crowd->service.queues[number].agent];
             cas_path_foresee_failure(&self->goal, starting_motion(self).here);
         }

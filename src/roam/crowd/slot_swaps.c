@@ -71,6 +71,7 @@ static void take_slot(agent *self, place there) {
     goal_state *goal = &self->goal;
     goal->point = there;
     goal->target = there;
+    goal->gathering = (gathering_state){.best = 0.0f};
     if (has_settled(goal)) { // Any other keeps its stall, or two who block each other could swap for ever.
         cas_goal_make_room(goal);
     }

@@ -20,13 +20,22 @@ void cas_goal_release_route(goal_state *goal, const cas_host *host) {
 void cas_goal_settle(goal_state *goal, const cas_agent_def *def, const motion *now) {
     goal->target = (place){within_limits(stopping_point(def, now)), now->here.height};
     goal->stalled = 0.0f;
+    goal->gathered = false;
     goal->arrival = ARRIVAL_RESTING;
     cas_path_restart(goal, def);
 }
 
-static void set_out(goal_state *goal, const cas_agent_def *def, place target) {
-    goal->target = target;
+static void start_afresh(goal_state *goal) {
     goal->stalled = 0.0f;
+    goal->caught = false;
+    goal->gathered = false;
+    goal->gathering = (gathering_state){.best = 0.0f};
+    goal->flight.tries = 0;
+}
+
+static void set_out(goal_state *goal, const cas_agent_def *def, place target) {
+    start_afresh(goal);
+    goal->target = target;
     goal->arrival = ARRIVAL_UNDER_WAY;
     cas_path_restart(goal, def);
 }
@@ -37,7 +46,8 @@ static bool carries_on(const goal_state *goal, const cas_agent_def *def, const m
     if (kind != goal->kind || goal->route) {
         return false;
     }
-    float moved = maxf(v2_distance(point.at, goal->point.at), fabsf(point.height - goal->point.height));
+    vec2 expected = !has_settled(goal) && pursues(goal, def) ? quarry_of(goal).at : goal->point.at;
+    float moved = maxf(v2_distance(point.at, expected), fabsf(point.height - goal->point.height));
     float away = v2_distance(point.at, now->here.at);
     if (kind == CAS_GOAL_FLEE) {
         return !has_settled(goal) || away >= distance;
@@ -46,23 +56,35 @@ static bool carries_on(const goal_state *goal, const cas_agent_def *def, const m
         return true;
     }
     if (has_settled(goal)) {
-        return moved <= JITTER * def->radius || (moved <= def->arrive_radius && away <= def->arrive_radius);
+        return moved <= JITTER * def->radius ||
+               (moved <= def->arrive_radius && away <= def->arrive_radius && !is_moving(goal, def));
     }
-    return moved <= maxf(SAME_TARGET * away, kind == CAS_GOAL_WANDER ? distance : 0.0f);
+    return moved <= maxf(SAME_TARGET * away, kind == CAS_GOAL_WANDER ? distance : def->radius);
+}
+
+static void take_velocity(goal_state *goal, const cas_agent_def *def, int32_t kind, vec2 point, vec2 velocity,
+                          vec2 drift) {
+    bool tracked = kind == CAS_GOAL_ARRIVE || (kind == CAS_GOAL_PURSUE && v2_equal(velocity, (vec2){0.0f, 0.0f}));
+    if (tracked && kind == goal->kind && !goal->route) {
+        cas_goal_track(goal, def, point, drift);
+    } else {
+        goal->velocity = tracked ? (vec2){0.0f, 0.0f} : velocity;
+        goal->track = (goal_track){.last = point};
+    }
 }
 
 goal_change cas_goal_give(goal_state *goal, const cas_agent_def *def, const motion *now, const cas_world *world,
-                          const cas_goal *given) {
+                          vec2 drift, const cas_goal *given) {
     int32_t axes = cas_world_axes(world);
     place point = place_of(axes, given->point);
     bool same = carries_on(goal, def, now, given->kind, point, given->distance);
+    take_velocity(goal, def, given->kind, point.at, v2_flush(axes_ground(axes, given->velocity)), drift);
     if (same && has_settled(goal)) {
         return GOAL_UNCHANGED;
     }
     cas_goal_release_route(goal, cas_world_host(world));
     goal->kind = given->kind;
     goal->point = point;
-    goal->velocity = v2_flush(axes_ground(axes, given->velocity));
     goal->distance = flush_tiny(given->distance);
     if (given->kind == CAS_GOAL_HOLD) {
         cas_goal_settle(goal, def, now);
@@ -99,6 +121,7 @@ void cas_goal_give_route(goal_state *goal, const cas_agent_def *def, const cas_h
     cas_goal_release_route(goal, host);
     goal->kind = kind_of_route(end);
     goal->point = route[0];
+    goal->velocity = (vec2){0.0f, 0.0f};
     goal->route = route;
     goal->route_count = count;
     goal->loops = end == CAS_ROUTE_LOOP;
@@ -106,7 +129,7 @@ void cas_goal_give_route(goal_state *goal, const cas_agent_def *def, const cas_h
 }
 
 void cas_goal_put_down(goal_state *goal, const cas_agent_def *def, const motion *now) {
-    goal->stalled = 0.0f;
+    start_afresh(goal);
     cas_drop_link(goal);
     if (has_settled(goal)) {
         goal->kind = CAS_GOAL_HOLD;

@@ -8,8 +8,9 @@
 #include "roam/neighbors/decision_context.h"
 
 #define PATIENCE_SECONDS 2.0f
-#define GENTLE_STOP 0.7f // The share of its brakes that an agent plans to stop with.
-#define LONG_STALL 1.0f  // In seconds. A stall that has been longer takes no longer than this to be forgotten.
+#define STANDING_GOAL 0.05f // A goal that moves at less than this share of the agent's top speed counts as standing.
+#define GENTLE_STOP 0.7f    // The share of its brakes that an agent plans to stop with.
+#define LONG_STALL 1.0f     // In seconds. A stall that has been longer takes no longer than this to be forgotten.
 
 // An agent that has arrived or holds has settled, and its target is then the place that it keeps to.
 typedef enum arrival_state {
@@ -18,6 +19,40 @@ typedef enum arrival_state {
     ARRIVAL_RESTING    // It is at its place.
 } arrival_state;
 
+// The points that the game has given, which tell the velocity of a goal that comes without one.
+typedef struct goal_track {
+    float age;    // The seconds since the last point that differed.
+    float expiry; // The age at which that velocity is forgotten, or 0 if there is none.
+    vec2 last;
+} goal_track;
+
+// An agent's search for a place among those who have its goal.
+typedef struct gathering_state {
+    float best;    // The shortest that its way has been since it met them, or 0.
+    float seconds; // That it has spent beside them since then,
+    float held;    // and those in which it did not get round them either.
+    int32_t side;  // On which it goes round them: 1 for left, -1 for right, or 0.
+    int32_t sides_tried;
+    int32_t supports; // How many stood just ahead of it when it came to rest.
+} gathering_state;
+
+// The search for a place to flee to.
+typedef struct flight_state {
+    int32_t tries;       // So far, or 0 while it runs straight away.
+    int32_t best;        // The try whose path ended farthest from the threat,
+    float best_distance; // and how far that was.
+    float distance;      // From the threat to the target, when that was picked.
+} flight_state;
+
+// A gap that others have jammed, and that the agent's paths keep out of.
+typedef struct jam_state {
+    float seconds; // That it has been held up. Below zero, until it may think of another way again.
+    place gap;
+    float radius;  // Of the gap, or 0 if there is none.
+    float beyond;  // The length of the way on from there.
+    float longest; // A path round it that is longer than this is no gain.
+} jam_state;
+
 // Every step reads the fields up to the start of `path`, so they come first.
 typedef struct goal_state {
     int32_t kind;    // A cas_goal_kind. For a route, the kind that it ends with.
@@ -25,10 +60,13 @@ typedef struct goal_state {
     bool loops;      // Its route does.
     uint8_t link_phase;
     uint8_t link_events; // A bit for each cas_agent_event_kind that the next report tells of.
+    bool caught;         // It has caught up with a goal that moves.
+    bool gathered; // It is as near as it can get to a goal that stands. A pursuer then rests, and any other arrives.
     int32_t waypoint;
     int32_t route_count;
     place target;  // Where it is bound now.
     float stalled; // The seconds for which it has made little progress.
+    goal_track track;
     path_state path;
     place point; // These three are as in cas_goal. For a route, the point is the present waypoint.
     vec2 velocity;
@@ -36,6 +74,9 @@ typedef struct goal_state {
     uint32_t group; // Marks those who were sent with it, or is 0.
     float pace;     // The top speed that its group has in common, or 0.
     float fan_out;  // If not 0, its target is the centre of its group until the way there is so short.
+    gathering_state gathering;
+    flight_state flight;
+    jam_state jam;
     crossing_state crossing;
     place *route;
 } goal_state;
@@ -51,15 +92,22 @@ typedef enum goal_change {
 typedef enum target_status {
     TARGET_AHEAD,
     TARGET_REACHED,
-    TARGET_NONE // The goal is to stand still.
+    TARGET_TAKEN, // Others keep a pursuer from its quarry.
+    TARGET_NONE   // The goal is to stand still.
 } target_status;
 
 typedef struct target_choice {
     target_status status;
     goal_change change;
     float top_speed; // As fast as the goal wants it to go.
-    bool may_push;   // Not on its way back to its place, nor at a goal where others have settled.
+    float keep;      // How far from the target it means to stay.
 } target_choice;
+
+typedef enum gathering_outcome {
+    GATHERING_APPROACHES, // It goes on as it would anywhere.
+    GATHERING_JOINS,      // It looks for a place at the edge of the group, and pushes nobody.
+    GATHERING_RESTS
+} gathering_outcome;
 
 typedef enum way_status { WAY_DIRECT, WAY_ROUND_CORNERS, WAY_AWAITED, WAY_QUEUING, WAY_BLOCKED } way_status;
 
@@ -87,6 +135,10 @@ static inline void leave_group(goal_state *goal) {
     goal->fan_out = 0.0f;
 }
 
+static inline bool avoids_jam(const goal_state *goal) {
+    return goal->jam.radius > 0.0f;
+}
+
 static inline bool is_crossing(const goal_state *goal) {
     return goal->link_phase == LINK_CROSSING;
 }
@@ -97,7 +149,7 @@ static inline bool is_queuing(const goal_state *goal) {
 
 // Tells the queues of nearby links apart.
 static inline uint32_t queue_mark(const goal_state *goal) {
-    return 1u + goal->crossing.link.index % QUEUE_MARKS;
+    return 1u + goal->crossing.link.index % LINK_MARKS;
 }
 
 // The room that a body which is a landing stands for.
@@ -121,7 +173,29 @@ static inline float target_radius(const goal_state *goal, const cas_agent_def *d
 
 // Whether the target is a place, and not just a direction.
 static inline bool has_destination(const goal_state *goal) {
-    return has_settled(goal) || (goal->kind != CAS_GOAL_VELOCITY && goal->kind != CAS_GOAL_FLEE);
+    return has_settled(goal) ||
+           (goal->kind != CAS_GOAL_VELOCITY && (goal->kind != CAS_GOAL_FLEE || goal->flight.tries > 0));
+}
+
+static inline bool is_moving(const goal_state *goal, const cas_agent_def *def) {
+    float least = STANDING_GOAL * def->max_speed;
+    return v2_dot(goal->velocity, goal->velocity) > least * least;
+}
+
+// Whether it is to keep up with its goal, and not to settle there.
+static inline bool pursues(const goal_state *goal, const cas_agent_def *def) {
+    return goal->kind == CAS_GOAL_PURSUE || (goal->kind == CAS_GOAL_ARRIVE && is_moving(goal, def));
+}
+
+// Where a goal that moves is by now.
+static inline place quarry_of(const goal_state *goal) {
+    return (place){within_limits(v2_step(goal->point.at, goal->velocity, goal->track.age)), goal->point.height};
+}
+
+// The heights at which walls count, for a sweep from a place at the goal.
+static inline band band_at_goal(const decision_context *context, place there) {
+    bool grounded = has_flag(context->def, CAS_AGENT_FOLLOW_GROUND);
+    return cas_view_band(context->def, grounded ? there.height : context->motion->here.height);
 }
 
 // The radius of the widest turn that still passes well within reach of the target, or of the link whose turn it has.
@@ -164,6 +238,9 @@ void cas_path_ask(goal_state *goal);
 // Takes a path that was planned between these two places.
 void cas_path_take(goal_state *goal, const cas_agent_def *def, place start, place target, const path_result *found);
 
+// There is no better way than through the jam. The agent keeps to its path, and asks again if it has need.
+void cas_path_keep_to_jam(goal_state *goal);
+
 // Lets an agent that waits say that its goal is unreachable, while the way to the nearest place is still planned.
 void cas_path_foresee_failure(goal_state *goal, place here);
 
@@ -184,9 +261,9 @@ bool cas_way_has_changed(const decision_context *context, goal_state *goal, floa
 
 // goal.c
 
-// Takes a goal that has been checked.
+// Takes a goal that has been checked. `drift` is the velocity of the ground under the agent.
 goal_change cas_goal_give(goal_state *goal, const cas_agent_def *def, const motion *now, const cas_world *world,
-                          const cas_goal *given);
+                          vec2 drift, const cas_goal *given);
 
 // Sets out on a route, and takes over its memory. `end` is a cas_route_end.
 void cas_goal_give_route(goal_state *goal, const cas_agent_def *def, const cas_host *host, place *route, int32_t count,
@@ -210,7 +287,30 @@ void cas_goal_evict(goal_state *goal, const cas_agent_def *def, place way_out);
 void cas_goal_carry(goal_state *goal, corner_pool *pool, vec2 offset);
 
 // target.c: moves the target as the goal demands.
-target_choice cas_choose_target(const decision_context *context, goal_state *goal, settled_goals others);
+target_choice cas_choose_target(const decision_context *context, goal_state *goal);
+
+// pursuit.c
+
+// Notes a point that the game has given, and works out the goal's velocity over the ground.
+void cas_goal_track(goal_state *goal, const cas_agent_def *def, vec2 point, vec2 drift);
+
+void cas_goal_age(goal_state *goal, float seconds);
+
+void cas_pursue(const decision_context *context, goal_state *goal, target_choice *choice);
+
+// congestion.c: asks for another way when the agent is at the back of a jam.
+void cas_mind_congestion(const decision_context *context, goal_state *goal, const guidance *guide);
+
+// fleeing.c
+void cas_flee(const decision_context *context, goal_state *goal);
+
+// gathering.c
+
+// For an agent that is to come to rest at its goal. It may turn the aim aside.
+gathering_outcome cas_gather(const decision_context *context, goal_state *goal, guidance *guide, settled_goals others);
+
+// Whether one of those has left whom the agent came to rest behind.
+bool cas_room_has_opened(const decision_context *context, const goal_state *goal);
 
 // spreading.c: chooses how far from its next corner the agent passes.
 void cas_spread_out(const decision_context *context, goal_state *goal);
@@ -218,7 +318,7 @@ void cas_spread_out(const decision_context *context, goal_state *goal);
 // guide.c
 
 // Aims along the way to the target.
-guidance cas_guide(const decision_context *context, goal_state *goal, float top_speed);
+guidance cas_guide(const decision_context *context, goal_state *goal, float top_speed, float keep);
 
 // among_areas.c
 
@@ -271,6 +371,9 @@ void cas_goal_give_up_place(goal_state *goal, const cas_agent_def *def, const mo
 // Whether a place at or near the target is within a distance, with no wall in between.
 bool cas_is_within_reach(const goal_state *goal, const cas_agent_def *def, const corner_pool *pool, place here,
                          place there, float distance);
+
+// The agent can get no nearer to its goal.
+goal_change cas_goal_rest(goal_state *goal, const cas_agent_def *def, const motion *now);
 
 // After a move: passes waypoints and arrives.
 goal_change cas_check_progress(goal_state *goal, const cas_agent_def *def, const corner_pool *pool, const motion *now,

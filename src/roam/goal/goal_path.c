@@ -21,6 +21,7 @@ void cas_path_ask(goal_state *goal) {
 
 void cas_path_restart(goal_state *goal, const cas_agent_def *def) {
     bool needed = !is_resting(goal) && !has_flag(def, CAS_AGENT_NO_DETOUR) && has_destination(goal);
+    goal->jam.radius = 0.0f;
     goal->path = (path_state){.queue = needed ? QUEUE_JOINING : QUEUE_NONE,
                               .status = needed ? CAS_PATH_WAITING : CAS_PATH_NONE,
                               .ticket = (uint8_t)(goal->path.ticket + 1),
@@ -51,8 +52,13 @@ void cas_path_take(goal_state *goal, const cas_agent_def *def, place start, plac
     }
 }
 
+void cas_path_keep_to_jam(goal_state *goal) {
+    goal->jam.radius = 0.0f;
+    goal->path.queue = QUEUE_NONE;
+}
+
 void cas_path_foresee_failure(goal_state *goal, place here) {
-    if (!has_path(&goal->path) && on_last_leg(goal)) {
+    if (!has_path(&goal->path) && on_last_leg(goal) && goal->kind != CAS_GOAL_FLEE) {
         goal->path.status = CAS_PATH_UNREACHABLE;
         goal->path.from = here;
         goal->path.end = here;

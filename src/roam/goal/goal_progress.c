@@ -1,15 +1,19 @@
 // How an agent is getting on: stalls, waypoints and arrival.
 #include "roam/goal/goal.h"
 
-#define STALL_SPEED 0.3f // Progress below this share of the wanted speed is a stall.
+#define STALL_SPEED 0.3f        // Progress below this share of the wanted speed is a stall,
+#define CROWD_STALL_SPEED 0.11f // or below this share in a crowd, where everyone is slow,
+#define OPEN 1.0f               // if it is so many radii from the nearest wall.
 
 // Times its patience. Then a stall begins anew, at a random point so that no two agents keep step.
 #define STALL_CYCLE 1.4f
 
 void cas_time_stall(const decision_context *context, goal_state *goal, const guidance *guide) {
     float progress = context->motion->speed * v2_dot(context->motion->heading, guide->aim.direction);
-    float stalled = progress < STALL_SPEED * guide->top_speed ? goal->stalled + context->seconds
-                                                              : minf(goal->stalled, LONG_STALL) - context->seconds;
+    float least =
+        is_in_crowd(context) && context->clearance > OPEN * context->def->radius ? CROWD_STALL_SPEED : STALL_SPEED;
+    float stalled = progress < least * guide->top_speed ? goal->stalled + context->seconds
+                                                        : minf(goal->stalled, LONG_STALL) - context->seconds;
     float patience = patience_of(context->def);
     if (goal->stalled > STALL_CYCLE * patience) {
         stalled = patience * random_draw(context->random, 0.3f, 0.7f);
@@ -23,6 +27,7 @@ void cas_goal_wait(goal_state *goal) {
 
 void cas_goal_make_room(goal_state *goal) {
     cas_goal_wait(goal);
+    goal->gathered = false;
     if (is_resting(goal)) {
         goal->arrival = ARRIVAL_DISPLACED;
     }
@@ -37,6 +42,14 @@ void cas_goal_give_up_place(goal_state *goal, const cas_agent_def *def, const mo
 static goal_change arrive(goal_state *goal, const cas_agent_def *def, const motion *now) {
     cas_goal_settle(goal, def, now);
     return GOAL_SETTLED;
+}
+
+goal_change cas_goal_rest(goal_state *goal, const cas_agent_def *def, const motion *now) {
+    if (has_settled(goal)) {
+        return arrive(goal, def, now);
+    }
+    goal->gathered = true; // Unless it pursues, it arrives after this step's move.
+    return GOAL_UNCHANGED;
 }
 
 // Where waypoints are closer together than a step is long, it also passes those that it has already left behind.
@@ -81,17 +94,15 @@ static bool is_at_target(const goal_state *goal, const cas_agent_def *def, const
 
 goal_change cas_check_progress(goal_state *goal, const cas_agent_def *def, const corner_pool *pool, const motion *now,
                                float seconds) {
-    if (has_settled(goal) || (is_crossing(goal) && goal->kind != CAS_GOAL_PURSUE)) {
+    cas_goal_age(goal, seconds);
+    if (has_settled(goal) || is_crossing(goal) || pursues(goal, def)) {
         return GOAL_UNCHANGED;
     }
     if (goal->kind == CAS_GOAL_ARRIVE || goal->kind == CAS_GOAL_SEEK) {
-        if (!is_at_target(goal, def, pool, now->here)) {
+        if (!goal->gathered && !is_at_target(goal, def, pool, now->here)) {
             return GOAL_UNCHANGED;
         }
         return on_last_leg(goal) ? arrive(goal, def, now) : pass_waypoint(goal, def, now);
-    }
-    if (goal->kind == CAS_GOAL_PURSUE) {
-        goal->point.at = within_limits(v2_step(goal->point.at, goal->velocity, seconds));
     }
     bool fled = goal->kind == CAS_GOAL_FLEE && v2_distance(goal->point.at, now->here.at) >= goal->distance;
     return fled ? arrive(goal, def, now) : GOAL_UNCHANGED;

@@ -14,6 +14,8 @@ static const float clearances[] = {0.9f, 0.35f, 0.0f};
 #define SOMEWHERE 2.0f // In radii: a point that is nearer is no place to go,
 #define ON_POINT 0.5f  // and one that is this near has been reached.
 
+#define CROWD_LEEWAY 0.44f // In a crowd it swings only this share as wide in a turn.
+
 enum { MAX_ROUTE_LOOKAHEAD = 256 }; // In waypoints.
 
 // Points along the path, in order.
@@ -174,7 +176,7 @@ static bool is_behind_parked(const decision_context *context, const goal_state *
 static void limit_speed(const decision_context *context, const goal_state *goal, guidance *guide) {
     const cas_agent_def *def = context->def;
     bool falls_short = goal->path.status == CAS_PATH_UNREACHABLE || goal->path.status == CAS_PATH_PARTIAL;
-    bool stops = has_settled(goal) || (goal->kind == CAS_GOAL_ARRIVE && !goal->loops);
+    bool stops = has_settled(goal) || (goal->kind == CAS_GOAL_ARRIVE && !goal->loops && !is_moving(goal, def));
     if (falls_short && is_at_end(context, guide)) {
         guide->top_speed = 0.0f;
         guide->status = WAY_BLOCKED;
@@ -238,7 +240,7 @@ static void follow_path(const decision_context *context, view *sight, goal_state
     }
 }
 
-guidance cas_guide(const decision_context *context, goal_state *goal, float top_speed) {
+guidance cas_guide(const decision_context *context, goal_state *goal, float top_speed, float keep) {
     const cas_agent_def *def = context->def;
     guidance guide = {.status = WAY_DIRECT,
                       .aim = aim_at(context, goal->target.at),
@@ -253,6 +255,7 @@ guidance cas_guide(const decision_context *context, goal_state *goal, float top_
             sight = &with_transients;
         }
         follow_path(context, sight, goal, &guide);
+        cas_mind_congestion(context, goal, &guide);
         if (context->transients_near) {
             cas_view_join(context->sight, sight);
         }
@@ -261,8 +264,9 @@ guidance cas_guide(const decision_context *context, goal_state *goal, float top_
         cas_approach_link(context, goal, &guide);
     }
     limit_speed(context, goal, &guide);
+    guide.aim.distance = minf(guide.aim.distance, maxf(guide.remaining - keep, minf(guide.remaining, def->radius)));
 
     float room = context->sight->hosted ? def->radius : clampf(context->clearance, 0.0f, 2.0f * def->radius);
-    guide.leeway = 0.25f * def->radius + 0.5f * room;
+    guide.leeway = (is_in_crowd(context) ? CROWD_LEEWAY : 1.0f) * (0.25f * def->radius + 0.5f * room);
     return guide;
 }

@@ -5,9 +5,11 @@
 // What takes longer than this many seconds to move by its own length is better gone round than waited for.
 #define LINGERING 5.0f
 
-static bool lingers(const footprint *shape) {
+static bool lingers(const transient_view *seen, const footprint *shape) {
+    vec2 normal;
     float length = 2.0f * (maxf(shape->half.x, shape->half.y) + shape->radius);
-    return LINGERING * v2_length(shape->velocity) < length;
+    return LINGERING * v2_length(shape->velocity) < length &&
+           !(seen->pursues && footprint_distance(shape, seen->goal, &normal) < 0.0f);
 }
 
 static bool stays_in_way(const transient_view *seen, const agent_body *other) {
@@ -17,9 +19,11 @@ static bool stays_in_way(const transient_view *seen, const agent_body *other) {
         !(def->avoid_mask & other->groups) || LINGERING * v2_length(other->velocity) >= 2.0f * other->radius) {
         return false;
     }
+    if (seen->pursues && covers(other, seen->goal)) {
+        return false;
+    }
     // Those who have taken its goal are not in its way: it settles beside them.
-    return !other->settled || other->immobile ||
-           v2_distance(seen->others.point_of(seen->others.owner, other), seen->goal) >= def->radius + other->radius;
+    return !other->settled || other->immobile || !has_taken(seen->others, other, seen->goal, def->radius);
 }
 
 typedef struct visit_job {
@@ -32,7 +36,7 @@ typedef struct visit_job {
 static void pass_on_lingering(void *context, const footprint *shapes, int32_t count) {
     const visit_job *job = context;
     for (const footprint *shape = shapes; shape < shapes + count; shape++) {
-        if (!v2_equal(shape->velocity, (vec2){0.0f, 0.0f}) && lingers(shape)) {
+        if (!v2_equal(shape->velocity, (vec2){0.0f, 0.0f}) && lingers(job->seen, shape)) {
             footprint still = *shape;
             still.velocity = (vec2){0.0f, 0.0f};
             job->visit(job->context, &still, 1);
@@ -57,6 +61,10 @@ static void visit_transients(const void *context, const footprint_query *query, 
     if (cas_world_top_speed(seen->world) > 0.0f) {
         cas_world_visit_moving_footprints(seen->world, query, pass_on_lingering, &job);
     }
+    if (seen->jam.radius > 0.0f && seen->jam_height < query->top &&
+        seen->jam_height + seen->def->height > query->bottom) {
+        visit(visit_context, &seen->jam, 1);
+    }
     if (seen->agents) {
         ground_rectangle area = rectangle_grown((ground_rectangle){query->low, query->high}, seen->def->radius);
         cas_grid_visit(seen->grid, area, pass_on_standing, &job);
@@ -67,19 +75,20 @@ const transient_source *cas_transients_open(transient_view *seen) {
     const cas_agent_def *def = seen->def;
     seen->agents =
         seen->grid->unyielding.priority > def->priority || !(seen->grid->unyielding.avoid_mask & def->groups);
-    if (!seen->agents && cas_world_top_speed(seen->world) == 0.0f) {
+    if (!seen->agents && cas_world_top_speed(seen->world) == 0.0f && seen->jam.radius == 0.0f) {
         return NULL;
     }
     uint64_t viewer = (uint64_t)def->groups << 32 | def->avoid_mask;
-    seen->source =
-        (transient_source){visit_transients, seen, seen->agents ? random_stream(viewer, (uint64_t)def->priority) : 0};
+    viewer = seen->agents ? random_stream(viewer, (uint64_t)def->priority) : 0;
+    viewer += seen->jam.radius > 0.0f ? seen->index + 2u : seen->pursues;
+    seen->source = (transient_source){visit_transients, seen, viewer};
     return &seen->source;
 }
 
 bool cas_transients_among(const transient_view *seen, const neighbor_list *neighbors, const moving_obstacles *moving) {
     bool found = false;
     for (int32_t i = 0; i < moving->count && !found; i++) {
-        found = lingers(&moving->shapes[i]);
+        found = lingers(seen, &moving->shapes[i]);
     }
     for (int32_t i = 0; seen->agents && i < neighbors->count && !found; i++) {
         found = stays_in_way(seen, neighbors->bodies[i]);

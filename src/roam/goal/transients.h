@@ -1,5 +1,5 @@
 // The obstacles that an agent plans round though they are no part of the level: agents that will not make way for it,
-// and moving obstacles that are slow for their size.
+// moving obstacles that are slow for their size, and a gap that is jammed.
 #ifndef CAS_ROAM_TRANSIENTS_H
 #define CAS_ROAM_TRANSIENTS_H
 
@@ -12,6 +12,11 @@ typedef struct settled_goals {
     const void *owner;
 } settled_goals;
 
+// Whether a neighbour that has settled has the same goal as an agent, or keeps to a place there.
+static inline bool has_taken(settled_goals others, const agent_body *other, vec2 goal, float radius) {
+    return v2_distance(others.point_of(others.owner, other), goal) < radius + other->radius;
+}
+
 // It points into itself, and must not be copied.
 typedef struct transient_view {
     transient_source source;
@@ -21,10 +26,13 @@ typedef struct transient_view {
     settled_goals others;
     uint32_t index; // The agent's own.
     vec2 goal;
-    bool agents; // Some agent may not make way for it.
+    bool pursues;     // Whatever stands at its goal is then its quarry.
+    footprint jam;    // A gap to keep out of, unless its radius is 0,
+    float jam_height; // and the height of the ground there.
+    bool agents;      // Some agent may not make way for it.
 } transient_view;
 
-// Completes a view whose fields from `world` to `goal` are set. Returns null if there can be no such obstacle.
+// Completes a view whose fields from `world` to `jam_height` are set. Returns null if there can be no such obstacle.
 const transient_source *cas_transients_open(transient_view *seen);
 
 // Whether there is any among what the agent has found near it.

@@ -46,6 +46,21 @@ static inline aim_point aim_at(const decision_context *context, vec2 point) {
     return (aim_point){point, v2_unit_or(offset, context->motion->heading), minf(v2_length(offset), context->range)};
 }
 
+// Whether it steers among many. With fewer neighbours there is room to go round them, and one that has no brain can
+// only push.
+static inline bool is_in_crowd(const decision_context *context) {
+    return context->neighbors->count >= 4 && !has_flag(context->def, CAS_AGENT_NO_BRAIN);
+}
+
+// How far the agent could move one way, up to a distance, before the level stops it.
+static inline float room_towards(const decision_context *context, vec2 way, float distance) {
+    fan ahead;
+    fan_begin(&ahead, 1, context->me->at, swept_radius(context->def, context->me->at));
+    fan_set(&ahead, 0, way, distance);
+    cas_view_sweep(context->sight, &ahead);
+    return ahead.free[0];
+}
+
 static inline float random_draw(random_source *source, float low, float high) {
     uint64_t state = random_stream(source->seed, (uint64_t)source->index << 32 | source->draws++);
     return random_between(&state, low, high);

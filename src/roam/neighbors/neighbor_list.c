@@ -1,8 +1,8 @@
 // Picks the neighbours that an agent takes into account in a decision.
 #include "roam/neighbors/neighbors.h"
 
-#define LOOK_AHEAD 0.6f // Neighbours are looked for in a circle whose centre is this many sensor ranges ahead,
-#define LOOK_WIDE 1.2f  // and whose radius is this many.
+#define LOOK_AHEAD 0.78f // Neighbours are looked for in a circle whose centre is this many sensor ranges ahead,
+#define LOOK_WIDE 1.05f  // and whose radius is this many.
 
 void cas_find_neighbors(const neighbor_grid *grid, int32_t simd, const agent_body *me, vec2 heading, float range,
                         neighbor_list *found, moving_obstacles *moving) {

@@ -8,7 +8,19 @@
 #include "nav/view.h"
 #include "roam/vehicle/vehicle.h"
 
-enum { QUEUE_MARKS = 31 };
+// An agent's part at a narrow place that others want to pass the opposite way.
+typedef enum passage_role {
+    ROLE_NONE,
+    ROLE_ENTERING, // It has the right of way: to the place,
+    ROLE_PASSING,  // through it,
+    ROLE_LEAVING,  // or away from it.
+    ROLE_WAITING,  // It holds back for those who have,
+    ROLE_OVERDUE   // and has done so for too long.
+} passage_role;
+
+// A body's `queue` is 0, or one of the first marks, which tell the queues at links apart. Above those there are two for
+// each role, one for either side of the place.
+enum { LINK_MARKS = 21, MARK_MASK = 31 };
 
 // One cache line. Besides agents there are the landings of those whose turn it is at a link, with their agent's index.
 // A landing's shape is its stopping space. It belongs to no group until the crossing begins.
@@ -22,16 +34,16 @@ typedef struct agent_body {
     uint32_t groups;
     uint32_t avoid_mask;
     uint32_t index : 20;
-    uint32_t settled : 1;  // It has arrived or holds.
+    uint32_t settled : 1;  // It has arrived, holds, or rests by its quarry.
     uint32_t pushing : 1;  // It asks those in its way to make room.
     uint32_t cornered : 1; // It is pushed, and has nowhere to go.
     uint32_t immobile : 1; // It is paused, or has no speed.
     uint32_t parked : 1;   // As in its path.
     uint32_t landing : 1;
     uint32_t crossing : 1; // It is on a link.
-    uint32_t queue : 5;    // The mark of the queue that it is in, or 0.
+    uint32_t queue : 5;    // Its mark.
     float margin;
-    vec2 intent; // Its aim, or a point the way that it pushes.
+    vec2 intent; // Its aim, or a point the way that it pushes or passes. While it keeps out of the way, it is `at`.
     uint64_t rank;
 } agent_body;
 
@@ -163,6 +175,35 @@ static inline bool gives_way(const agent_body *other, uint64_t rank) {
 static inline bool avoids(const agent_body *self, const agent_body *other) {
     return (other != self) & ((self->avoid_mask & other->groups) != 0) & (other->bottom < self->top) &
            (self->bottom < other->top);
+}
+
+static inline uint32_t passage_mark(passage_role role, bool side) {
+    return role == ROLE_NONE ? 0u : LINK_MARKS - 1u + 2u * (uint32_t)role + side;
+}
+
+static inline passage_role role_of(const agent_body *body) {
+    return body->queue > LINK_MARKS ? (passage_role)((body->queue - LINK_MARKS + 1) / 2) : ROLE_NONE;
+}
+
+static inline bool side_of(const agent_body *body) {
+    return (body->queue - LINK_MARKS + 1) % 2 != 0;
+}
+
+static inline bool has_right_of_way(const agent_body *body) {
+    return role_of(body) >= ROLE_ENTERING && role_of(body) <= ROLE_LEAVING;
+}
+
+// Zero if it is bound nowhere just now.
+static inline vec2 way_of(const agent_body *body) {
+    return v2_unit_or(v2_sub(body->intent, body->at), (vec2){0.0f, 0.0f});
+}
+
+static inline float gap_between(const agent_body *first, const agent_body *second) {
+    return v2_distance(first->at, second->at) - first->radius - second->radius;
+}
+
+static inline bool covers(const agent_body *body, vec2 point) {
+    return v2_distance(body->at, point) < body->radius;
 }
 
 // The direction from one body to another. Two at the same point get opposite directions, from their indices.

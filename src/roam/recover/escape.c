@@ -8,6 +8,12 @@
 #define CAR_REACH 4.0f // In radii: a car's straight way out is no longer than this.
 #define CAR_LOCK 0.3f  // The tangent of the angle at which it otherwise aims out.
 
+#define IN_TOUCH 0.1f // In radii.
+#define ESCAPING_RANK (UINT64_MAX - 1)
+#define LEAST_HEAP 3.0f    // So many who overlap are a heap,
+#define HEAP_REACH 32.0f   // and it is seen from this many radii away.
+#define HEAP_PACKING 0.45f // The share of the ground that its bodies will cover.
+
 typedef struct exit_route {
     float length; // To where the agent is clear.
     float cost;   // More if it leads deeper into something first.
@@ -77,6 +83,25 @@ static bool inside_obstacle(const decision_context *context, const recover_state
     return false;
 }
 
+// The guard lets an agent go only where it leaves all whom it touches. Turns the way out to where it leaves them best,
+// if there is such a direction.
+static vec2 turn_clear(const decision_context *context, vec2 way_out) {
+    const agent_body *me = context->me;
+    fan ways;
+    fan_all_round(&ways, me->at, 0.0f, v2_unit_or(way_out, context->motion->heading), 1.0f);
+    for (int32_t i = 0; i < context->neighbors->count; i++) {
+        const agent_body *other = context->neighbors->bodies[i];
+        for (int32_t ray = 0; ray < FAN_WIDTH && gap_between(me, other) < IN_TOUCH * me->radius; ray++) {
+            ways.free[ray] = minf(ways.free[ray], v2_dot(fan_direction(&ways, ray), direction_between(other, me)));
+        }
+    }
+    int32_t best = 0;
+    for (int32_t ray = 1; ray < FAN_WIDTH; ray++) {
+        best = ways.free[ray] > maxf(ways.free[best], 0.0f) ? ray : best;
+    }
+    return v2_scale(fan_direction(&ways, best), v2_length(way_out));
+}
+
 static bool inside_agent(const decision_context *context, vec2 *way_out) {
     const agent_body *me = context->me;
     float radius = context->def->radius;
@@ -94,16 +119,76 @@ static bool inside_agent(const decision_context *context, vec2 *way_out) {
     return found;
 }
 
+typedef struct heap_search {
+    const agent_body *me;
+    vec2 center;
+    float reach;
+    vec2 offsets;      // From the centre, summed over those who overlap others.
+    float overlapping; // How many those are.
+    float area;        // Of all bodies within reach, over pi.
+} heap_search;
+
+static void note_body(void *context, const agent_body *other) {
+    heap_search *search = context;
+    vec2 offset = v2_sub(other->at, search->center);
+    if (avoids(search->me, other) && v2_length(offset) < search->reach) {
+        search->area += other->radius * other->radius;
+        if (other->rank == ESCAPING_RANK) {
+            search->offsets = v2_add(search->offsets, offset);
+            search->overlapping += 1.0f;
+        }
+    }
+}
+
+static heap_search search_round(const decision_context *context, vec2 center, float reach) {
+    heap_search search = {.me = context->me, .center = center, .reach = reach};
+    cas_grid_visit(context->grid, square_round(center, reach), note_body, &search);
+    return search;
+}
+
+// If the first to get clear of a heap stopped there, they would wall the others in. So each goes on until there is
+// room for all who are nearer to the middle than it is.
+static bool hems_in_heap(const decision_context *context, vec2 *way_out) {
+    const agent_body *me = context->me;
+    heap_search near = search_round(context, me->at, HEAP_REACH * me->radius);
+    if (near.overlapping < LEAST_HEAP) {
+        return false;
+    }
+    vec2 to_middle = v2_scale(near.offsets, 1.0f / near.overlapping);
+    float distance = v2_length(to_middle);
+    vec2 outwards = v2_scale(v2_unit_or(to_middle, context->motion->heading), -1.0f);
+    *way_out = v2_scale(outwards, 2.0f * me->radius);
+    return search_round(context, v2_add(me->at, to_middle), distance).area > HEAP_PACKING * distance * distance &&
+           room_towards(context, outwards, me->radius) >= me->radius;
+}
+
+static recover_mode find_way_out(const decision_context *context, const recover_state *recover, vec2 last_aim,
+                                 vec2 *way_out) {
+    if (inside_obstacle(context, recover, last_aim, way_out)) {
+        return RECOVER_LEAVING_OBSTACLE;
+    }
+    if (inside_agent(context, way_out)) {
+        *way_out = turn_clear(context, *way_out);
+        return RECOVER_LEAVING_AGENT;
+    }
+    bool leaving =
+        recover->mode == RECOVER_LEAVING_AGENT || recover->mode == RECOVER_LEAVING_HEAP ||
+        (recover->mode == RECOVER_GIVING_WAY && recover->rank >> PRIORITY_SHIFT == ESCAPING_RANK >> PRIORITY_SHIFT);
+    return leaving && hems_in_heap(context, way_out) ? RECOVER_LEAVING_HEAP : RECOVER_NONE;
+}
+
 diversion cas_escape(const decision_context *context, recover_state *recover, vec2 last_aim) {
     vec2 way_out;
-    bool walled = inside_obstacle(context, recover, last_aim, &way_out);
-    if (!walled && !inside_agent(context, &way_out)) {
+    recover_mode mode = find_way_out(context, recover, last_aim, &way_out);
+    if (mode == RECOVER_NONE) {
         end_mode(recover, RECOVER_LEAVING_OBSTACLE);
         end_mode(recover, RECOVER_LEAVING_AGENT);
+        end_mode(recover, RECOVER_LEAVING_HEAP);
         return (diversion){.taken = false};
     }
-    recover->mode = walled ? RECOVER_LEAVING_OBSTACLE : RECOVER_LEAVING_AGENT;
+    recover->mode = (uint8_t)mode;
     recover->pushing = true;
-    recover->rank = UINT64_MAX - 1;
+    recover->role = ROLE_NONE;
+    recover->rank = mode == RECOVER_LEAVING_HEAP ? ESCAPING_RANK - 1 : ESCAPING_RANK;
     return (diversion){.taken = true, .aim = aim_at(context, v2_add(context->motion->here.at, way_out))};
 }

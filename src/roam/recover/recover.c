@@ -5,15 +5,18 @@ void cas_recover_put_down(recover_state *recover) {
     recover->mode = RECOVER_NONE;
     recover->pushing = false;
     recover->cornered = false;
-    recover->timers = (recover_timers){0.0f, 0.0f, 0.0f};
+    recover->timers = (recover_timers){.giving_way = 0.0f};
+    recover->role = ROLE_NONE;
     recover->exploration.best = 0.0f;
 }
 
 void cas_recover_follow_goal(recover_state *recover, goal_change change) {
     if (change == GOAL_SET_OUT) {
         recover->exploration.best = 0.0f;
+        recover->timers.backing_off = 0.0f;
     } else if (change == GOAL_SETTLED) {
         recover->pushing = false;
+        recover->role = ROLE_NONE;
     }
 }
 
@@ -25,5 +28,6 @@ void cas_recover_wait(recover_state *recover) {
 
 void cas_recover_pause(recover_state *recover) {
     recover->pushing = false;
+    recover->role = ROLE_NONE;
     recover->rank = UINT64_MAX;
 }

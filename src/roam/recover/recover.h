@@ -10,6 +10,7 @@ typedef enum recover_mode {
     RECOVER_NONE,
     RECOVER_LEAVING_OBSTACLE, // That it overlaps.
     RECOVER_LEAVING_AGENT,
+    RECOVER_LEAVING_HEAP, // It is clear itself, and makes room for those who are not.
     RECOVER_GIVING_WAY,
     RECOVER_THREE_POINT_TURN // A car is backing to turn.
 } recover_mode;
@@ -28,9 +29,14 @@ typedef struct exploration {
 
 // In seconds.
 typedef struct recover_timers {
-    float giving_way; // Until it may stop making way.
-    float backing;    // How long it has been stepping aside backwards, if it is no car.
-    float turning;    // How long a car has been backing in a three-point turn.
+    float giving_way;   // Until it may stop making way.
+    float backing;      // How long it has been stepping aside backwards, if it is no car.
+    float turning;      // How long a car has been backing in a three-point turn.
+    float backing_off;  // Until it stops backing off.
+    float right_of_way; // Until it has no more, at a narrow place.
+    float holding_back; // Until it stops waiting there for those who have,
+    float unannounced;  // until it tells others that it does,
+    float held_back;    // and how long it has waited.
 } recover_timers;
 
 typedef struct recover_state {
@@ -39,6 +45,9 @@ typedef struct recover_state {
     bool pushing;             // It asks those in its way to make room.
     bool cornered;            // It is pushed, and has nowhere to go.
     bool perturbation_worked; // The last one led to progress, and is the one to try next.
+    uint8_t role;             // A passage_role.
+    bool side;                // Tells those who go through one way from those who go the other.
+    vec2 through;             // The way that leads through the narrow place that it is in.
     recover_timers timers;
     exploration exploration;
 } recover_state;
@@ -49,6 +58,26 @@ typedef struct diversion {
     aim_point aim;
     bool for_good; // It is not to come back, since it stood in the way of a link.
 } diversion;
+
+// How much an agent wants to get on just now.
+typedef enum drive_intent {
+    DRIVE_WAITS,
+    DRIVE_GENTLY, // It pushes nobody.
+    DRIVE_INSISTS
+} drive_intent;
+
+static inline float count_down(float timer, float seconds) {
+    return flush_tiny(maxf(timer - seconds, 0.0f));
+}
+
+static inline bool holds_back(const recover_state *recover) {
+    return recover->timers.holding_back > 0.0f;
+}
+
+static inline uint32_t announced_mark(const recover_state *recover) {
+    bool told = !holds_back(recover) || recover->timers.unannounced == 0.0f;
+    return passage_mark(told ? (passage_role)recover->role : ROLE_NONE, recover->side);
+}
 
 static inline void end_mode(recover_state *recover, recover_mode mode) {
     if (recover->mode == mode) {
@@ -88,9 +117,22 @@ diversion cas_explore(const decision_context *context, recover_state *recover, c
 // clear_landing.c: if the agent is in the way of another's turn at a link, gives a body that pushes it out.
 bool cas_find_landing(const decision_context *context, agent_body *pusher);
 
+// right_of_way.c: decides whether the agent has the right of way at a narrow place, or holds back.
+void cas_take_turns(const decision_context *context, recover_state *recover, const guidance *guide);
+
+// back_off.c: aims away from where the guard has long kept the agent at a standstill.
+diversion cas_back_off(const decision_context *context, recover_state *recover, const goal_state *goal, vec2 last_aim,
+                       bool halted);
+
+// keep_right.c: aims a car at its own side of a street.
+diversion cas_keep_right(const decision_context *context, const guidance *guide);
+
+// waiting_line.c: the speed at which it keeps its distance from those ahead who go its way, or FLT_MAX.
+float cas_speed_in_line(const decision_context *context, const recover_state *recover, vec2 way);
+
 // give_way.c: ranks the agent, and aims out of the way of a higher one.
 diversion cas_give_way(const decision_context *context, recover_state *recover, const goal_state *goal,
-                       const guidance *guide, vec2 last_aim, bool may_push);
+                       const guidance *guide, vec2 last_aim, drive_intent drive);
 
 // three_point_turn.c: makes a car back up when it cannot turn to its course going forwards. `halted` says that the
 // guard has all but stopped it.

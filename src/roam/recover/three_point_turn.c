@@ -64,8 +64,9 @@ desired_velocity cas_three_point_turn(const decision_context *context, recover_s
         behind = other > short_arc ? short_arc : behind;
     }
     if (backing) {
-        bool done =
-            (ahead == FLT_MAX || (fabsf(angle) < ALIGNED && !too_near)) && recover->timers.turning > LEAST_BACKING;
+        // If short tries have led nowhere, it backs farther.
+        float least = LEAST_BACKING * (goal->stalled > patience_of(def) ? 3.0f : 1.0f);
+        bool done = (ahead == FLT_MAX || (fabsf(angle) < ALIGNED && !too_near)) && recover->timers.turning > least;
         backing = !done && !(recover->timers.turning > context->seconds && (halted || behind < 0.5f * short_arc));
     } else {
         backing = halted || (ahead < short_arc && fabsf(angle) > ALIGNED && behind > ahead);

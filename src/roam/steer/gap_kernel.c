@@ -4,18 +4,21 @@
 #include "roam/steer/sensors.h"
 
 // What else makes a direction good, where reaching the aim counts 1.
-#define OPENNESS 0.25f // That it is long.
-#define TURNING 0.12f  // That it needs no turn, for each radian.
-#define RETREAT 0.5f   // That it does not lead away.
-#define SIDE 0.02f     // That it is on the right. It is enough that everyone prefers the same side.
-#define A_STEP 0.5f    // In radii. Late in a stall, any direction with this much room is as good as reaching the aim.
+#define OPENNESS 0.44f   // That it is long.
+#define TURNING 0.15f    // That it needs no turn, for each radian.
+#define RETREAT 0.56f    // That it does not lead away.
+#define SIDE 0.02f       // That it is on the right. It is enough that everyone prefers the same side.
+#define STEADINESS 0.15f // That it is the last course,
+#define CROWDED 8.0f     // which counts in full among so many neighbours.
+#define A_STEP 0.5f      // In radii. Late in a stall, any direction with this much room is as good as reaching the aim.
 
 // Agents bear right of those who come the other way. Streams then form in corridors, and roundabouts at crossings.
-#define VEER 0.42f         // Radians for each one that comes head-on, or less for a smaller one,
-#define FIRST_IGNORED 0.7f // but for this many,
-#define MOST_COUNTED 3.6f  // and up to this many.
-#define CROSSING 0.4f      // What one counts who crosses at a right angle.
-#define HALF_WIDTH 4.5f    // One who is this many radii to the side counts half.
+#define VEER 0.62f          // Radians for each one that comes head-on, or less for a smaller one,
+#define FIRST_IGNORED 0.15f // but for this many,
+#define MOST_COUNTED 2.7f   // and up to this many.
+#define CROSSING 0.5f       // What one counts who crosses at a right angle.
+#define HALF_WIDTH 4.2f     // One who is this many radii to the side counts half.
+#define JUST_BEYOND 0.66f   // In sensor ranges: it does not go round those who stand before a place that is so near.
 
 // How much each of these counts as coming the other way, times the agent's radius.
 static inline vf weigh_oncoming(const decision_context *context, const steer_request *request,
@@ -42,7 +45,8 @@ static float count_oncoming(const decision_context *context, const steer_request
     }
     float count = 0.0f;
     for (int32_t i = 0; i < seen->heeded_count; i++) {
-        count += seen->heeded[i]->settled ? 0.0f : weights[i];
+        const agent_body *other = seen->heeded[i];
+        count += other->settled || role_of(other) >= ROLE_WAITING ? 0.0f : weights[i];
     }
     return count / context->me->radius;
 }
@@ -52,15 +56,20 @@ static void score_directions(const decision_context *context, const steer_reques
                              vec2 way, int32_t last, float scores[FAN_CAPACITY]) {
     float step = A_STEP * context->me->radius;
     float restless = clampf(2.0f * request->goal->stalled / patience_of(context->def) - 1.0f, 0.0f, 1.0f) / step;
+    restless = has_destination(request->goal) ? restless : 0.0f;
     vf per_distance = vf_set(1.0f / maxf(request->guide->aim.distance, CAS_TINY));
+    float far = has_destination(request->goal) ? minf(request->guide->remaining / context->range, 1.0f) : 1.0f;
+    float crowded = minf((float)seen->heeded_count / CROWDED, 1.0f);
+    wide2 steady = wide2_set(v2_scale(request->last_course, STEADINESS * far * crowded));
     for (int32_t first = 0; first <= last; first += VF_WIDTH) {
-        wide2 local = wide2_unrotate(wide2_load(seen->walls.x + first, seen->walls.y + first), wide2_set(way));
+        wide2 direction = wide2_load(seen->walls.x + first, seen->walls.y + first);
+        wide2 local = wide2_unrotate(direction, wide2_set(way));
         vf room = vf_min(vf_load(seen->walls.free + first), vf_load(seen->traffic.free + first));
         vf open = vf_mul(vf_min(room, vf_set(request->guide->aim.distance)), per_distance);
         vf useful = vf_saturate(local.x, open);
         vf nearer =
             vf_mul(useful, vf_sub(vf_add(local.x, local.x), useful)); // By this share the squared distance falls.
-        vf score = vf_mul_add(vf_set(OPENNESS), open, nearer);
+        vf score = vf_add(vf_mul_add(vf_set(OPENNESS), open, nearer), wide2_dot(direction, steady));
         score = vf_mul_add(vf_set(restless), vf_min(room, vf_set(step)), score);
         score = vf_sub(score, vf_mul(vf_set(SIDE), local.y));
         vf retreat = vf_mul(vf_mul(vf_set(RETREAT), open), vf_saturate(vf_negate(local.x), vf_set(1.0f)));
@@ -72,9 +81,8 @@ int32_t CAS_KERNEL(cas_find_gap)(const decision_context *context, const steer_re
                                  const sensor_readings *seen, const float *angles, float aim_bearing) {
     int32_t aim = seen->walls.count - 1;
     float distance = request->guide->aim.distance;
-    // There is no sense in going round those who stand between the agent and a place just beyond them.
     float beyond = has_destination(request->goal)
-                       ? clampf(request->guide->remaining - 0.75f * context->range, 0.0f, distance)
+                       ? clampf(request->guide->remaining - JUST_BEYOND * context->range, 0.0f, distance)
                        : distance;
     float veer = VEER * clampf(count_oncoming(context, request, seen) - FIRST_IGNORED, 0.0f, MOST_COUNTED) * beyond /
                  context->range;

@@ -2,7 +2,7 @@
 
 #include "mlp/brain.h"
 
-#define HEADWAY 1.5f     // In radii: what the agent drives at top speed before it would begin to brake for the gap.
+#define HEADWAY 2.0f     // In radii: what the agent drives at top speed before it would begin to brake for the gap.
 #define STALL_SCALE 2.0f // The seconds of stall that read as 1.
 
 // From 0 at the end of the range to 1 in touch, and steepest where it matters most.

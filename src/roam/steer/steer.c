@@ -25,8 +25,8 @@ static steer_result with_readings(steer_result result, const decision_context *c
     int32_t aim = seen->walls.count - 1;
     result.free_ahead = free_in(seen, aim);
     if (fabsf(swerve) > DODGING_ANGLE) {
-        swerve_cause traffic = context->neighbors->count > 0 ? SWERVE_FOR_AGENT : SWERVE_FOR_MOVING_OBSTACLE;
-        result.swerve = seen->traffic.free[aim] < seen->walls.free[aim] ? traffic : SWERVE_FOR_OBSTACLE;
+        hindrance traffic = context->neighbors->count > 0 ? HINDRANCE_AGENT : HINDRANCE_MOVING_OBSTACLE;
+        result.swerve = seen->traffic.free[aim] < seen->walls.free[aim] ? traffic : HINDRANCE_OBSTACLE;
     }
     return result;
 }
@@ -39,7 +39,14 @@ static steer_result steer_by_rays(const decision_context *context, const steer_r
     cas_steering outputs = cas_brain_decide(request->brain, inputs, context->level->simd);
     float lean = outputs.left - outputs.right;
     float turn = FULL_TURN_ANGLE * clampf(ROUTE_GAIN * clampf(aim_bearing, -1.0f, 1.0f) + lean, -1.0f, 1.0f);
-    return with_readings(take_turn(context, request->guide, outputs, turn), context, &seen, lean);
+    guidance guide = *request->guide;
+    if (has_destination(request->goal)) { // The follower turns so gently that it would circle its goal at full speed.
+        float rate = ROUTE_GAIN * FULL_TURN_ANGLE * turn_gain(context->def);
+        float radius =
+            maxf(widest_turn_to_target(request->goal, context->def, context->motion), context->def->min_turn_radius);
+        guide.top_speed = minf(guide.top_speed, 0.7f * rate * minf(radius, CAS_MAX_LENGTH));
+    }
+    return with_readings(take_turn(context, &guide, outputs, turn), context, &seen, lean);
 }
 
 // The two turn outputs are shares of half a turn, from the heading to the course.

@@ -19,22 +19,20 @@ typedef struct steer_request {
     uint64_t insisting_rank; // It looks through the neighbours below this rank, since they will make way.
 } steer_request;
 
-// What has led the agent well off its aim.
-typedef enum swerve_cause {
-    SWERVE_NONE,
-    SWERVE_FOR_OBSTACLE,
-    SWERVE_FOR_AGENT,
-    SWERVE_FOR_MOVING_OBSTACLE
-} swerve_cause;
+// What is in an agent's way.
+typedef enum hindrance { HINDRANCE_NONE, HINDRANCE_OBSTACLE, HINDRANCE_AGENT, HINDRANCE_MOVING_OBSTACLE } hindrance;
 
 typedef struct steer_result {
     desired_velocity desired;
     cas_steering outputs;
-    swerve_cause swerve;
+    hindrance swerve; // What has led it well off its aim.
     float free_ahead; // How far it can drive towards its aim. Zero if it has no brain, and so has not looked.
 } steer_result;
 
 steer_result cas_steer(const decision_context *context, const steer_request *request);
+
+// holder.c: what keeps the agent from going this way.
+hindrance cas_find_holder(const decision_context *context, vec2 way);
 
 // Asks the vehicle to stop, without turning.
 static inline void desire_stop(steer_state *steer, const motion *now) {

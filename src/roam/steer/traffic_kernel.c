@@ -3,7 +3,7 @@
 #include "roam/neighbors/neighbor_scan.h"
 #include "roam/steer/sensors.h"
 
-#define PERSONAL_SPACE 0.18f // In radii: other agents look this much larger than they are.
+#define PERSONAL_SPACE 0.03f // In radii: other agents look this much larger than they are.
 
 // As seen from the fan's origin, and widened by its radius.
 typedef struct discs {

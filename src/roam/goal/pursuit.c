@@ -1,0 +1,131 @@
+// Keeping up with a goal that moves: a quarry, or a place that the game gives anew as it goes.
+#include "roam/goal/goal.h"
+
+#define MAX_LEAD_RANGES 4.0f // A pursuer looks no farther ahead than the time that it takes to drive this far.
+#define MAX_LEAD 16.0f       // In sensor ranges, however fast the quarry is.
+#define LEAST_RESPONSE 0.6f  // The seconds in which it means to make up what it lags by.
+#define CREEPING 0.025f      // It stands rather than go slower than this share of its top speed.
+#define BODY_ROOM 0.6f       // In radii of the larger: so near to the quarry's body is as near as can be.
+#define ESCAPED 1.25f        // A quarry that was caught stays so up to this many times as far, and a radius more.
+
+#define LONGEST_INTERVAL 0.5f // In seconds. Points that are given less often say nothing of a velocity,
+#define FASTEST 4.0f          // nor do those that jump at this many times the agent's top speed.
+#define SMOOTHING 0.2f        // In seconds.
+
+void cas_goal_track(goal_state *goal, const cas_agent_def *def, vec2 point, vec2 drift) {
+    goal_track *track = &goal->track;
+    vec2 moved = v2_sub(point, track->last);
+    if (track->expiry == 0.0f) {
+        goal->velocity = (vec2){0.0f, 0.0f};
+    }
+    if (v2_equal(moved, (vec2){0.0f, 0.0f})) {
+        return;
+    }
+    moved = v2_step(moved, drift, -track->age);
+    if (track->age > LONGEST_INTERVAL || v2_length(moved) >= FASTEST * def->max_speed * track->age) {
+        goal->velocity = (vec2){0.0f, 0.0f};
+        track->expiry = 0.0f;
+    } else {
+        vec2 change = v2_sub(v2_scale(moved, 1.0f / track->age), goal->velocity);
+        goal->velocity = v2_flush(v2_step(goal->velocity, change, minf(track->age / SMOOTHING, 1.0f)));
+        track->expiry = 2.5f * track->age;
+    }
+    track->last = point;
+    track->age = 0.0f;
+}
+
+void cas_goal_age(goal_state *goal, float seconds) {
+    goal_track *track = &goal->track;
+    track->age = minf(track->age + seconds, CAS_MAX_LENGTH);
+    if (track->expiry > 0.0f && track->age > track->expiry) {
+        goal->velocity = (vec2){0.0f, 0.0f};
+        track->expiry = 0.0f;
+    }
+}
+
+// Where the quarry will be after so many seconds, if no wall stops it first.
+static place lead_point(const decision_context *context, const goal_state *goal, float seconds) {
+    place quarry = quarry_of(goal);
+    fan ahead;
+    fan_begin(&ahead, 1, quarry.at, swept_radius(context->def, quarry.at) + comfortable_room(context->def));
+    fan_set(&ahead, 0, v2_unit_or(goal->velocity, (vec2){1.0f, 0.0f}),
+            minf(v2_length(goal->velocity) * seconds, MAX_LEAD * context->range));
+    if (ahead.free[0] > 0.0f) {
+        cas_view_sweep_band(context->sight, &ahead, band_at_goal(context, quarry));
+    }
+    return (place){within_limits(v2_step(ahead.origin, fan_direction(&ahead, 0), ahead.free[0])), quarry.height};
+}
+
+// How near to the quarry is near enough. That allows for its body, if it is an agent or a moving obstacle.
+static float catching_distance(const decision_context *context, vec2 quarry) {
+    float radius = context->me->radius;
+    float body = 0.0f;
+    for (int32_t i = 0; i < context->neighbors->count; i++) {
+        const agent_body *other = context->neighbors->bodies[i];
+        body = covers(other, quarry) ? maxf(body, other->radius) : body;
+    }
+    for (int32_t i = 0; i < context->moving->count; i++) {
+        vec2 normal;
+        body = maxf(body, -footprint_distance(&context->moving->shapes[i], quarry, &normal));
+    }
+    return maxf(context->def->arrive_radius, body > 0.0f ? body + radius + BODY_ROOM * maxf(radius, body) : 0.0f);
+}
+
+static bool is_near(const decision_context *context, const goal_state *goal, place quarry, float distance) {
+    place here = context->motion->here;
+    if (has_flag(context->def, CAS_AGENT_FOLLOW_GROUND) && v2_distance(quarry.at, here.at) <= distance) {
+        quarry.height = cas_ground_near(context->sight, quarry);
+    }
+    return cas_is_within_reach(goal, context->def, context->level->corners, here, quarry, distance);
+}
+
+static float way_to(const decision_context *context, const goal_state *goal, vec2 point) {
+    vec2 here = context->motion->here.at;
+    float straight = v2_distance(point, here);
+    return goal->path.next == NO_CORNER ? straight
+                                        : maxf(straight, cas_path_length(goal, context->level->corners, here));
+}
+
+// It drives so as to be at its distance a moment from now, and so takes on the quarry's own speed.
+static float follow(const decision_context *context, goal_state *goal, place quarry, float keep) {
+    const cas_agent_def *def = context->def;
+    vec2 offset = v2_sub(context->motion->here.at, quarry.at);
+    float response = maxf(LEAST_RESPONSE, def->max_speed / def->max_brake + context->seconds);
+    float coming = maxf(v2_dot(goal->velocity, v2_unit_or(offset, context->motion->heading)), 0.0f);
+    float meeting = minf(v2_length(offset) - keep, MAX_LEAD_RANGES * context->range) / (def->max_speed + coming);
+    bool heads_off = coming > 0.0f && !goal->caught;
+    goal->target = lead_point(context, goal, heads_off ? meeting : maxf(meeting, response));
+    goal->gathered = false;
+    float speed = (way_to(context, goal, v2_step(quarry.at, goal->velocity, response)) - keep) / response;
+    speed = heads_off ? maxf(speed, safe_speed(def, way_to(context, goal, quarry.at) - keep, context->seconds)) : speed;
+    return speed < CREEPING * def->max_speed ? 0.0f : speed;
+}
+
+// Those who cannot get at a quarry that stands wait behind those who have, until one of them leaves.
+static float close_in(const decision_context *context, goal_state *goal, place quarry, float keep, bool near) {
+    bool stays = goal->gathered && v2_distance(goal->target.at, quarry.at) < context->me->radius &&
+                 !cas_room_has_opened(context, goal);
+    goal->gathered = near || stays;
+    goal->target = stays ? goal->target : quarry;
+    float way = way_to(context, goal, quarry.at);
+    return goal->gathered ? 0.0f
+                          : safe_speed(context->def, maxf(way - keep, 0.25f * context->me->radius), context->seconds);
+}
+
+void cas_pursue(const decision_context *context, goal_state *goal, target_choice *choice) {
+    const cas_agent_def *def = context->def;
+    place quarry = quarry_of(goal);
+    float catching = catching_distance(context, quarry.at);
+    bool near = is_near(context, goal, quarry, catching);
+    goal->caught = near || (goal->caught && is_near(context, goal, quarry, ESCAPED * catching + def->radius));
+    bool is_slot = goal->kind == CAS_GOAL_ARRIVE && catching == def->arrive_radius;
+    choice->keep = is_slot ? 0.0f : catching - 0.5f * minf(catching, def->radius);
+    float speed = is_moving(goal, def) ? follow(context, goal, quarry, choice->keep)
+                                       : close_in(context, goal, quarry, choice->keep, near);
+    choice->top_speed = minf(choice->top_speed, speed);
+    if (goal->caught) {
+        choice->status = TARGET_REACHED;
+    } else if (goal->gathered) {
+        choice->status = TARGET_TAKEN;
+    }
+}
