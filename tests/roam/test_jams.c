@@ -124,6 +124,24 @@ TEST(two_crowds_pass_a_narrow_door_in_batches) {
     yard_destroy(scene);
 }
 
+TEST(those_who_wait_at_a_door_follow_a_new_order_at_once) {
+    yard *scene = yard_create(NULL, NULL);
+    scene->leave_on_arrival = true;
+    add_wall_with_door(scene, 200.0f, 1.2f);
+    send_rows(scene, 50, -1.0f, at(0, 16));
+    cas_agent_def def = vehicle_def(CAS_VEHICLE_WALKER);
+    const cas_agent_state *late = &scene->states[yard_send(scene, &def, at(0, 8), at(0, -16))];
+    while (scene->time < 20.0f && (speed_of(late) > 0.0f || scene->time < 3.0f)) {
+        yard_step(scene, STEP);
+    }
+    assert_int_equal(late->activity, CAS_ACTIVITY_YIELDING);
+    cas_vec3 away = at(10, late->position.z + 2.0f);
+    assert_ok(cas_agent_set_goal(scene->crowd, late->id, cas_goal_arrive(away)));
+    yard_run(scene, 12.0f);
+    assert_true(scene->arrived_at[50] > 0.0f);
+    yard_destroy(scene);
+}
+
 // Two doors in a wall, the second this far along it. Counts those who take that one, and those who change their minds
 // more than once. Returns the mean time of arrival.
 static float run_through_two_doors(float apart, int32_t *takers, int32_t *ditherers) {
@@ -269,6 +287,7 @@ int main(void) {
         cmocka_unit_test(a_group_that_does_not_fit_fills_the_room_and_rests_outside_it),
         cmocka_unit_test(one_who_has_fled_from_a_place_is_not_taken_to_have_arrived_there),
         cmocka_unit_test(two_crowds_pass_a_narrow_door_in_batches),
+        cmocka_unit_test(those_who_wait_at_a_door_follow_a_new_order_at_once),
         cmocka_unit_test(some_of_a_jam_take_another_door_if_that_is_quicker),
         cmocka_unit_test(a_heap_at_one_point_comes_apart),
         cmocka_unit_test(an_agent_that_its_neighbors_have_stopped_says_so),

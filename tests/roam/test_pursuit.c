@@ -204,6 +204,8 @@ TEST(a_slot_that_moves_is_kept_at_an_even_pace_however_often_it_is_given) {
         for (int32_t frame = 0; frame < 900; frame++) {
             if (frame % intervals[kind] == 0) {
                 order(scene, 0, cas_goal_arrive(at(1.5f * scene->time, 0)));
+                order(scene, 0,
+                      cas_goal_arrive(at(1.5f * scene->time + 0.01f, 0))); // A game may draw more often than it steps.
             }
             yard_step(scene, FRAME);
             if (scene->time > 5.0f) {
@@ -219,6 +221,20 @@ TEST(a_slot_that_moves_is_kept_at_an_even_pace_however_often_it_is_given) {
         assert_in_range(scene->events[CAS_AGENT_EVENT_ARRIVED], 1, 4);
         yard_destroy(scene);
     }
+}
+
+TEST(a_second_order_soon_after_the_first_is_not_taken_for_a_goal_that_moves) {
+    yard *scene = yard_create(NULL, NULL);
+    cas_agent_def def = jogger();
+    yard_send(scene, &def, at(0, 0), at(1, 0));
+    yard_run(scene, 0.25f);
+    order(scene, 0, cas_goal_arrive(at(1, 3)));
+    while (scene->time < 4.0f) {
+        yard_step(scene, FRAME);
+        assert_at_most(scene->states[0].aim.z, 3.01f);
+    }
+    assert_int_equal(scene->events[CAS_AGENT_EVENT_ARRIVED], 1);
+    yard_destroy(scene);
 }
 
 TEST(followers_of_any_size_let_their_leader_out) {
@@ -298,6 +314,7 @@ int main(void) {
         cmocka_unit_test(a_mob_that_cannot_get_at_its_quarry_rests_too),
         cmocka_unit_test(a_companion_keeps_its_distance_at_an_even_pace),
         cmocka_unit_test(a_slot_that_moves_is_kept_at_an_even_pace_however_often_it_is_given),
+        cmocka_unit_test(a_second_order_soon_after_the_first_is_not_taken_for_a_goal_that_moves),
         cmocka_unit_test(followers_of_any_size_let_their_leader_out),
         cmocka_unit_test(an_agent_flees_a_room_by_its_door),
         cmocka_unit_test(an_agent_with_no_way_out_gets_far_from_the_threat_and_says_that_it_is_blocked),

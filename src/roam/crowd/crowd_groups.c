@@ -226,6 +226,7 @@ static void join_group(const group_order *order, agent *self, uint32_t mark) {
     place center = order->set.layout.center;
     goal->group = mark;
     goal->pace = order->def.flags & CAS_GROUP_COMMON_PACE ? order->pace : 0.0f;
+    stop_tracking(goal);
     float fan_out = order->fan_out + self->def.arrive_radius;
     if (order->fan_out > 0.0f && !has_settled(goal) && !has_flag(&self->def, CAS_AGENT_NO_DETOUR) &&
         v2_distance(starting_motion(self).here.at, center.at) > fan_out) {

@@ -178,6 +178,7 @@ static decision pursue_goal(const cas_crowd *crowd, const decision_context *cont
 static decision run_stages(const cas_crowd *crowd, const decision_context *context, agent *self, float allowed_speed) {
     if (is_immobile(self) || is_pushed(self)) {
         cas_leave_queue(&self->goal);
+        self->goal.gathered = false;
         stand_still(self);
         cas_recover_pause(&self->recover);
         return (decision){.outcomes.paused = true};

@@ -201,6 +201,7 @@ static goal_state goal_from(const first_agent *old) {
     const first_floats *floats = &old->floats;
     arrival_state settled = has_mark(old, MARK_RESTING) ? ARRIVAL_RESTING : ARRIVAL_DISPLACED;
     return (goal_state){.kind = old->goal,
+                        .caught = old->goal == CAS_GOAL_PURSUE && old->activity == CAS_ACTIVITY_ARRIVED,
                         .arrival = (uint8_t)(has_mark(old, MARK_DONE) ? settled : ARRIVAL_UNDER_WAY),
                         .loops = has_mark(old, MARK_LOOPS),
                         .waypoint = old->waypoint,
@@ -209,7 +210,7 @@ static goal_state goal_from(const first_agent *old) {
                         .stalled = floats->timers.stalled,
                         .path = {.ticket = old->ticket},
                         .point = place_from(floats->errand.point),
-                        .velocity = floats->errand.velocity,
+                        .velocity = old->goal == CAS_GOAL_ARRIVE ? (vec2){0.0f, 0.0f} : floats->errand.velocity,
                         .distance = floats->errand.distance};
 }
 

@@ -135,6 +135,12 @@ static inline void leave_group(goal_state *goal) {
     goal->fan_out = 0.0f;
 }
 
+// The goal's last point is where it stays, whatever the points before it suggest.
+static inline void stop_tracking(goal_state *goal) {
+    goal->velocity = (vec2){0.0f, 0.0f};
+    goal->track.expiry = 0.0f;
+}
+
 static inline bool avoids_jam(const goal_state *goal) {
     return goal->jam.radius > 0.0f;
 }

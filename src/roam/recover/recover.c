@@ -13,10 +13,15 @@ void cas_recover_put_down(recover_state *recover) {
 void cas_recover_follow_goal(recover_state *recover, goal_change change) {
     if (change == GOAL_SET_OUT) {
         recover->exploration.best = 0.0f;
-        recover->timers.backing_off = 0.0f;
     } else if (change == GOAL_SETTLED) {
         recover->pushing = false;
+    }
+    if (change == GOAL_SET_OUT || change == GOAL_SETTLED) {
         recover->role = ROLE_NONE;
+        recover->timers.backing_off = 0.0f;
+        recover->timers.right_of_way = 0.0f;
+        recover->timers.holding_back = 0.0f;
+        recover->timers.held_back = 0.0f;
     }
 }
 

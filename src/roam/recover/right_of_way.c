@@ -95,9 +95,11 @@ static roles_seen read_roles(const decision_context *context, const recover_stat
         if (role == ROLE_NONE) {
             continue;
         }
-        seen.opposite |= (uint32_t)(recover->role != ROLE_NONE && side_of(other) != recover->side) << role;
         vec2 offset = v2_sub(other->at, me->at);
-        if (v2_dot(offset, aim.direction) <= 0.0f) {
+        bool in_front = v2_dot(offset, aim.direction) > 0.0f;
+        bool opposite = recover->role != ROLE_NONE && side_of(other) != recover->side;
+        seen.opposite |= (uint32_t)(opposite && (in_front || role >= ROLE_WAITING)) << role;
+        if (!in_front) {
             continue;
         }
         if (role == ROLE_PASSING && (!seen.leader || other->rank > seen.leader->rank)) {

@@ -17,7 +17,7 @@ float cas_speed_in_line(const decision_context *context, const recover_state *re
         const agent_body *other = context->neighbors->bodies[i];
         vec2 local = v2_unrotate(v2_sub(other->at, me->at), way);
         if (fabsf(local.y) < LINE_WIDTH * (me->radius + other->radius) && local.x > 0.0f &&
-            other->rank > recover->rank && !other->settled && !other->immobile &&
+            other->rank > recover->rank && !other->settled && !other->immobile && !other->parked &&
             v2_dot(way_of(other), way) > SAME_WAY) {
             float gap = maxf(gap_between(me, other) - LEAST_GAP * me->radius, 0.0f);
             speed = minf(speed, gap * per_second + maxf(v2_dot(other->velocity, way), 0.0f));
