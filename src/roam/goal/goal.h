@@ -295,13 +295,14 @@ void cas_goal_carry(goal_state *goal, corner_pool *pool, vec2 offset);
 // target.c: moves the target as the goal demands.
 target_choice cas_choose_target(const decision_context *context, goal_state *goal);
 
-// pursuit.c
+// goal_track.c
 
 // Notes a point that the game has given, and works out the goal's velocity over the ground.
 void cas_goal_track(goal_state *goal, const cas_agent_def *def, vec2 point, vec2 drift);
 
 void cas_goal_age(goal_state *goal, float seconds);
 
+// pursuit.c
 void cas_pursue(const decision_context *context, goal_state *goal, target_choice *choice);
 
 // congestion.c: asks for another way when the agent is at the back of a jam.
