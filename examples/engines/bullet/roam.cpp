@@ -3,6 +3,7 @@
 #include "level.h"
 
 #include <cmath>
+#include <initializer_list>
 
 constexpr float STEP = 1.0f / 30;
 constexpr float TERRACE_HEIGHT = 2;
@@ -25,6 +26,16 @@ static bool notices_burial(cas_crowd *crowd) {
     check(cas_crowd_step(crowd, STEP));
     check(cas_crowd_get_states(crowd, &id, 1, &state, sizeof state));
     return state.activity == CAS_ACTIVITY_OVERLAPPING;
+}
+
+// The underside of a body that follows the ground begins at its step height, and rises outwards at its steepest slope.
+static bool is_in_level(Level &level, const cas_agent_def &def, cas_vec3 feet) {
+    bool touches = false;
+    for (const float share : {0.25f, 0.5f, 1.0f}) {
+        const float radius = share * def.radius;
+        touches |= level.touches(feet, radius, def.step_height + radius * std::tan(def.max_slope), def.height);
+    }
+    return touches;
 }
 
 int main(int argc, char **argv) {
@@ -60,7 +71,7 @@ int main(int argc, char **argv) {
             const bool on_terrace = state.position.z > 24 && std::abs(state.position.y - TERRACE_HEIGHT) < 0.05f;
             arrived += state.activity == CAS_ACTIVITY_ARRIVED && on_terrace ? 1 : 0;
             detours += state.activity == CAS_ACTIVITY_DETOUR ? 1 : 0;
-            contacts += level.touches(state.position, def.radius, def.step_height, def.height) ? 1 : 0;
+            contacts += is_in_level(level, def, state.position) ? 1 : 0;
         }
     }
     std::printf("Bullet: %d of %d agents were on the terrace after %.1f s, with %d contacts with the level\n", arrived,
