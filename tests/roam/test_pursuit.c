@@ -161,6 +161,24 @@ TEST(a_mob_that_cannot_get_at_its_quarry_rests_too) {
     yard_destroy(scene);
 }
 
+TEST(a_mob_goes_round_to_a_player_who_stands_in_a_corner_behind_a_wall) {
+    yard *scene = yard_create(NULL, NULL);
+    cas_agent_def def = jogger();
+    yard_add_box(scene, -12.0f, -0.3f, 6.0f, 0.0f);
+    yard_add_box(scene, -0.3f, 0.0f, 0.0f, 12.0f);
+    def.flags = CAS_AGENT_PAUSED;
+    yard_place(scene, &def, at(0.42f, 0.42f), at(0, 1));
+    def.flags = 0;
+    place_mob(scene, &def, 18, at(-3, -2));
+    chase_first(scene, 40.0f);
+    for (int32_t i = 1; i < scene->count; i++) {
+        assert_at_least(scene->states[i].position.z, 0.0f);
+    }
+    assert_in_range(scene->events[CAS_AGENT_EVENT_ARRIVED], 2, 18);
+    assert_clean(scene);
+    yard_destroy(scene);
+}
+
 typedef enum player_kind { PLAYER_POINT, PLAYER_POINT_ALONE, PLAYER_AGENT, PLAYER_COLLIDER, PLAYER_KINDS } player_kind;
 
 static void follow_walking_player(player_kind kind, float pace) {
@@ -312,6 +330,7 @@ int main(void) {
         cmocka_unit_test(a_mob_surrounds_a_quarry_who_stands_and_comes_to_rest),
         cmocka_unit_test(those_behind_move_up_when_attackers_fall),
         cmocka_unit_test(a_mob_that_cannot_get_at_its_quarry_rests_too),
+        cmocka_unit_test(a_mob_goes_round_to_a_player_who_stands_in_a_corner_behind_a_wall),
         cmocka_unit_test(a_companion_keeps_its_distance_at_an_even_pace),
         cmocka_unit_test(a_slot_that_moves_is_kept_at_an_even_pace_however_often_it_is_given),
         cmocka_unit_test(a_second_order_soon_after_the_first_is_not_taken_for_a_goal_that_moves),
