@@ -37,8 +37,6 @@ static inline double rounding_of(const cas_vec3 *corners) {
                     maxf(v3_magnitudes(corners[0]), maxf(v3_magnitudes(corners[1]), v3_magnitudes(corners[2]))));
 }
 
-// triangle.c
-
 // Whether a point is straight above or below a triangle that has an area.
 bool cas_is_over_face(const triangle_face *face, dvec3 point);
 
@@ -49,14 +47,5 @@ dvec3 cas_offset_from_face(const triangle_face *face, dvec3 point);
 bool cas_triangle_touches_shape(const cas_vec3 *corners, const cas_shape *shape, const solid *body);
 
 bool cas_triangles_touch(const cas_vec3 *first, const cas_vec3 *second);
-
-// triangle_cast.c
-
-// How far a ray from read_ray() goes before it meets a triangle, or FLT_MAX if it never does. For a sphere that starts
-// in the triangle, it is minus the depth.
-float cas_distance_to_triangle(const cas_vec3 *corners, const cas_ray *ray);
-
-// The hit of a cast for which that gave this distance.
-void cas_hit_on_triangle(const cas_vec3 *corners, const cas_ray *ray, float distance, cas_hit *hit);
 
 #endif

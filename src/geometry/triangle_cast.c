@@ -1,10 +1,5 @@
-// Rays and swept spheres against one triangle.
-//
-// A ray also hits an edge that it misses by no more than rounding. That seals the edges that triangles share, and also
-// T-junctions, where they share none and rounding the corners to floats leaves a real crack.
-#include "geometry/triangle.h"
-
-#define NEVER DBL_MAX
+// Swept spheres against one triangle, and rays against its edges.
+#include "geometry/triangle_cast.h"
 
 // A sphere that dips into an edge by less than this share of its squared radius only slides past. So one that rests on
 // a floor does not catch on the seams.
@@ -13,7 +8,9 @@
 // What the arithmetic here may be off by, as a share of the distance to the triangle.
 #define ARITHMETIC_SHARE 1e-14
 
-static double time_past_edges(const cas_vec3 *corners, dvec3 origin, dvec3 direction) {
+double cas_time_past_edges(const cas_vec3 *corners, const cas_ray *ray) {
+    dvec3 origin = d3_from(ray->origin);
+    dvec3 direction = d3_from(ray->direction);
     dvec3 aside[3]; // From the ray's line to each corner.
     double along[3];
     for (int32_t i = 0; i < 3; i++) {
@@ -22,7 +19,7 @@ static double time_past_edges(const cas_vec3 *corners, dvec3 origin, dvec3 direc
         aside[i] = d3_sub(offset, d3_scale(direction, along[i]));
     }
     double tolerance = rounding_of(corners) + ARITHMETIC_SHARE * fabs(along[0]);
-    double first = NEVER;
+    double first = NO_TIME;
     for (int32_t i = 0; i < 3; i++) {
         dvec3 edge = d3_sub(aside[next_corner(i)], aside[i]);
         double closing = -d3_dot(aside[i], edge);
@@ -35,34 +32,17 @@ static double time_past_edges(const cas_vec3 *corners, dvec3 origin, dvec3 direc
     return first;
 }
 
-// Moller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection", 1997. A ray in the triangle's plane misses
-// it.
-static double time_of_ray(const cas_vec3 *corners, dvec3 origin, dvec3 direction) {
-    triangle_face face = face_of(corners);
-    double approach = d3_dot(face.normal, direction);
-    if (approach * approach <= face.minimum) {
-        return NEVER;
-    }
-    dvec3 offset = d3_sub(face.corners[0], origin);
-    dvec3 moment = d3_cross(offset, direction);
-    double first = d3_dot(moment, d3_sub(face.corners[2], face.corners[0])) * approach;
-    double second = d3_dot(moment, d3_sub(face.corners[0], face.corners[1])) * approach;
-    bool pierces = mind(mind(first, second), approach * approach - first - second) >= 0.0;
-    double time = pierces ? d3_dot(face.normal, offset) / approach : time_past_edges(corners, origin, direction);
-    return time >= 0.0 ? fabs(time) : NEVER;
-}
-
 // The first time at which offset + time * motion is no longer than `radius`, if it is getting shorter.
 static double time_to_radius(dvec3 offset, dvec3 motion, double radius) {
     double closing = -d3_dot(offset, motion);
     if (closing <= 0.0) {
-        return NEVER;
+        return NO_TIME;
     }
     double speed_squared = d3_dot(motion, motion);
     double closest = closing / speed_squared;
     dvec3 aside = d3_step(offset, motion, closest);
     double spare = radius * radius - d3_dot(aside, aside);
-    return spare > GRAZING_SHARE * radius * radius ? maxd(closest - sqrt(spare / speed_squared), 0.0) : NEVER;
+    return spare > GRAZING_SHARE * radius * radius ? maxd(closest - sqrt(spare / speed_squared), 0.0) : NO_TIME;
 }
 
 // Against the side of an edge, and the corner that it starts from. `offset` is from there to the sphere.
@@ -86,18 +66,18 @@ static double time_of_sphere(const cas_vec3 *corners, dvec3 origin, dvec3 direct
         return mind(gap, -(double)FLT_MIN);
     }
     if (d3_dot(offset, direction) >= 0.0) {
-        return NEVER; // A triangle is convex, so a sphere that is not closing in never will.
+        return NO_TIME; // A triangle is convex, so a sphere that is not closing in never will.
     }
     if (has_area(&face)) {
         dvec3 normal = d3_unit(face.normal);
         double height = d3_dot(normal, d3_sub(origin, face.corners[0]));
         double closing = d3_dot(normal, direction) * (height > 0.0 ? -1.0 : 1.0);
-        double time = closing > 0.0 ? maxd(fabs(height) - radius, 0.0) / closing : NEVER;
+        double time = closing > 0.0 ? maxd(fabs(height) - radius, 0.0) / closing : NO_TIME;
         if (time < (double)FLT_MAX && cas_is_over_face(&face, d3_step(origin, direction, time))) {
             return time;
         }
     }
-    double first = NEVER;
+    double first = NO_TIME;
     for (int32_t i = 0; i < 3; i++) {
         dvec3 edge = d3_sub(face.corners[next_corner(i)], face.corners[i]);
         first = mind(first, time_to_edge(edge, d3_sub(origin, face.corners[i]), direction, radius));
@@ -105,30 +85,22 @@ static double time_of_sphere(const cas_vec3 *corners, dvec3 origin, dvec3 direct
     return first;
 }
 
-static double time_of_cast(const cas_vec3 *corners, const cas_ray *ray) {
+float cas_sweep_to_triangle(const cas_vec3 *corners, const cas_ray *ray) {
+    double time = time_of_sphere(corners, d3_from(ray->origin), d3_from(ray->direction), (double)ray->radius);
+    return (float)mind(time, (double)FLT_MAX);
+}
+
+cas_hit cas_sweep_hit_on_triangle(const cas_vec3 *corners, const cas_ray *ray, float distance) {
+    triangle_face face = face_of(corners);
     dvec3 origin = d3_from(ray->origin);
     dvec3 direction = d3_from(ray->direction);
-    return ray->radius > 0.0f ? time_of_sphere(corners, origin, direction, (double)ray->radius)
-                              : time_of_ray(corners, origin, direction);
-}
-
-float cas_distance_to_triangle(const cas_vec3 *corners, const cas_ray *ray) {
-    return (float)mind(time_of_cast(corners, ray), (double)FLT_MAX);
-}
-
-void cas_hit_on_triangle(const cas_vec3 *corners, const cas_ray *ray, float distance, cas_hit *hit) {
-    triangle_face face = face_of(corners);
-    dvec3 direction = d3_from(ray->direction);
+    // The normal needs the time as it was before rounding.
+    double time =
+        distance > 0.0f ? time_of_sphere(corners, origin, direction, (double)ray->radius) : maxd((double)distance, 0.0);
+    dvec3 center = d3_step(origin, direction, time);
+    dvec3 offset = cas_offset_from_face(&face, center);
     dvec3 normal = has_area(&face) ? face.normal : (dvec3){{1.0, 0.0, 0.0}};
-    normal = d3_scale(normal, distance >= 0.0f ? copysign(1.0, -d3_dot(normal, direction)) : 1.0);
-    // A sphere's normal needs the time as it was before rounding.
-    double time = ray->radius > 0.0f && distance > 0.0f ? time_of_cast(corners, ray) : maxd((double)distance, 0.0);
-    dvec3 point = d3_step(d3_from(ray->origin), direction, time);
-    if (ray->radius > 0.0f) {
-        dvec3 offset = cas_offset_from_face(&face, point);
-        normal = d3_dot(offset, offset) > 0.0 ? offset : normal;
-        point = d3_sub(point, offset);
-    }
-    *hit = (cas_hit){distance < 0.0f ? CAS_HIT_INSIDE : CAS_HIT_SURFACE, maxf(distance, 0.0f), d3_round(point),
-                     v3_flush(d3_round(d3_scale(normal, 1.0 / sqrt(d3_dot(normal, normal)))))};
+    normal = distance >= 0.0f ? facing_against(normal, direction) : normal;
+    return (cas_hit){distance < 0.0f ? CAS_HIT_INSIDE : CAS_HIT_SURFACE, maxf(distance, 0.0f),
+                     d3_round(d3_sub(center, offset)), unit_normal(d3_dot(offset, offset) > 0.0 ? offset : normal)};
 }

@@ -80,16 +80,14 @@ ALWAYS_INLINE uint32_t fetch_child(child_memory memory, const uint32_t *refs, in
 ALWAYS_INLINE uint32_t choose_child(child_memory memory, const uint32_t *refs, uint32_t elements, const float *enters,
                                     uint64_t *waiting, int32_t *count) {
     int32_t element = lowest_element(elements);
-    uint64_t nearest = child_key(fetch_child(memory, refs, element), enters[element]);
-    // One child is about as likely as two, so there is no branch between those: one alone is compared with itself.
-    uint32_t rest = elements & (elements - 1);
-    int32_t siblings = *count;
-    element = lowest_element(rest | (elements & (0u - (rest == 0))));
-    nearest =
-        leave_farther(&waiting[siblings], nearest, child_key(fetch_child(memory, refs, element), enters[element]));
-    *count += rest != 0;
-    while (rest &= rest - 1) {
-        element = lowest_element(rest);
+    uint32_t first = fetch_child(memory, refs, element);
+    elements &= elements - 1;
+    if (!elements) {
+        return first;
+    }
+    uint64_t nearest = child_key(first, enters[element]);
+    for (int32_t siblings = *count; elements; elements &= elements - 1) {
+        element = lowest_element(elements);
         uint64_t key = child_key(fetch_child(memory, refs, element), enters[element]);
         for (int32_t i = siblings; i < *count; i++) {
             key = leave_farther(&waiting[i], waiting[i], key);

@@ -40,7 +40,7 @@ static inline float cast_margin(const broadphase *phase, cas_vec3 origin, float 
 static inline bool cast_at_entry(const collider_set *set, const box_entry *entry, const cas_ray *ray, uint32_t flags,
                                  cas_hit *hit, int32_t *triangle) {
     if (ref_kind(entry->ref) == MESH_KIND) {
-        *triangle = cas_cast_at_mesh(mesh_at(set, ref_index(entry->ref)), ray, flags, hit);
+        *triangle = cast_at_mesh(mesh_at(set, ref_index(entry->ref)), ray, flags, hit);
         return *triangle != CAS_NO_TRIANGLE;
     }
     cas_shape shape = shape_of_entry(set, entry);

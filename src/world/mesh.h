@@ -175,7 +175,7 @@ typedef struct found_triangle {
     cas_vec3 corners[3];
 } found_triangle;
 
-// These two improve on `found`, which starts as no triangle at the farthest distance that is of interest.
+// Improves on `found`, which starts as no triangle at the farthest distance that is of interest.
 typedef void cas_search_mesh_point_fn(const placed_mesh *placed, cas_vec3 point, found_triangle *found);
 CAS_DECLARE_KERNEL(cas_search_mesh_point);
 
@@ -185,10 +185,14 @@ enum {
     CAST_ENTERING = 4 // Only triangles that face the ray count.
 };
 
-// The distance is that of cas_distance_to_triangle().
-typedef void cas_search_mesh_ray_fn(const placed_mesh *placed, const cas_ray *ray, uint32_t flags,
-                                    found_triangle *found);
+// Casts at the triangles, as if the mesh were a surface. Returns the one that is hit, or else CAS_NO_TRIANGLE and
+// leaves `hit` alone.
+typedef int32_t cas_search_mesh_ray_fn(const placed_mesh *placed, const cas_ray *ray, uint32_t flags, cas_hit *hit);
 CAS_DECLARE_KERNEL(cas_search_mesh_ray);
+
+static inline int32_t cast_at_surface(const placed_mesh *placed, const cas_ray *ray, uint32_t flags, cas_hit *hit) {
+    return CAS_PICK_KERNEL(cas_search_mesh_ray, placed->mesh->host.simd)(placed, ray, flags, hit);
+}
 
 static inline bool visit_triangles(const placed_mesh *placed, const bounds *box, triangles_fn *visit, void *context) {
     return CAS_PICK_KERNEL(cas_search_mesh_box, placed->mesh->host.simd)(placed, box, visit, context);
@@ -199,8 +203,13 @@ static inline bool visit_triangles(const placed_mesh *placed, const bounds *box,
 // Checks a transform, and that it leaves the mesh within CAS_MAX_LENGTH.
 cas_status cas_place_mesh(const cas_mesh *mesh, cas_transform transform, placed_mesh *placed);
 
+int32_t cas_cast_at_solid_mesh(const placed_mesh *placed, const cas_ray *ray, uint32_t flags, cas_hit *hit);
+
 // As cas_cast_at_shape(), but returns the triangle, or CAS_NO_TRIANGLE for a miss.
-int32_t cas_cast_at_mesh(const placed_mesh *placed, const cas_ray *ray, uint32_t flags, cas_hit *hit);
+static inline int32_t cast_at_mesh(const placed_mesh *placed, const cas_ray *ray, uint32_t flags, cas_hit *hit) {
+    return is_solid(placed) ? cas_cast_at_solid_mesh(placed, ray, flags, hit)
+                            : cast_at_surface(placed, ray, flags, hit);
+}
 
 found_triangle cas_nearest_triangle(const placed_mesh *placed, cas_vec3 point, float reach);
 

@@ -1,6 +1,7 @@
 // Searches of a mesh's BVH: for a box, for the triangle nearest to a point, and along a ray.
 #define VF_AT_MOST_8 // MESH_WIDTH
 
+#include "geometry/triangle_cast.h"
 #include "world/descent_simd.h"
 #include "world/entry_simd.h"
 
@@ -175,7 +176,17 @@ typedef struct local_ray {
     float direction[3];
     float inverse[3];
     float margin[3];
+    int32_t longest; // The axis on which the direction is longest.
 } local_ray;
+
+// Without their signs, floats are in the order of their bits.
+static inline int32_t longest_axis(cas_vec3 vector) {
+    uint32_t x = bits_of_float(vector.x) << 1;
+    uint32_t y = bits_of_float(vector.y) << 1;
+    uint32_t z = bits_of_float(vector.z) << 1;
+    int32_t axis = y > x;
+    return axis + (z > (x > y ? x : y)) * (2 - axis);
+}
 
 static inline void aim(const placed_mesh *placed, const cas_ray *ray, local_ray *local, node_ray *at_nodes) {
     cas_vec3 from = unscale(placed, unrotate_point(placed, ray->origin));
@@ -187,7 +198,8 @@ static inline void aim(const placed_mesh *placed, const cas_ray *ray, local_ray 
     *local = (local_ray){{from.x, from.y, from.z},
                          {towards.x, towards.y, towards.z},
                          {inverse.x, inverse.y, inverse.z},
-                         {margin.x, margin.y, margin.z}};
+                         {margin.x, margin.y, margin.z},
+                         longest_axis(towards)};
 }
 
 // The same for triangles, with the axes in an order in which the ray is longest along the last.
@@ -203,8 +215,7 @@ static inline leaf_ray aim_at_leaves(const local_ray *local) {
     static const int32_t next_axes[] = {1, 2, 0, 1};
     const float *direction = local->direction;
     const float *margin = local->margin;
-    int32_t z = fabsf(direction[1]) > fabsf(direction[0]);
-    z += (fabsf(direction[2]) > maxf(fabsf(direction[0]), fabsf(direction[1]))) * (2 - z);
+    int32_t z = local->longest;
     int32_t x = next_axes[z];
     int32_t y = next_axes[z + 1];
     float inverse = local->inverse[z];
@@ -229,9 +240,31 @@ static inline vf side_of_edge(wide3 start, wide3 end) {
     return vf_sub(vf_mul(start.x, end.y), vf_mul(start.y, end.x));
 }
 
-// The triangles that the ray passes within its margin of. Moving the ray by that changes the value for an edge by at
-// most the margin times the triangle's size.
-static inline uint32_t cull_triangles(const leaf_ray *local, const mesh_leaf *leaf, int32_t first, float limit) {
+static inline vf least_of(wide3 a) {
+    return vf_min(a.x, vf_min(a.y, a.z));
+}
+
+static inline vf most_of(wide3 a) {
+    return vf_max(a.x, vf_max(a.y, a.z));
+}
+
+// The distances between which a ray can meet triangles. It crosses their planes at the mean of the corners' distances,
+// each with the weight of the opposite side. If a weight is off by `play`, that moves by at most twice `play` times the
+// spread of the distances, over the sum of the weights. A triangle that is seen edge on gives an infinity or a NaN
+// here, and its corners alone then bound the distance.
+static inline passage pass_triangles(wide3 distances, wide3 weights, vf play, vf margin) {
+    vf inverse = vf_div(vf_set(1.0f), vf_add(vf_add(weights.x, weights.y), weights.z));
+    vf crossing = vf_mul(wide3_dot(weights, distances), inverse);
+    vf spread = vf_sub(most_of(distances), least_of(distances));
+    vf error = vf_mul(vf_mul(play, vf_add(vf_add(spread, spread), margin)), vf_abs(inverse));
+    return (passage){vf_max(vf_sub(vf_max(vf_sub(crossing, error), least_of(distances)), margin), vf_set(0.0f)),
+                     vf_add(vf_min(vf_add(crossing, error), most_of(distances)), margin)};
+}
+
+// Gives a bit for each triangle that the ray passes within its margin of, and then writes the least distance at which
+// it can. Moving the ray by the margin changes the value for an edge by at most `play`.
+static inline uint32_t cull_triangles(const leaf_ray *local, const mesh_leaf *leaf, int32_t first, float limit,
+                                      float *enters) {
     wide3 a = project_corner(local, leaf->corners[0], first);
     wide3 b = project_corner(local, leaf->corners[1], first);
     wide3 c = project_corner(local, leaf->corners[2], first);
@@ -240,49 +273,56 @@ static inline uint32_t cull_triangles(const leaf_ray *local, const mesh_leaf *le
     vf zero = vf_set(0.0f);
     vf across = vf_set(local->margins[0]);
     vf aside = vf_max(vf_max(low.x, low.y), vf_sub(zero, vf_min(high.x, high.y)));
-    vf beyond = vf_max(vf_sub(low.z, vf_set(limit)), vf_sub(zero, high.z));
-    vmask near = vmask_and(vf_less_equal(aside, across), vf_less_equal(beyond, vf_set(local->margins[1])));
-
-    vf sides[] = {side_of_edge(a, b), side_of_edge(b, c), side_of_edge(c, a)};
-    vf outside = vf_min(vf_max(sides[0], vf_max(sides[1], sides[2])),
-                        vf_sub(zero, vf_min(sides[0], vf_min(sides[1], sides[2]))));
-    vf size = vf_add(vf_add(vf_sub(high.x, low.x), vf_sub(high.y, low.y)), across);
-    return vmask_bits(vmask_and(near, vf_less_equal(outside, vf_mul(across, size))));
+    vf play = vf_mul(across, vf_add(vf_add(vf_sub(high.x, low.x), vf_sub(high.y, low.y)), across));
+    wide3 sides = {side_of_edge(b, c), side_of_edge(c, a), side_of_edge(a, b)};
+    vf outside = vf_min(most_of(sides), vf_sub(zero, least_of(sides)));
+    uint32_t elements = vmask_bits(vmask_and(vf_less_equal(aside, across), vf_less_equal(outside, play)));
+    if (!elements) {
+        return 0;
+    }
+    passage near = pass_triangles((wide3){a.z, b.z, c.z}, sides, play, vf_set(local->margins[1]));
+    vf_store(enters + first, near.enter);
+    return elements & elements_within(near, vf_set(limit));
 }
 
 NEVER_INLINE void cast_at_triangles(const placed_mesh *placed, const cas_ray *ray, uint32_t flags,
-                                    const mesh_leaf *leaf, uint32_t elements, found_triangle *found) {
+                                    const mesh_leaf *leaf, uint32_t elements, const float *enters,
+                                    found_triangle *found) {
     for (; elements; elements &= elements - 1) {
         int32_t element = lowest_element(elements);
+        if (enters[element] > maxf(found->distance, 0.0f)) {
+            continue;
+        }
         cas_vec3 corners[3];
         place_corners(placed, leaf, element, corners);
         if ((flags & CAST_ENTERING) && d3_dot(outward_normal(placed, corners), d3_from(ray->direction)) >= 0.0) {
             continue;
         }
-        float distance = cas_distance_to_triangle(corners, ray);
-        bool starts_in = ray->radius > 0.0f ? distance < 0.0f : distance == 0.0f;
-        if (!(starts_in && (flags & CAS_CAST_SKIP_INSIDE))) {
+        float distance = triangle_cast_distance(corners, ray);
+        if (!(flags & CAS_CAST_SKIP_INSIDE) || (ray->radius > 0.0f ? distance >= 0.0f : distance > 0.0f)) {
             keep_if_nearer(found, leaf->triangles[element], distance, corners);
         }
     }
 }
 
 // Depth first, and the nearest child first.
-void CAS_KERNEL(cas_search_mesh_ray)(const placed_mesh *placed, const cas_ray *ray, uint32_t flags,
-                                     found_triangle *found) {
+int32_t CAS_KERNEL(cas_search_mesh_ray)(const placed_mesh *placed, const cas_ray *ray, uint32_t flags, cas_hit *hit) {
     const cas_mesh *mesh = placed->mesh;
     local_ray local;
     node_ray at_nodes;
     aim(placed, ray, &local, &at_nodes);
-    const child_memory memory = {mesh->root, ~(MESH_REF_SCALE - 1u), CACHE_LINE / MESH_REF_SCALE, sizeof(mesh_node)};
+    const child_memory memory = {mesh->root, ~(MESH_REF_SCALE - 1u), CACHE_LINE / MESH_REF_SCALE, sizeof(mesh_leaf)};
     uint64_t waiting[MESH_STACK_SIZE];
     int32_t count = 0;
-    float limit = found->distance;
+    float limit = minf(ray->max_distance, FARTHEST_SHAPE);
+    found_triangle found; // Its corners are set only with a triangle.
+    found.triangle = CAS_NO_TRIANGLE;
+    found.distance = limit;
     uint32_t ref = 0;
     do {
+        float enters[MESH_WIDTH];
         while (triangles_in(ref) == 0) {
             const mesh_node *node = mesh_part(mesh, ref);
-            float enters[MESH_WIDTH];
             uint32_t children = cull_children(&at_nodes, node, MESH_WIDTH, limit, enters);
             if (!children) {
                 break;
@@ -293,13 +333,18 @@ void CAS_KERNEL(cas_search_mesh_ray)(const placed_mesh *placed, const cas_ray *r
         if (triangles_in(ref) > 0) {
             leaf_ray at_leaf = aim_at_leaves(&local);
             for (int32_t first = 0; first < MESH_WIDTH && first < triangles_in(ref); first += VF_WIDTH) {
-                elements |= cull_triangles(&at_leaf, mesh_part(mesh, ref), first, limit) << first;
+                elements |= cull_triangles(&at_leaf, mesh_part(mesh, ref), first, limit, enters) << first;
             }
         }
         if (elements) {
-            cast_at_triangles(placed, ray, flags, mesh_part(mesh, ref), elements & filled_elements(ref), found);
-            limit = maxf(found->distance, 0.0f);
-            count = (flags & CAST_ANY) && found->triangle != CAS_NO_TRIANGLE ? 0 : count;
+            cast_at_triangles(placed, ray, flags, mesh_part(mesh, ref), elements & filled_elements(ref), enters,
+                              &found);
+            limit = maxf(found.distance, 0.0f);
+            count = (flags & CAST_ANY) && found.triangle != CAS_NO_TRIANGLE ? 0 : count;
         }
     } while (take_waiting(waiting, &count, limit, &ref));
+    if (found.triangle != CAS_NO_TRIANGLE) {
+        *hit = triangle_cast_hit(found.corners, ray, found.distance);
+    }
+    return found.triangle;
 }

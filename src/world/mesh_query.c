@@ -1,6 +1,8 @@
 // Placing a mesh, and the queries on one that is placed.
 #include "world/mesh.h"
 
+#include "geometry/triangle_cast.h"
+
 // Of a placed mesh's coordinates: well beyond what rounding moves a triangle by, and what a ray may miss an edge by.
 #define SURFACE_ROUNDING (4.0f * FLT_EPSILON)
 
@@ -37,13 +39,6 @@ cas_status cas_place_mesh(const cas_mesh *mesh, cas_transform transform, placed_
     return check_corners(bounds_low(&placed->extent), bounds_high(&placed->extent));
 }
 
-// The corners are set only if there is a triangle.
-static void search_ray(const placed_mesh *placed, const cas_ray *ray, uint32_t flags, found_triangle *found) {
-    found->triangle = CAS_NO_TRIANGLE;
-    found->distance = minf(ray->max_distance, FARTHEST_SHAPE);
-    CAS_PICK_KERNEL(cas_search_mesh_ray, placed->mesh->host.simd)(placed, ray, flags, found);
-}
-
 found_triangle cas_nearest_triangle(const placed_mesh *placed, cas_vec3 point, float reach) {
     found_triangle found = {.triangle = CAS_NO_TRIANGLE, .distance = minf(reach, FARTHEST_SHAPE)};
     CAS_PICK_KERNEL(cas_search_mesh_point, placed->mesh->host.simd)(placed, point, &found);
@@ -73,8 +68,8 @@ static bool is_inside(const placed_mesh *placed, cas_vec3 point) {
         return false;
     }
     cas_ray upward = {point, v3_flush(d3_round(d3_unit(extrusion_of(placed)))), FLT_MAX, 0.0f};
-    search_ray(placed, &upward, CAST_ANY, &nearest);
-    return nearest.triangle != CAS_NO_TRIANGLE;
+    cas_hit top;
+    return cast_at_surface(placed, &upward, CAST_ANY, &top) != CAS_NO_TRIANGLE;
 }
 
 // The shortest way out of a solid.
@@ -86,25 +81,27 @@ static int32_t leave_solid(const placed_mesh *placed, cas_vec3 point, cas_hit *h
     return nearest.triangle;
 }
 
-int32_t cas_cast_at_mesh(const placed_mesh *placed, const cas_ray *ray, uint32_t flags, cas_hit *hit) {
+// A solid is skipped as a whole, or not at all.
+int32_t cas_cast_at_solid_mesh(const placed_mesh *placed, const cas_ray *ray, uint32_t flags, cas_hit *hit) {
     bool skips = flags & CAS_CAST_SKIP_INSIDE;
-    if (is_solid(placed)) {
-        if (is_inside(placed, ray->origin)) {
-            return skips ? CAS_NO_TRIANGLE : leave_solid(placed, ray->origin, hit);
-        }
-        flags = ray->radius > 0.0f ? 0 : CAST_ENTERING; // A solid is skipped as a whole, or not at all.
+    if (is_inside(placed, ray->origin)) {
+        return skips ? CAS_NO_TRIANGLE : leave_solid(placed, ray->origin, hit);
     }
-    found_triangle found;
-    search_ray(placed, ray, flags, &found);
-    if (found.triangle == CAS_NO_TRIANGLE || (skips && found.distance < 0.0f)) {
+    cas_hit first;
+    int32_t triangle = cast_at_surface(placed, ray, ray->radius > 0.0f ? 0 : CAST_ENTERING, &first);
+    if (triangle == CAS_NO_TRIANGLE || (skips && first.kind == CAS_HIT_INSIDE)) {
         return CAS_NO_TRIANGLE;
     }
-    cas_hit_on_triangle(found.corners, ray, found.distance, hit);
-    if (is_solid(placed) && d3_dot(d3_from(hit->normal), outward_normal(placed, found.corners)) < 0.0 &&
-        found.distance == -ray->radius) {
-        hit->normal = v3_scale(hit->normal, -1.0f); // The sphere's centre is on the face, which has a right side.
+    *hit = first;
+    if (first.distance == 0.0f) {
+        cas_vec3 corners[3];
+        place_triangle(placed, triangle, corners);
+        if (d3_dot(d3_from(first.normal), outward_normal(placed, corners)) < 0.0 &&
+            triangle_cast_distance(corners, ray) == -ray->radius) {
+            hit->normal = v3_scale(first.normal, -1.0f); // The sphere's centre is on the face, which has a right side.
+        }
     }
-    return found.triangle;
+    return triangle;
 }
 
 float cas_distance_to_mesh(const placed_mesh *placed, cas_vec3 point, float reach, cas_vec3 *nearest) {

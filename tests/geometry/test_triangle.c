@@ -1,7 +1,7 @@
 // The tests on one triangle, against distances that are found by search.
 #include "geometry/triangles.h"
 
-#include "geometry/triangle.h"
+#include "geometry/triangle_cast.h"
 
 #define TOLERANCE 2e-4f
 
@@ -35,8 +35,7 @@ static bool pierces(const cas_vec3 *corners, cas_vec3 start, cas_vec3 end) {
 }
 
 static void check_hit(const cas_vec3 *corners, const cas_ray *ray, float distance) {
-    cas_hit hit;
-    cas_hit_on_triangle(corners, ray, distance, &hit);
+    cas_hit hit = triangle_cast_hit(corners, ray, distance);
     cas_vec3 center = v3_step(ray->origin, ray->direction, hit.distance);
     float gap = distance_to_triangle(corners, center);
     assert_int_equal(hit.kind, distance < 0 ? CAS_HIT_INSIDE : CAS_HIT_SURFACE);
@@ -55,7 +54,7 @@ TEST(a_cast_stops_where_it_first_touches) {
         random_triangle(&random, 1, 3, corners);
         cas_ray ray = random_ray(&random, 2);
         assert_ok(read_ray(&ray, &ray));
-        float distance = cas_distance_to_triangle(corners, &ray);
+        float distance = triangle_cast_distance(corners, &ray);
         if (distance < FLT_MAX) {
             hits++;
             check_hit(corners, &ray, distance);

@@ -1,7 +1,7 @@
 // Every query on meshes, against a test of each triangle, to the bit and with every instruction set.
 #include "world/meshes.h"
 
-#include "geometry/triangle.h"
+#include "geometry/triangle_cast.h"
 #include "world/steering.h"
 
 enum { MESH_COUNT = 4, PLACED_COUNT = 12, SHAPE_COUNT = 30, COLLIDER_COUNT = 42, MOST_TRIANGLES = 700, FAN_RAYS = 6 };
@@ -86,12 +86,12 @@ static int32_t cast_at_each(const level *scene, int32_t index, cas_ray ray, uint
     float least = FLT_MAX;
     *hit = (cas_hit){0};
     for (int32_t triangle = 0; triangle < scene->counts[index]; triangle++) {
-        float distance = cas_distance_to_triangle(scene->corners[index][triangle], &ray);
+        float distance = triangle_cast_distance(scene->corners[index][triangle], &ray);
         bool skipped = flags && (ray.radius > 0 ? distance < 0 : distance == 0);
         if (!skipped && distance < least && distance <= ray.max_distance) {
             least = distance;
             best = triangle;
-            cas_hit_on_triangle(scene->corners[index][triangle], &ray, distance, hit);
+            *hit = triangle_cast_hit(scene->corners[index][triangle], &ray, distance);
         }
     }
     return best;
@@ -141,6 +141,30 @@ static void check_casts(level *scene) {
 
 TEST(casts_match_brute_force) {
     check_levels(check_casts, 50, 150);
+}
+
+// The flatter a ray meets a face, the less culling knows of the distance. This one starts just off a face, and ends
+// exactly where it hits.
+static void check_grazing_cast(level *scene) {
+    int32_t index = random_below(&scene->random, PLACED_COUNT);
+    const cas_vec3 *corners = scene->corners[index][random_below(&scene->random, scene->counts[index])];
+    cas_vec3 middle = v3_scale(v3_add(corners[0], v3_add(corners[1], corners[2])), 1.0f / 3.0f);
+    cas_vec3 origin = v3_step(middle, v3_sub(corners[0], middle), random_between(&scene->random, 0, 2));
+    float height = powf(10.0f, random_between(&scene->random, -6, 0));
+    origin = v3_step(origin, random_direction(&scene->random), height);
+    cas_ray ray = {origin, v3_sub(middle, origin), INFINITY, random_below(&scene->random, 2) ? 0.0f : 0.1f * height};
+    if (v3_length(ray.direction) == 0) {
+        return;
+    }
+    ray.max_distance = cast_by_brute_force(scene, ray, CAS_CAST_SKIP_INSIDE).hit.distance;
+    cas_triangle_hit expected = cast_by_brute_force(scene, ray, CAS_CAST_SKIP_INSIDE);
+    cas_triangle_hit hit = cast_ray(scene->world, ray, CAS_CAST_SKIP_INSIDE);
+    assert_memory_equal(&hit, &expected, sizeof hit);
+    scene->found += hit.triangle != CAS_NO_TRIANGLE;
+}
+
+TEST(casts_that_graze_a_face_and_end_on_it_match_brute_force) {
+    check_levels(check_grazing_cast, 100, 100);
 }
 
 static int32_t list_touching(const level *scene, int32_t index, const cas_shape *shape, int32_t *triangles) {
@@ -353,9 +377,11 @@ TEST(steering_is_given_the_surfaces_in_a_box) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(casts_match_brute_force), cmocka_unit_test(overlaps_match_brute_force),
-        cmocka_unit_test(the_nearest_match_brute_force), cmocka_unit_test(pairs_match_brute_force),
-        cmocka_unit_test(steering_is_given_the_surfaces_in_a_box)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(casts_match_brute_force),
+                                       cmocka_unit_test(casts_that_graze_a_face_and_end_on_it_match_brute_force),
+                                       cmocka_unit_test(overlaps_match_brute_force),
+                                       cmocka_unit_test(the_nearest_match_brute_force),
+                                       cmocka_unit_test(pairs_match_brute_force),
+                                       cmocka_unit_test(steering_is_given_the_surfaces_in_a_box)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
