@@ -2,16 +2,12 @@
 
 #include "base/assertion.h"
 
-#include <cas/world.h>
-
 // The plans that are tried in turn, and the greatest burden that each may have. Clustered entries get the finer grid,
 // and if that too is overburdened the BVH is the quicker.
 static const struct {
     int32_t fineness;
     float most_burden;
 } plans[] = {{1, 16.0f}, {2, 64.0f}};
-
-_Static_assert(2 * 2 * CAS_MAX_COLLIDERS <= 1 << FLT_MANT_DIG, "kernels number the cells in floats");
 
 // A grid no longer suits its entries when its burden has grown by this factor, or their number has shrunk by it.
 #define OUTGROWN 2.0f

@@ -18,7 +18,7 @@ static inline void test_leaf(ray_search *search, int32_t node) {
 }
 
 // Depth first, and the nearest child first.
-void CAS_KERNEL(cas_search_bvh_ray)(ray_search *search, const bounds *swept) {
+void CAS_KERNEL(cas_search_bvh_ray)(ray_search *search) {
     const box_bvh *bvh = &search->set->phase.bvh;
     node_ray ray;
     cas_vec3 margin = {search->margin, search->margin, search->margin};
@@ -26,7 +26,7 @@ void CAS_KERNEL(cas_search_bvh_ray)(ray_search *search, const bounds *swept) {
     const child_memory memory = {(const char *)bvh->nodes, make_ref(0, 1) - 1, sizeof(bvh_node), sizeof(bvh_node)};
     uint64_t waiting[BVH_STACK_SIZE];
     waiting[0] = child_key(BVH_LARGE_LEAF, 0.0f);
-    int32_t count = bvh->links[BVH_LARGE_LEAF].count > 0 && bounds_touch(&bvh->large_extent, swept);
+    int32_t count = bvh->links[BVH_LARGE_LEAF].count > 0 && ray_nears(search, &bvh->large_extent);
     uint32_t ref = bvh->root;
     do {
         while (ref_tag(ref) > 0) {

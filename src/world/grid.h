@@ -27,7 +27,8 @@ typedef struct grid_lines {
     int32_t axis;
     int32_t count;
     float low;
-    float scale;  // Lines to a unit of length.
+    float scale;  // Lines to a unit of length,
+    float pitch;  // and the inverse of that.
     float last;   // The number of the last line.
     float widest; // No entry's bounds are longer on this axis.
 } grid_lines;
@@ -104,7 +105,8 @@ static inline int32_t position_among_gaps(int32_t position) {
 }
 
 // Makes an unsorted grid of the entries that suit one, and moves those to the back of the array. It may be empty.
-// It has about a cell for each entry, times the square of `fineness`, and room for gaps if asked.
+// It has about a cell for each entry, and room for gaps if asked. `fineness` multiplies its rows, and its square the
+// columns.
 cas_status cas_box_grid_make(box_grid *grid, const cas_host *host, box_entry *entries, int32_t count, int32_t fineness,
                              bool gaps);
 

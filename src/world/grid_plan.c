@@ -9,6 +9,9 @@ enum {
     MOST_MISFITS = 8 // One in so many. With more, searching a grid and a BVH is slower than searching a larger BVH.
 };
 
+// Kernels number the cells in floats.
+enum { MOST_CELLS = 1 << FLT_MANT_DIG };
+
 // Of 2 to the 32nd. Steps of this share spread the samples evenly, and never keep pace with the rows of a lattice.
 #define GOLDEN_SHARE 0x9e3779b9u
 
@@ -91,8 +94,12 @@ static int32_t set_misfits_aside(const grid_fence *limits, box_entry *entries, i
 
 static grid_lines make_lines(const bounds *corners, int32_t axis, int32_t count, float spacing) {
     float scale = (float)count / maxf(span_of(corners, axis), spacing);
-    return (grid_lines){
-        .axis = axis, .count = count, .low = corners->low[axis], .scale = scale, .last = (float)(count - 1)};
+    return (grid_lines){.axis = axis,
+                        .count = count,
+                        .low = corners->low[axis],
+                        .scale = scale,
+                        .pitch = 1.0f / scale,
+                        .last = (float)(count - 1)};
 }
 
 static cas_status allocate_grid(box_grid *grid, const cas_host *host, const box_entry *entries, int32_t count,
@@ -131,7 +138,8 @@ cas_status cas_box_grid_make(box_grid *grid, const cas_host *host, box_entry *en
     float spacing = spacing_of(&corners, limits.axes, members) / (float)fineness;
     int32_t rows = maxi((int32_t)(span_of(&corners, limits.axes[1]) / (ROW_HEIGHT * spacing)), 1);
     grid->rows = make_lines(&corners, limits.axes[1], rows, ROW_HEIGHT * spacing);
-    grid->columns = make_lines(&corners, limits.axes[0], fineness * fineness * members / rows, spacing);
+    int32_t cells = mini(fineness * fineness * fineness * members, MOST_CELLS);
+    grid->columns = make_lines(&corners, limits.axes[0], cells / rows, spacing);
     grid->width_limit = limits.widest;
     return allocate_grid(grid, host, entries + misfits, members, gaps);
 }

@@ -8,8 +8,9 @@ _Static_assert(sizeof(box_entry) == 8 * sizeof(float), "an entry is loaded as tw
 
 // A vector may run on past the entries that are wanted, into others or the padding.
 static inline wide_entries load_entries(const box_entry *entries) {
-    vf_quad front = vf_load_quads(entries, sizeof *entries);
+    // The radii come first, since more waits for them.
     vf_quad back = vf_load_quads((const char *)entries + sizeof *entries / 2, sizeof *entries);
+    vf_quad front = vf_load_quads(entries, sizeof *entries);
     return (wide_entries){
         {{front.at[0], front.at[1], front.at[2]}, {front.at[3], back.at[0], back.at[1]}}, back.at[2], back.at[3]};
 }

@@ -4,29 +4,19 @@
 #include "world/grid_simd.h"
 #include "world/ray_simd.h"
 
-// In row heights. Up to this length, a ray searches all the cells under its bounds. A longer one goes row by row.
-#define SHORT_RAY_ROWS 2.0f
-
 // A ray along the border of two rows needs both, and may follow one a long way past a near hit in the other. So it goes
 // a stretch at a time. The first is this many row heights long, and each is twice the last.
 #define FIRST_STRETCH_ROWS 6.0f
 
-enum { MOST_PENDING = 64 };
-
 // The ray as it crosses the columns or the rows, in units of those. The entries that it may hit have their low corners
-// between `behind` and `ahead`, which move on by `pace` for each unit of distance.
+// between `back` and `front`, which move on by `pace` for each unit of distance.
 typedef struct ray_course {
-    float behind;
-    float ahead;
+    float back;
+    float front;
     float pace;
-    float last; // The number of the last line.
+    float last;       // The number of the last line.
+    int32_t backward; // 1 towards the first line, or else 0. A branch on it could not be predicted.
 } ray_course;
-
-// Both ends are included.
-typedef struct line_range {
-    int32_t first;
-    int32_t last;
-} line_range;
 
 static inline float part_on(const cas_vec3 *vector, int32_t axis) {
     float part;
@@ -34,64 +24,31 @@ static inline float part_on(const cas_vec3 *vector, int32_t axis) {
     return part;
 }
 
-// The margin covers the rounding of lengths along the ray, and `rounding` that of lengths across the grid.
+// The margin covers the rounding of lengths along the ray, and the slack that of lengths across the grid.
 static inline ray_course course_over(const grid_lines *lines, const ray_search *search) {
-    float start = (part_on(&search->ray.origin, lines->axis) - lines->low) * lines->scale;
-    float rounding = CULLING_SLACK * lines->last;
-    float margin = search->margin * lines->scale;
-    return (ray_course){start - rounding - lines->widest * lines->scale - margin, start + rounding + margin,
-                        part_on(&search->ray.direction, lines->axis) * lines->scale, lines->last};
+    float direction = part_on(&search->ray.direction, lines->axis);
+    float half_width = 0.5f * lines->widest;
+    float middle = (part_on(&search->ray.origin, lines->axis) - lines->low - half_width) * lines->scale;
+    float reach = (search->margin + half_width) * lines->scale + CULLING_SLACK * lines->last;
+    reach = copysignf(reach, direction);
+    return (ray_course){middle - reach, middle + reach, direction * lines->scale, lines->last,
+                        (int32_t)sign_bit(direction)};
 }
 
-// The lines of whatever the ray may hit between two distances.
-static inline line_range lines_passed(ray_course course, float from, float until) {
-    float start = course.pace * from;
-    float end = course.pace * until;
-    return (line_range){(int32_t)minf(maxf(course.behind + minf(start, end), 0.0f), course.last),
-                        (int32_t)minf(maxf(course.ahead + maxf(start, end), 0.0f), course.last)};
-}
-
-static inline entry_run run_in_columns(const box_grid *grid, int32_t row, line_range columns) {
-    return run_in_row(grid, &(cell_range){columns.first, columns.last, row, row}, row);
-}
-
-// A short ray culls some vectors, and then tests what has passed in one loop. That keeps the branches that cannot be
-// predicted from holding up the next row. Entries past the end of a run are as good to test as any.
-ALWAYS_INLINE void search_cells(ray_search *search, const box_grid *grid, line_range rows, line_range columns) {
-    int32_t row = rows.first;
-    entry_run run = run_in_columns(grid, row, columns);
-    do {
-        float enters[MOST_PENDING];
-        int32_t firsts[MOST_PENDING / VF_WIDTH];
-        uint64_t passed = 0;
-        for (uint32_t count = 0; count < MOST_PENDING; count += VF_WIDTH) {
-            passed |= (uint64_t)cull_entries(search, load_entries(grid->entries + run.first), enters + count) << count;
-            firsts[count / VF_WIDTH] = run.first;
-            run.first += VF_WIDTH;
-            if (run.first >= run.end) {
-                if (++row > rows.last) {
-                    break;
-                }
-                run = run_in_columns(grid, row, columns);
-            }
-        }
-        for (; passed; passed &= passed - 1) {
-            uint32_t bit = (uint32_t)lowest_bit(passed);
-            uint32_t position = (uint32_t)firsts[bit / VF_WIDTH] + bit % VF_WIDTH;
-            test_entry(search, &grid->entries[position], GRID_PLACE + (int32_t)position, enters[bit]);
-        }
-    } while (row <= rows.last && !is_settled(search));
+// The line that `back` or `front` has come to after a distance.
+static inline int32_t line_after(ray_course course, float start, float distance) {
+    return (int32_t)minf(maxf(start + course.pace * distance, 0.0f), course.last);
 }
 
 // Takes the run that the ray passes in a row from its near end, and cuts it short at a hit.
 ALWAYS_INLINE void search_row(ray_search *search, const box_grid *grid, ray_course along, int32_t row, float from,
                               float until) {
-    entry_run run = run_in_columns(grid, row, lines_passed(along, from, until));
-    int32_t backward = -(int32_t)sign_bit(along.pace); // A mask, as a branch could not be predicted.
-    while (run.first < run.end) {
-        int32_t first = run.first + (backward & maxi(run.end - run.first - VF_WIDTH, 0));
-        run.first += ~backward & VF_WIDTH;
-        run.end -= backward & VF_WIDTH;
+    const int32_t *starts = grid->starts + row * grid->columns.count;
+    int32_t sign = 1 - 2 * along.backward;
+    int32_t near = starts[line_after(along, along.back, from) + along.backward];
+    int32_t far = starts[line_after(along, along.front, until) + 1 - along.backward];
+    for (; (far - near) * sign > 0; near += sign * VF_WIDTH) {
+        int32_t first = maxi(near - along.backward * VF_WIDTH, 0);
         float enters[VF_WIDTH];
         uint32_t passed = cull_entries(search, load_entries(grid->entries + first), enters);
         if (!passed) {
@@ -101,9 +58,8 @@ ALWAYS_INLINE void search_row(ray_search *search, const box_grid *grid, ray_cour
             int32_t element = lowest_element(passed);
             test_entry(search, &grid->entries[first + element], GRID_PLACE + first + element, enters[element]);
         }
-        if (run.first < run.end) {
-            entry_run left = run_in_columns(grid, row, lines_passed(along, from, minf(search->distance, until)));
-            run = (entry_run){maxi(run.first, left.first), mini(run.end, left.end)};
+        if ((far - near) * sign > VF_WIDTH) {
+            far = starts[line_after(along, along.front, minf(search->distance, until)) + 1 - along.backward];
         }
     }
 }
@@ -112,17 +68,15 @@ ALWAYS_INLINE void search_row(ray_search *search, const box_grid *grid, ray_cour
 // take the ends of the stretch. A ray along the rows gives infinities here, and a NaN that maxf() drops.
 ALWAYS_INLINE void search_stretch(ray_search *search, const box_grid *grid, ray_course across, ray_course along,
                                   float from, float until) {
-    line_range rows = lines_passed(across, from, until);
-    int32_t backward = (int32_t)sign_bit(across.pace);
-    const float edges[] = {across.ahead, across.behind - 1.0f};
-    float inverse = 1.0f / across.pace;
-    int32_t row = rows.first + backward * (rows.last - rows.first);
-    float enter = from;
-    for (int32_t left = rows.last - rows.first; left >= 0 && enter <= until && !is_settled(search); left--) {
-        float leave = maxf(((float)row - edges[1 - backward]) * inverse, (float)(left == 0) * FLT_MAX);
-        search_row(search, grid, along, row, enter, minf(leave, until));
-        row += 1 - 2 * backward;
-        enter = maxf(((float)row - edges[backward]) * inverse, from);
+    float inverse = part_on(&search->inverse, grid->rows.axis) * grid->rows.pitch;
+    int32_t row = line_after(across, across.back, from);
+    int32_t last = line_after(across, across.front, until);
+    for (float enter = from; enter <= until && !is_settled(search); row += 1 - 2 * across.backward) {
+        float border = (float)(row + 1 - across.backward); // With the next row.
+        // The ray never leaves the last row. This is infinity for that one and otherwise zero, with no branch.
+        float soonest = float_of_bits(bits_of_float(INFINITY) & (0u - (row == last)));
+        search_row(search, grid, along, row, enter, minf(maxf((border - across.back) * inverse, soonest), until));
+        enter = maxf(maxf((border - across.front) * inverse, soonest), from);
         until = minf(until, search->distance);
     }
 }
@@ -142,18 +96,14 @@ static inline bool keeps_to_height(const ray_search *search, const box_grid *gri
 ALWAYS_INLINE void search_grid(ray_search *search, const box_grid *grid) {
     ray_course across = course_over(&grid->rows, search);
     ray_course along = course_over(&grid->columns, search);
-    float length = FIRST_STRETCH_ROWS / grid->rows.scale + 2.0f * search->margin;
+    float length = FIRST_STRETCH_ROWS * grid->rows.pitch + 2.0f * search->margin;
     float from = 0.0f;
     float end = search->distance;
     // Most level rays soon hit something, so those find out where the grid ends only after a first stretch.
-    if (end * grid->rows.scale > SHORT_RAY_ROWS && !keeps_to_height(search, grid, length)) {
+    if (!keeps_to_height(search, grid, minf(length, end))) {
         passage over = pass_grid(search, grid);
         from = first_element(over.enter);
         end = minf(first_element(over.leave), end);
-    }
-    if (from <= end && (end - from) * grid->rows.scale <= SHORT_RAY_ROWS) {
-        search_cells(search, grid, lines_passed(across, from, end), lines_passed(along, from, end));
-        return;
     }
     while (from <= end) {
         float until = minf(from + length, end);
@@ -168,27 +118,21 @@ ALWAYS_INLINE void search_grid(ray_search *search, const box_grid *grid) {
     }
 }
 
-// A level that is one mesh needs no broadphase. This gives the place of a world's only collider, or else BVH_NONE.
-static inline int32_t lone_place(const collider_set *set) {
+// A level that is one mesh needs no broadphase. This gives the index of a world's only collider if that is a mesh, or
+// else BVH_NONE. If that collider is not in the root, this reads a vacant element, which counts as an AABB.
+static inline int32_t lone_mesh(const collider_set *set) {
     const box_bvh *bvh = &set->phase.bvh;
-    bool is_alone = set->ids.live == 1 && set->phase.grid.live == 0 && bvh->links[BVH_LARGE_LEAF].count == 0;
-    return is_alone ? ref_index(bvh->root) * BVH_WIDTH : BVH_NONE;
-}
-
-static inline void test_lone(ray_search *search, int32_t place) {
-    box_entry entry = bvh_entry_at(&search->set->phase.bvh, place);
-    if (filter_sees(&search->filter, search->set, ref_index(entry.ref))) {
-        cast_at_other(search, entry);
+    if (set->ids.live != 1) {
+        return BVH_NONE;
     }
+    uint32_t ref = bvh->nodes[ref_index(bvh->root)].ref[0];
+    return ref_kind(ref) == MESH_KIND ? ref_index(ref) : BVH_NONE;
 }
 
-static inline void search_bvh(ray_search *search, const box_bvh *bvh) {
-    const cas_ray *ray = &search->ray;
-    cas_vec3 end = v3_step(ray->origin, ray->direction, search->distance);
-    bounds swept = bounds_join(bounds_between(ray->origin, ray->origin), bounds_between(end, end));
-    swept = bounds_widen(swept, search->margin);
-    if (bounds_touch(&bvh->all, &swept)) {
-        CAS_KERNEL(cas_search_bvh_ray)(search, &swept);
+static inline void test_lone_mesh(ray_search *search, int32_t index) {
+    if (filter_sees(&search->filter, search->set, index)) {
+        search->triangle = cast_at_mesh(mesh_at(search->set, index), &search->ray, cast_flags(search), search->hit);
+        search->index = search->triangle == CAS_NO_TRIANGLE ? INT32_MAX : index;
     }
 }
 
@@ -219,8 +163,8 @@ ALWAYS_INLINE void search_broadphase(ray_search *search) {
     if (phase->grid.live > 0) {
         search_grid(search, &phase->grid);
     }
-    if (search->set->ids.live > phase->grid.live && !is_settled(search)) {
-        search_bvh(search, &phase->bvh);
+    if (search->set->ids.live > phase->grid.live && !is_settled(search) && ray_nears(search, &phase->bvh.all)) {
+        CAS_KERNEL(cas_search_bvh_ray)(search);
     }
 }
 
@@ -251,9 +195,9 @@ cas_status CAS_KERNEL(cas_search_ray)(const collider_set *set, const cas_ray *ra
     search.index = INT32_MAX;
     search.plain_place = BVH_NONE;
 
-    int32_t lone = lone_place(set);
+    int32_t lone = lone_mesh(set);
     if (lone != BVH_NONE) {
-        test_lone(&search, lone);
+        test_lone_mesh(&search, lone);
     } else {
         search_broadphase(&search);
     }

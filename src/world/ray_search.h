@@ -22,8 +22,8 @@ typedef struct ray_search {
     cas_vec3 inward; // For a plain hit on a sphere: from the point of contact to its centre.
 } ray_search;
 
-// The part of a search that is in the BVH. `swept` bounds the ray, with its margin.
-typedef void cas_search_bvh_ray_fn(ray_search *search, const bounds *swept);
+// The part of a search that is in the BVH.
+typedef void cas_search_bvh_ray_fn(ray_search *search);
 CAS_DECLARE_KERNEL(cas_search_bvh_ray);
 
 #endif

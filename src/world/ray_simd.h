@@ -18,6 +18,14 @@ static inline cas_vec3 first_point(wide3 points) {
     return (cas_vec3){first_element(points.x), first_element(points.y), first_element(points.z)};
 }
 
+// Whether the bounds of the ray, as far as its hit so far, touch a box.
+static inline bool ray_nears(const ray_search *search, const bounds *box) {
+    cas_vec3 origin = search->ray.origin;
+    cas_vec3 end = v3_step(origin, search->ray.direction, search->distance);
+    bounds swept = bounds_widen(bounds_join(bounds_between(origin, origin), bounds_between(end, end)), search->margin);
+    return bounds_touch(box, &swept);
+}
+
 static inline passage pass_boxes(const ray_search *search, wide_box boxes, vf margin) {
     wide3 origin = wide3_set(search->ray.origin);
     wide3 widening = {margin, margin, margin};
@@ -44,7 +52,12 @@ static inline void keep_hit(ray_search *search, float distance, int32_t index, i
     search->plain_place = plain_place;
 }
 
-ALWAYS_INLINE void cast_at_other(ray_search *search, box_entry entry) {
+static inline uint32_t cast_flags(const ray_search *search) {
+    return search->filter.flags | (search->any ? CAST_ANY : 0u);
+}
+
+NEVER_INLINE void test_other(ray_search *search, int32_t place) {
+    box_entry entry = entry_in_place(&search->set->phase, place);
     // The first hit is written in place, since a copy would have to wait for all of it.
     cas_hit later;
     cas_hit *hit = search->hit;
@@ -53,8 +66,7 @@ ALWAYS_INLINE void cast_at_other(ray_search *search, box_entry entry) {
         hit = &later;
     }
     int32_t triangle;
-    if (cast_at_entry(search->set, &entry, &search->ray, search->filter.flags | (search->any ? CAST_ANY : 0u), hit,
-                      &triangle) &&
+    if (cast_at_entry(search->set, &entry, &search->ray, cast_flags(search), hit, &triangle) &&
         is_nearer(search, hit->distance, ref_index(entry.ref))) {
         if (hit == &later) {
             *search->hit = later;
@@ -64,8 +76,22 @@ ALWAYS_INLINE void cast_at_other(ray_search *search, box_entry entry) {
     }
 }
 
-NEVER_INLINE void test_other(ray_search *search, int32_t place) {
-    cast_at_other(search, entry_in_place(&search->set->phase, place));
+// As pass_sphere() and inward_offset(), for one sphere.
+ALWAYS_INLINE void test_sphere(ray_search *search, const box_entry *entry, int32_t place) {
+    const cas_ray *ray = &search->ray;
+    approach line = approach_sphere(wide3_set(v3_sub(bounds_low(&entry->core), ray->origin)),
+                                    vf_set(entry->radius + ray->radius), wide3_set(ray->direction));
+    if (first_element(line.spare) < 0.0f) {
+        return;
+    }
+    float half = sqrtf(first_element(line.spare));
+    float enter = first_element(line.closest) - half;
+    if (enter <= 0.0f) {
+        test_other(search, place);
+    } else if (is_nearer(search, enter, ref_index(entry->ref))) {
+        search->inward = v3_step(first_point(line.aside), ray->direction, half);
+        keep_hit(search, enter, ref_index(entry->ref), place);
+    }
 }
 
 // Takes an entry that has passed cull_entries(). The wide test has no answer for a cast that starts inside.
@@ -77,25 +103,9 @@ ALWAYS_INLINE void test_entry(ray_search *search, const box_entry *entry, int32_
     // In a large world the id and the user data are far from any cache.
     prefetch(&search->set->ids.slots[index]);
     prefetch(&search->set->colliders[index]);
-    bool is_plain = entry->ref < search->first_inexact;
     if (ref_tag(entry->ref) == CAS_SHAPE_SPHERE) {
-        // Every element does the same here.
-        wide3 direction = wide3_set(search->ray.direction);
-        approach line = approach_sphere(wide3_set(v3_sub(bounds_low(&entry->core), search->ray.origin)),
-                                        vf_set(entry->radius + search->ray.radius), direction);
-        if (first_element(line.spare) < 0.0f) {
-            return;
-        }
-        enter = first_element(pass_sphere(line).enter);
-        if (!is_nearer(search, enter, index)) {
-            return;
-        }
-        if (enter > 0.0f) {
-            search->inward = first_point(inward_offset(line, direction));
-        }
-        is_plain = true;
-    }
-    if (is_plain && enter > 0.0f) {
+        test_sphere(search, entry, place);
+    } else if (entry->ref < search->first_inexact && enter > 0.0f) {
         keep_hit(search, enter, index, place);
     } else {
         test_other(search, place);
