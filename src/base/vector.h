@@ -16,6 +16,7 @@
 #ifndef CAS_BASE_VECTOR_H
 #define CAS_BASE_VECTOR_H
 
+#include "base/bits.h"
 #include "base/dispatch.h"
 #include "base/inlining.h"
 #include "base/maths.h"
@@ -53,29 +54,6 @@
 static inline uint32_t used_elements(int32_t first, int32_t end) {
     return (1u << mini(end - first, VF_WIDTH)) - 1u;
 }
-
-// The number of the lowest bit that is set, of which there must be one.
-#if defined(_MSC_VER) && !defined(__clang__)
-#include <intrin.h>
-
-static inline int32_t lowest_element(uint32_t elements) {
-    unsigned long element;
-    _BitScanForward(&element, elements);
-    return (int32_t)element;
-}
-
-static inline int32_t lowest_bit(uint64_t bits) {
-    return (uint32_t)bits ? lowest_element((uint32_t)bits) : 32 + lowest_element((uint32_t)(bits >> 32));
-}
-#else
-static inline int32_t lowest_element(uint32_t elements) {
-    return __builtin_ctz(elements);
-}
-
-static inline int32_t lowest_bit(uint64_t bits) {
-    return __builtin_ctzll(bits);
-}
-#endif
 
 #if VF_WIDTH > 1
 // A vector is blocks of four floats. Each instruction set moves every fourth struct to or from those blocks, and

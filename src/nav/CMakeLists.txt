@@ -8,12 +8,12 @@ cas_add_sources(faces.c ground_march.c ground_support.c outline.c outline_sweep.
 cas_add_kernels(edge_sweep_kernel.c outline_kernel.c)
 
 # Tiles.
-cas_add_sources(body_class.c survey.c survey_spot.c tile_build.c tile_cache.c tile_flood.c tile_joints.c
-                tile_markup.c tile_portals.c tile_rows.c tile_search.c)
+cas_add_sources(body_class.c focus.c survey.c survey_spot.c tile_build.c tile_cache.c tile_flood.c tile_joints.c
+                tile_markup.c tile_portals.c tile_search.c tile_sight.c)
 
 # Paths.
 cas_add_sources(corner_pool.c graph_search.c islands.c nav_map.c nearest_node.c plan_ends.c plan_search.c planner.c
-                string_pulling.c)
+                string_pulling.c tile_way.c)
 
 # The public calls.
 cas_add_sources(nav_draw.c nav_queries.c nav_snapshot.c navigator.c)

@@ -1,11 +1,13 @@
 #include "nav/graph_search.h"
 
 #include "base/assertion.h"
+#include "base/bits.h"
+#include "base/inlining.h"
 
 #define MOST_ESTIMATE 1e9f
 #define MOST_COST 2000000000u
 
-enum { FIRST_TABLE_SIZE = 2048, EXPANSION_EFFORT = 14, OFFER_EFFORT = 2 };
+enum { FIRST_TABLE_SIZE = 2048, EXPANSION_EFFORT = 14, OFFER_EFFORT = 2, MASK_BITS = 64 };
 
 static uint32_t table_size_for(int32_t count) {
     uint32_t size = FIRST_TABLE_SIZE;
@@ -33,23 +35,22 @@ void cas_graph_destroy(graph_search *search, const cas_host *host) {
     cas_release(host, search->table, table_size_for(search->capacity), sizeof *search->table);
 }
 
-static inline uint32_t place_on_side(int32_t node, int32_t side) {
-    uint32_t layer = (uint32_t)node / TILE_COLUMNS;
-    uint32_t column = (uint32_t)node - layer * TILE_COLUMNS;
-    uint32_t y = column / TILE_SIDE;
-    uint32_t x = column - y * TILE_SIDE;
-    return (y + (x - y) * ((uint32_t)side & 1u)) | layer << LAYER_SHIFT;
+static inline uint64_t key_of_tile(tile_coords at) {
+    return (uint64_t)(uint32_t)(at.x + NUMBER_BIAS) << X_SHIFT | (uint64_t)(uint32_t)(at.y + NUMBER_BIAS) << Y_SHIFT;
 }
 
-// A side is named after the tile that has it on the west or south.
+// From its tile's key, for a portal on a side. That has the same key in both of its tiles.
+static inline uint64_t key_on_side(uint64_t tile_part, int32_t node, int32_t side) {
+    static const uint64_t shifts[SIDE_COUNT] = {
+        (UINT64_C(1) << X_SHIFT) - TILE_CELLS,
+        (UINT64_C(1) << Y_SHIFT) + (1u << AXIS_SHIFT) - (uint64_t)TILE_CELLS * TILE_SIDE, 0, 1u << AXIS_SHIFT};
+    return tile_part + shifts[side] + (uint64_t)node;
+}
+
 static inline uint64_t key_of(tile_node portal_at) {
-    int32_t axis = portal_at.side & 1;
-    int32_t x = portal_at.tile.x + (portal_at.side == SIDE_EAST) + NUMBER_BIAS;
-    int32_t y = portal_at.tile.y + (portal_at.side == SIDE_NORTH) + NUMBER_BIAS;
-    int32_t within = portal_at.side == SIDE_LINK
-                         ? portal_at.end | 1 << END_BITS
-                         : (int32_t)place_on_side(portal_at.node, portal_at.side) | axis << AXIS_SHIFT;
-    return (uint64_t)within | (uint64_t)(uint32_t)x << X_SHIFT | (uint64_t)(uint32_t)y << Y_SHIFT;
+    uint64_t tile_part = key_of_tile(portal_at.tile);
+    return portal_at.side == SIDE_LINK ? tile_part | (uint64_t)portal_at.end | 1u << END_BITS
+                                       : key_on_side(tile_part, portal_at.node, portal_at.side);
 }
 
 bool cas_graph_came_by_link(const graph_search *search, int32_t node) {
@@ -127,9 +128,12 @@ static int32_t pop(graph_search *search) {
 }
 
 void cas_graph_clear(graph_search *search) {
+    bool is_empty = search->now.count == 0 && search->table_size > 0;
     search->now = (graph_state){0};
     search->open_count = 0;
-    fill_table(search, 0);
+    if (!is_empty) {
+        fill_table(search, 0);
+    }
 }
 
 void cas_graph_aim(graph_search *search, vec2 target, float greed) {
@@ -156,9 +160,8 @@ int32_t cas_graph_find(const graph_search *search, tile_node portal_at) {
     return *find_entry(search, key_of(portal_at)) - 1;
 }
 
-void cas_graph_offer(graph_search *search, tile_node portal_at, uint32_t cost, int32_t parent) {
+ALWAYS_INLINE void offer(graph_search *search, uint64_t key, tile_node portal_at, uint32_t cost, int32_t parent) {
     CAS_ASSERT(parent >= NO_NODE && parent < search->now.count);
-    uint64_t key = key_of(portal_at);
     int32_t *entry = find_entry(search, key);
     int32_t node = *entry - 1;
     int32_t position;
@@ -184,6 +187,10 @@ void cas_graph_offer(graph_search *search, tile_node portal_at, uint32_t cost, i
     }
 }
 
+void cas_graph_offer(graph_search *search, tile_node portal_at, uint32_t cost, int32_t parent) {
+    offer(search, key_of(portal_at), portal_at, cost, parent);
+}
+
 // The far tile may not be built yet. If the body proves to have no footing there, that end leads nowhere.
 static void offer_far_end(graph_search *search, int32_t current, tile *holder, int32_t own, flood_way way) {
     const link_end *end = link_end_at(holder, own);
@@ -205,48 +212,61 @@ static inline bool is_surely_refused(const graph_search *search, uint64_t key, u
     return (held->key == key) & ((held->queued == CLOSED) | (held->cost <= cost));
 }
 
-static void offer_portals(graph_search *search, int32_t current, tile *holder, int32_t own, flood_way way) {
-    const portal *portals = portals_of(holder);
-    int32_t count = holder->portal_count;
-    const int16_t *costs = portal_costs_of(holder) + (way == FROM_SOURCES ? own * count : own);
-    int32_t stride = way == FROM_SOURCES ? 1 : count;
+// Offers up to MASK_BITS portals on the sides of a tile, from `first` on. `costs` are those from the current node.
+static void offer_sides(graph_search *search, int32_t current, tile *holder, const int16_t *costs, int32_t first) {
+    const portal *portals = portals_of(holder) + first;
     uint32_t so_far = search->nodes[current].cost;
-    uint64_t sides[SIDE_COUNT];
-    for (int32_t side = 0; side < SIDE_COUNT; side++) {
-        sides[side] = key_of((tile_node){holder->key.at, 0, side, 0});
+    uint64_t tile_part = key_of_tile(holder->key.at);
+    uint64_t reached = 0;
+    costs += first;
+    for (int32_t i = mini(holder->portal_count - holder->link_count - first, MASK_BITS) - 1; i >= 0; i--) {
+        reached = 2 * reached + (costs[i] < UNREACHED);
     }
-    uint8_t worthy[MAX_PORTALS + 1];
-    int32_t worthy_count = 0;
-    int32_t other = 0;
-    for (; other < count - holder->link_count; other++) {
-        uint64_t key = sides[portals[other].side] | place_on_side(portals[other].node, portals[other].side);
-        int32_t cost = costs[other * stride];
-        worthy[worthy_count] = (uint8_t)other;
-        worthy_count += (cost < UNREACHED) & !is_surely_refused(search, key, so_far + (uint32_t)cost);
+    uint64_t worthy = 0;
+    for (; reached; reached &= reached - 1) {
+        int32_t i = lowest_bit(reached);
+        uint64_t key = key_on_side(tile_part, portals[i].node, portals[i].side);
+        worthy |= (uint64_t)!is_surely_refused(search, key, so_far + (uint16_t)costs[i]) << i;
     }
-    for (; other < count; other++) {
-        worthy[worthy_count] = (uint8_t)other;
-        worthy_count += costs[other * stride] < UNREACHED;
+    for (; worthy; worthy &= worthy - 1) {
+        int32_t i = lowest_bit(worthy);
+        offer(search, key_on_side(tile_part, portals[i].node, portals[i].side),
+              (tile_node){holder->key.at, portals[i].node, portals[i].side, 0}, so_far + (uint16_t)costs[i], current);
     }
-    for (int32_t i = 0; i < worthy_count; i++) {
-        int32_t cost = costs[worthy[i] * stride];
-        cas_graph_offer(search, portal_at_index(holder, worthy[i]), so_far + (uint32_t)cost, current);
+}
+
+static void offer_portals(graph_search *search, int32_t current, tile *holder, int32_t own, flood_way way) {
+    int32_t count = holder->portal_count;
+    const int16_t *all = portal_costs_of(holder);
+    int16_t outward[MAX_PORTALS];
+    for (int32_t other = 0; way == FROM_SOURCES && other < count; other++) {
+        outward[other] = all[other * count + own];
+    }
+    const int16_t *costs = way == FROM_SOURCES ? outward : all + own * count;
+    for (int32_t first = 0; first < count - holder->link_count; first += MASK_BITS) {
+        offer_sides(search, current, holder, costs, first);
+    }
+    for (int32_t end = count - holder->link_count; end < count; end++) {
+        if (costs[end] < UNREACHED) {
+            cas_graph_offer(search, portal_at_index(holder, end), search->nodes[current].cost + (uint16_t)costs[end],
+                            current);
+        }
     }
 }
 
 // For two tiles that were built before and after a change, and differ over their portals. Returns the effort.
-static int32_t offer_by_flood(graph_search *search, int32_t current, tile *holder, flood *ways, flood_way way) {
+static int32_t offer_by_search(graph_search *search, int32_t current, tile *holder, tile_ways *ways, flood_way way) {
     int32_t entry = cas_graph_portal(&search->nodes[current], false).node;
     lattice grid = lattice_of(holder);
     if (!has_node(&grid, entry)) {
         return 0;
     }
-    cas_flood_clear(ways, &grid);
-    ways->costs[entry][0] = 0;
-    int32_t effort = cas_flood_spread(ways, &grid, way);
+    cas_ways_begin(ways, &grid);
+    cas_ways_add_source(ways, entry, 0);
+    int32_t effort = cas_ways_spread(ways, way, ALL_WAYS);
     for (int32_t other = 0; other < holder->portal_count; other++) {
         tile_node there = portal_at_index(holder, other);
-        int32_t cost = cas_straightened_cost(ways->costs[there.node][0], entry, there.node, holder->weighted);
+        int32_t cost = straightened_cost(cost_of_way(ways, there.node), entry, there.node, holder->weighted);
         if (cost < UNREACHED) {
             cas_graph_offer(search, there, search->nodes[current].cost + (uint32_t)cost, current);
         }
@@ -254,7 +274,7 @@ static int32_t offer_by_flood(graph_search *search, int32_t current, tile *holde
     return effort;
 }
 
-int32_t cas_graph_expand(graph_search *search, tile *beyond, flood *ways, flood_way way) {
+int32_t cas_graph_expand(graph_search *search, tile *beyond, tile_ways *ways, flood_way way) {
     int32_t current = pop(search);
     tile_node entry = cas_graph_portal(&search->nodes[current], false);
     int32_t effort = EXPANSION_EFFORT + OFFER_EFFORT * beyond->portal_count;
@@ -266,7 +286,7 @@ int32_t cas_graph_expand(graph_search *search, tile *beyond, flood *ways, flood_
         return EXPANSION_EFFORT;
     }
     if (own < 0) {
-        return effort + offer_by_flood(search, current, beyond, ways, way);
+        return effort + offer_by_search(search, current, beyond, ways, way);
     }
     offer_portals(search, current, beyond, own, way);
     return effort;

@@ -7,20 +7,16 @@
 
 enum { NO_NODE = -1, CLOSED = -1, NOT_PULLED = -2 };
 
-// The fields of a key, from its lowest bit. The end of a link has its number in place of the first three.
-enum { ALONG_BITS = 5, LAYER_BITS = 4, END_BITS = 17, NUMBER_BITS = 20, NUMBER_BIAS = 1 << (NUMBER_BITS - 1) };
-enum {
-    LAYER_SHIFT = ALONG_BITS,
-    AXIS_SHIFT = LAYER_SHIFT + LAYER_BITS,
-    X_SHIFT = END_BITS + 1,
-    Y_SHIFT = X_SHIFT + NUMBER_BITS
-};
+// The fields of a key, from its lowest bit. The end of a link has its number in place of the first two.
+enum { NODE_BITS = 13, END_BITS = 17, NUMBER_BITS = 20, NUMBER_BIAS = 1 << (NUMBER_BITS - 1) };
+enum { AXIS_SHIFT = NODE_BITS, X_SHIFT = END_BITS + 1, Y_SHIFT = X_SHIFT + NUMBER_BITS };
 
+_Static_assert(MAX_TILE_NODES <= 1 << NODE_BITS, "a key has room for any node");
 _Static_assert(2 * CAS_MAX_LINKS == 1 << END_BITS, "a key has room for the number of any end");
 
 // A portal that the search has come to. Each end of a link is a node of its own.
 typedef struct graph_node {
-    uint64_t key; // Its side of a tile, its place along that and its layer. It is the same from both tiles.
+    uint64_t key; // Its node in the tile that has it on the west or south, its axis, and that tile.
     uint32_t cost;
     int32_t parent;
     int32_t queued; // Its place in the heap, or CLOSED.
@@ -66,7 +62,7 @@ void cas_graph_offer(graph_search *search, tile_node portal_at, uint32_t cost, i
 
 // Closes the most promising node, and offers the portals of the tile that it leads into, or the far end of its link.
 // Returns the effort.
-int32_t cas_graph_expand(graph_search *search, tile *beyond, flood *ways, flood_way way);
+int32_t cas_graph_expand(graph_search *search, tile *beyond, tile_ways *ways, flood_way way);
 
 static inline int32_t field_of(uint64_t key, int32_t shift, int32_t bits) {
     return (int32_t)(key >> shift & ((1u << bits) - 1u));
@@ -81,8 +77,7 @@ static inline tile_node cas_graph_portal(const graph_node *node, bool crossed) {
     if (side == SIDE_LINK) {
         return (tile_node){at, node->column, side, field_of(node->key, 0, END_BITS)};
     }
-    int32_t column = side_column(side, mini(field_of(node->key, 0, ALONG_BITS), TILE_CELLS));
-    return (tile_node){at, field_of(node->key, LAYER_SHIFT, LAYER_BITS) * TILE_COLUMNS + column, side, 0};
+    return (tile_node){at, field_of(node->key, 0, NODE_BITS) + side_column(side, 0), side, 0};
 }
 
 // Whether a node and its parent are the two ends of a link.

@@ -115,7 +115,8 @@ static tile *finish_tile(nav_map *map, survey *level) {
     if (kept.weights) {
         memcpy(kept.weights, scratch->weights, (size_t)grid.count * sizeof *kept.weights);
     }
-    spend(level, cas_cost_portals(made, &scratch->ways));
+    cas_tie_nodes(&kept);
+    spend(level, cas_cost_portals(made, &scratch->portal_ways));
     CAS_ASSERT(tile_is_valid(made));
     return made;
 }

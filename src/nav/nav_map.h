@@ -36,7 +36,8 @@ typedef struct map_state {
 } map_state;
 
 typedef struct map_scratch {
-    flood ways;
+    flood portal_ways;
+    tile_ways ways;
     tile_builder builder;
     uint16_t weights[MAX_TILE_NODES]; // These two are for the tile that has just been built.
     link_end ends[MAX_LINK_ENDS];
@@ -120,7 +121,7 @@ nearest_scan cas_scan_begin(const body_class *body, place point, float distance,
 // The tile to look at next. Returns false if none can hold a nearer node.
 bool cas_scan_next_tile(nearest_scan *scan, const body_class *body, tile_coords *at);
 
-// Looks at that tile's nodes: those that a flood has reached, or all of them if it is null.
-void cas_scan_tile(nearest_scan *scan, const lattice *grid, const flood *ways);
+// Looks at that tile's nodes: those that a search has reached, or all of them if it is null.
+void cas_scan_tile(nearest_scan *scan, const lattice *grid, const tile_ways *ways);
 
 #endif

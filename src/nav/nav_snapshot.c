@@ -15,7 +15,7 @@ _Static_assert(sizeof(map_state) == 696 && sizeof(cache_counts) == 24 && sizeof(
 _Static_assert(sizeof(body_class) == 48 && sizeof(tile) == 88 && sizeof(link_end) == 44 && sizeof(portal) == 8 &&
                    sizeof(lattice_node) == 4 && TILE_COLUMNS == 289 && BUILD_PIECES == 108,
                "snapshots hold tiles");
-_Static_assert(sizeof(plan_state) == 336 && sizeof(tree_state) == 84 && sizeof(graph_state) == 20 &&
+_Static_assert(sizeof(plan_state) == 344 && sizeof(tree_state) == 84 && sizeof(graph_state) == 20 &&
                    sizeof(graph_node) == 32,
                "snapshots hold searches");
 
@@ -129,7 +129,11 @@ static bool read_tile(tile_cache *cache, byte_reader *reader) {
             return false;
         }
     }
-    return costs_are_sound(portal_costs_of(one), one->portal_count * one->portal_count) && lattice_is_sound(&grid);
+    if (!costs_are_sound(portal_costs_of(one), one->portal_count * one->portal_count) || !lattice_is_sound(&grid)) {
+        return false;
+    }
+    cas_tie_nodes(&grid); // Searches trust them.
+    return true;
 }
 
 static bool read_builder(tile_builder *builder, byte_reader *reader) {
@@ -227,9 +231,9 @@ static bool plan_is_sound(const planner *plans, int32_t corner_count) {
            v2_distance(now->start.where.at, now->end.where.at) <= 2.0f * HORIZON * lattice_pitch(&request->body) &&
            is_within(now->result.goal, 0, GOAL_COVERED + 1) && rectangle_is_sound(now->result.watch) &&
            is_within(now->substitutes, 0, 1 << 8) && is_within(now->retries, 0, 1 << 8) &&
-           is_within(now->tiles_built, 0, 1 << 8) && is_within(now->start_node, 0, MAX_TILE_NODES) &&
-           (!searching || search_is_sound(plans)) && (now->phase != PLAN_SUBSTITUTE || scan_is_sound(&now->scan)) &&
-           (now->phase != PLAN_PULL || pull_is_sound);
+           is_within(now->tiles_built, 0, 1 << 8) && coords_are_sound(now->start_tile) &&
+           is_within(now->start_node, 0, MAX_TILE_NODES) && (!searching || search_is_sound(plans)) &&
+           (now->phase != PLAN_SUBSTITUTE || scan_is_sound(&now->scan)) && (now->phase != PLAN_PULL || pull_is_sound);
 }
 
 static bool read_planner(planner *plans, int32_t corner_count, byte_reader *reader) {

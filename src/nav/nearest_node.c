@@ -37,10 +37,10 @@ bool cas_scan_next_tile(nearest_scan *scan, const body_class *body, tile_coords 
     return false;
 }
 
-void cas_scan_tile(nearest_scan *scan, const lattice *grid, const flood *ways) {
+void cas_scan_tile(nearest_scan *scan, const lattice *grid, const tile_ways *ways) {
     float straight = v2_distance(scan->start, scan->point.at);
     for (int32_t node = 0; node < grid->count; node++) {
-        if (has_node(grid, node) && (!ways || ways->costs[node][0] < UNREACHED)) {
+        if (has_node(grid, node) && (!ways || cost_of_way(ways, node) < UNREACHED)) {
             spot here = node_spot(grid, node);
             float round =
                 v2_distance(scan->start, here.where.at) + v2_distance(here.where.at, scan->point.at) - straight;

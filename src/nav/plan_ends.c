@@ -56,16 +56,17 @@ plan_phase cas_plan_straight(planner *plans, survey *level) {
 
 plan_phase cas_plan_start(planner *plans, nav_map *map, survey *level) {
     plan_state *now = &plans->now;
-    tile *own = cas_map_fetch(map, level, tile_at(&level->body, now->start.where.at));
+    now->start_tile = tile_at(&level->body, now->start.where.at);
+    tile *own = cas_map_fetch(map, level, now->start_tile);
     if (!own) {
         return PLAN_START;
     }
     lattice grid = lattice_of(own);
-    flood *ways = &map->scratch->ways;
-    joint_list joints = cas_join_lattice(level, &grid, now->start.where, FROM_SOURCES);
-    cas_flood_joints(ways, level, &grid, &joints, FROM_SOURCES, -1);
+    tile_ways *ways = &map->scratch->ways;
+    joint_list joints = cas_join_lattice(level, &grid, now->start, FROM_SOURCES);
+    cas_spread_joints(ways, level, &grid, &joints, FROM_SOURCES, ALL_WAYS);
     for (int32_t node = 0; node < grid.count; node++) {
-        plans->start_costs[node] = ways->costs[node][0];
+        plans->start_costs[node] = (int16_t)cost_of_way(ways, node);
     }
     now->start_node = joints.count > 0 ? joints.nodes[0] : 0;
     now->start_count = grid.count;
@@ -98,17 +99,19 @@ plan_phase cas_plan_give_up_end(planner *plans, const nav_map *map) {
 }
 
 // Makes sources of all by which the body may come into a tile. Returns false if there is none.
-static bool find_entrances(const planner *plans, tile *one, flood *ways) {
+static bool find_entrances(const planner *plans, tile *one, tile_ways *ways) {
     const plan_state *now = &plans->now;
     lattice grid = lattice_of(one);
-    bool any = same_coords(one->key.at, tile_at(&one->key.body, now->start.where.at));
-    cas_flood_clear(ways, &grid);
+    bool any = same_coords(one->key.at, now->start_tile);
+    cas_ways_begin(ways, &grid);
     for (int32_t node = 0; any && node < mini(grid.count, now->start_count); node++) {
-        ways->costs[node][0] = plans->start_costs[node] < UNREACHED ? 0 : UNREACHED;
+        if (plans->start_costs[node] < UNREACHED) {
+            cas_ways_add_source(ways, node, 0);
+        }
     }
     for (const portal *entrance = portals_of(one); entrance < portals_of(one) + one->portal_count; entrance++) {
         if (may_reach(now->rule, entrance)) {
-            ways->costs[entrance->node][0] = 0;
+            cas_ways_add_source(ways, entrance->node, 0);
             any = true;
         }
     }
@@ -135,9 +138,9 @@ plan_phase cas_plan_substitute(planner *plans, nav_map *map, survey *level) {
     tile *one = cas_map_fetch(map, level, at);
     if (one) {
         lattice grid = lattice_of(one);
-        flood *ways = &map->scratch->ways;
+        tile_ways *ways = &map->scratch->ways;
         spend(level,
-              SCAN_EFFORT + (find_entrances(plans, one, ways) ? cas_flood_spread(ways, &grid, FROM_SOURCES) : 0));
+              SCAN_EFFORT + (find_entrances(plans, one, ways) ? cas_ways_spread(ways, FROM_SOURCES, ALL_WAYS) : 0));
         cas_scan_tile(&now->scan, &grid, ways);
     }
     return PLAN_SUBSTITUTE;

@@ -4,7 +4,7 @@
 
 // The weights of the distance left. A little over 1 makes a search far smaller, and a path hardly longer. The scout
 // need only find some way.
-#define GREED 1.1f
+#define GREED 1.15f
 #define SCOUT_GREED 4.0f
 #define GREEDY_FROM 48.0f // In pitches. A shorter search is small anyway, and takes the distance as it is.
 
@@ -12,7 +12,10 @@
 #define SHARED_PITCHES 8.0f
 #define SHARED_SHARE 0.1f
 
-enum { HEAD_START = 48, LABEL_EFFORT = 4 }; // The scout sets out after so many expansions.
+// The scout sets out after so many expansions. It has one in so many of them, and half once the search is long.
+enum { HEAD_START = 48, SCOUT_SHARE = 8, LONG_SEARCH = 512 };
+
+enum { LABEL_EFFORT = 4 };
 
 static vec2 in_pitches(const survey *level, vec2 point) {
     return v2_scale(point, 1.0f / level->pitch);
@@ -22,7 +25,7 @@ static vec2 in_pitches(const survey *level, vec2 point) {
 static int32_t start_cost(const planner *plans, int32_t node) {
     const plan_state *now = &plans->now;
     return node < now->start_count
-               ? cas_straightened_cost(plans->start_costs[node], now->start_node, node, now->start_weighted)
+               ? straightened_cost(plans->start_costs[node], now->start_node, node, now->start_weighted)
                : UNREACHED;
 }
 
@@ -84,12 +87,12 @@ static plan_phase begin_search(planner *plans, survey *level) {
     return PLAN_SEARCH;
 }
 
-// Whether the body may reach any portal that a flood from the end has reached. It adds the islands of those that it
+// Whether the body may reach any portal that a search from the end has reached. It adds the islands of those that it
 // may not to `barred`.
-static bool may_enter(const planner *plans, tile *own, const flood *ways, uint32_t *barred) {
+static bool may_enter(const planner *plans, tile *own, const tile_ways *ways, uint32_t *barred) {
     bool open = false;
     for (const portal *one = portals_of(own); one < portals_of(own) + own->portal_count; one++) {
-        if (ways->costs[one->node][0] < UNREACHED) {
+        if (cost_of_way(ways, one->node) < UNREACHED) {
             open = open || may_reach(plans->now.rule, one);
             *barred |= one->islands & plans->now.rule.outside;
         }
@@ -104,14 +107,14 @@ plan_phase cas_plan_end(planner *plans, nav_map *map, survey *level) {
         return PLAN_END;
     }
     lattice grid = lattice_of(own);
-    flood *ways = &map->scratch->ways;
-    joint_list joints = cas_join_lattice(level, &grid, now->end.where, TO_SOURCES);
+    tile_ways *ways = &map->scratch->ways;
+    joint_list joints = cas_join_lattice(level, &grid, now->end, TO_SOURCES);
     now->search = (search_state){.best_cost = UINT32_MAX, .best_node = NO_NODE};
-    bool one_tile = same_coords(own->key.at, tile_at(&level->body, now->start.where.at));
+    bool one_tile = same_coords(own->key.at, now->start_tile);
     for (int32_t i = 0; one_tile && i < joints.count; i++) {
         consider_way(plans, joints.nodes[i], (uint32_t)joints.costs[i], NO_NODE);
     }
-    cas_flood_joints(ways, level, &grid, &joints, TO_SOURCES, -1);
+    cas_spread_joints(ways, level, &grid, &joints, TO_SOURCES, ALL_WAYS);
     uint32_t barred = 0;
     if (!may_enter(plans, own, ways, &barred) && now->search.best_cost == UINT32_MAX) {
         now->cut_off |= joints.count > 0 || now->result.goal == GOAL_FREE;
@@ -124,7 +127,7 @@ plan_phase cas_plan_end(planner *plans, nav_map *map, survey *level) {
     clear_tree(plans, map, level);
     for (int32_t index = 0; index < own->portal_count; index++) {
         tile_node here = portal_at_index(own, index);
-        int32_t cost = cas_straightened_cost(ways->costs[here.node][0], here.node, joints.nodes[0], own->weighted);
+        int32_t cost = straightened_cost(cost_of_way(ways, here.node), here.node, joints.nodes[0], own->weighted);
         if (cost < UNREACHED) {
             cas_graph_offer(&plans->tree, here, (uint32_t)cost, NO_NODE);
         }
@@ -134,7 +137,7 @@ plan_phase cas_plan_end(planner *plans, nav_map *map, survey *level) {
 
 // Looks for the start's portals in a tree that other requests have grown, and gives them to the scout.
 static bool look_round_start(planner *plans, nav_map *map, survey *level) {
-    tile *own = cas_map_fetch(map, level, tile_at(&level->body, plans->now.start.where.at));
+    tile *own = cas_map_fetch(map, level, plans->now.start_tile);
     if (!own) {
         return false;
     }
@@ -195,7 +198,7 @@ static void advance_tree(planner *plans, nav_map *map, survey *level) {
     graph_search *tree = &plans->tree;
     int32_t node = best_open_node(tree);
     tile_node beyond = cas_graph_portal(&tree->nodes[node], false);
-    bool at_start = same_coords(beyond.tile, tile_at(&level->body, plans->now.start.where.at));
+    bool at_start = same_coords(beyond.tile, plans->now.start_tile);
     if (at_start && beyond.side != SIDE_LINK) {
         consider_way(plans, beyond.node, tree->nodes[node].cost, node);
     } else if (at_start && cas_graph_came_by_link(tree, node)) { // Only the tile knows at which node that end is.
@@ -218,7 +221,11 @@ static bool is_hopeless(const planner *plans, const survey *level, bool stuck) {
     return (float)search->best_cost > most && (stuck || shut_in || (float)best_estimate(&plans->tree) > most);
 }
 
-plan_phase cas_plan_search(planner *plans, nav_map *map, survey *level) {
+static bool is_scouts_turn(int32_t expansions) {
+    return expansions >= HEAD_START && (expansions < LONG_SEARCH ? expansions % SCOUT_SHARE : expansions % 2) == 1;
+}
+
+static plan_phase advance_search(planner *plans, nav_map *map, survey *level) {
     search_state *search = &plans->now.search;
     const graph_search *tree = &plans->tree;
     const graph_search *scout = &plans->scout;
@@ -243,7 +250,7 @@ plan_phase cas_plan_search(planner *plans, nav_map *map, survey *level) {
     if (scouts && scout->open_count == 0) {
         return begin_label(plans, map, level, FROM_SOURCES);
     }
-    if (scouts && (stuck || (search->expansions >= HEAD_START && search->expansions % 2 == 1))) {
+    if (scouts && (stuck || is_scouts_turn(search->expansions))) {
         advance_scout(plans, map, level);
     } else if (stuck) {
         return PLAN_SHORTEN;
@@ -251,6 +258,17 @@ plan_phase cas_plan_search(planner *plans, nav_map *map, survey *level) {
         advance_tree(plans, map, level);
     }
     return PLAN_SEARCH;
+}
+
+// Expansions are so brief that it goes on by itself, for as long as it only reads tiles that are built.
+plan_phase cas_plan_search(planner *plans, nav_map *map, survey *level) {
+    uint64_t built = map->cache.counts.built;
+    plan_phase phase;
+    do {
+        phase = advance_search(plans, map, level);
+    } while (phase == PLAN_SEARCH && level->budget->effort > 0 && level->budget->casts > 0 &&
+             map->cache.counts.built == built);
+    return phase;
 }
 
 plan_phase cas_plan_label(planner *plans, nav_map *map, survey *level) {

@@ -105,6 +105,7 @@ typedef struct plan_state {
     int32_t retries;
     int32_t tiles_built;
     int32_t spare;
+    tile_coords start_tile;
     int32_t start_node;      // The nearest to the start.
     int32_t start_count;     // Of the nodes of its tile.
     uint32_t start_weighted; // 1 if those have weights.

@@ -6,29 +6,32 @@
 //
 // Both ends of an off-mesh link are corners. Among areas, a leg must also cost no more than the way that it replaces.
 #include "base/assertion.h"
-#include "nav/area_costs.h"
-#include "nav/planner.h"
+#include "nav/tile_way.h"
 
-#define LEG_ROOM 0.92f           // The share of its comfort that a body keeps along a leg,
+#define LEG_ROOM 0.6f            // The share of its comfort that a body keeps along a leg,
 #define END_ROOM 0.95f           // or this share of what it has at either end.
+#define GUESSED_ROOM 0.8f        // The share of that which the lattice is asked for, since it is rough.
 #define LONGEST_LEG 200.0f       // In pitches. Each tile sweeps the whole leg again,
 #define LONGEST_GROUND_LEG 40.0f // which costs far more on the ground.
+#define LARGEST_FOCUS 2500.0f    // In square pitches. Across more, a leg is near few of the obstacles.
 #define AREA_RIM 0.9f            // In radii: how far a leg keeps from a dear area that the way goes round.
 
-enum { MAX_RETRIES = 8, STEP_EFFORT = 4 };
+// In pitches: how far short of an obstacle a corner stays, and the least that it slides. Where sweeps are cheap, the
+// link on which the anchor comes into sight is halved a few times, so the obstacle's place is known better.
+#define ROUGH_SLIDE 1.0f
+#define FINE_SLIDE 0.25f
+enum { HALVINGS = 2 };
+
+enum { MAX_RETRIES = 8, GUESS_EFFORT = 10 };
 
 typedef enum pull_outcome { PULLED, PULL_STALE, PULL_NO_ROOM } pull_outcome;
 
-// A way through one tile, from where the path enters it to where it leaves.
-typedef struct tile_way {
-    tile *holder;
-    const lattice *grid;
-    const area_view *areas; // Null if there are none near it or the anchor.
-    spot entry;
-    spot exit;
-    int16_t nodes[MAX_TILE_NODES]; // Between those two.
-    int32_t count;
-} tile_way;
+// Two spots of a way, between which the anchor comes into sight.
+typedef struct sight_change {
+    int32_t hidden;
+    int32_t seeing;
+    float sight; // How far the first gets towards it.
+} sight_change;
 
 typedef struct puller {
     planner *plans;
@@ -36,15 +39,20 @@ typedef struct puller {
     survey *level;
 } puller;
 
-static spot spot_on(const tile_way *way, int32_t index) {
-    if (index < 0 || index >= way->count) {
-        return index < 0 ? way->entry : way->exit;
-    }
-    return node_spot(way->grid, way->nodes[index]);
-}
-
 static spot corner_spot(const puller *job, int32_t corner) {
     return corner == NO_CORNER ? job->plans->root.root : job->pool->corners[corner].here;
+}
+
+static spot anchor_spot(const puller *job) {
+    return corner_spot(job, job->plans->now.pull.anchor);
+}
+
+static ground_rectangle box_round(spot first, spot second) {
+    return rectangle_union(square_round(first.where.at, 0.0f), square_round(second.where.at, 0.0f));
+}
+
+static float leg_room(const survey *level, spot from, spot to) {
+    return minf(LEG_ROOM * level->body.comfort, END_ROOM * minf(from.room, to.room));
 }
 
 // How far a body gets from one spot towards another, or FLT_MAX if it gets there.
@@ -53,19 +61,35 @@ static float sight_from(survey *level, spot from, spot to) {
     if (v2_distance(from.where.at, to.where.at) > longest) {
         return 0.0f;
     }
-    float room = minf(LEG_ROOM * level->body.comfort, END_ROOM * minf(from.room, to.room));
-    place end = cas_survey_walk(level, from.where, to.where.at, room);
+    place end = cas_survey_walk(level, from.where, to.where.at, leg_room(level, from, to));
     return is_same_place(&level->body, end, to.where) ? FLT_MAX : v2_distance(from.where.at, end.at);
 }
 
-static float sight_of_anchor(const puller *job, spot from) {
-    return sight_from(job->level, from, corner_spot(job, job->plans->now.pull.anchor));
+// The same as far as the lattice shows it, from a node or -1. It is asked only where that saves a dear sweep.
+static float guess_sight(survey *level, const tile_way *way, int32_t node, spot to) {
+    if (node < 0 || has_cheap_sweeps(level)) {
+        return FLT_MAX;
+    }
+    spend(level, GUESS_EFFORT);
+    return cas_lattice_sight(&way->grid, node, to.where,
+                             GUESSED_ROOM * leg_room(level, node_spot(&way->grid, node), to));
+}
+
+// The same to the anchor, from one of the many places along a way that are tried.
+static float sight_of_anchor(const puller *job, const tile_way *way, spot from) {
+    spot anchor = anchor_spot(job);
+    ground_rectangle area = rectangle_union(box_round(way->entry, way->exit), box_round(from, anchor));
+    vec2 size = v2_sub(area.high, area.low);
+    if (size.x * size.y <= LARGEST_FOCUS * job->level->pitch * job->level->pitch) {
+        cas_survey_focus(job->level, area);
+    }
+    return sight_from(job->level, from, anchor);
 }
 
 // The same from a spot on a way, of which a later one is known to see the anchor.
 static float sight_on_way(const puller *job, const tile_way *way, int32_t index, int32_t seeing) {
     if (way->areas) {
-        place anchor = corner_spot(job, job->plans->now.pull.anchor).where;
+        place anchor = anchor_spot(job).where;
         way_cost cost = cas_line_cost(way->areas, spot_on(way, seeing).where, anchor);
         for (int32_t i = index; i < seeing; i++) {
             cost = add_costs(cost, cas_line_cost(way->areas, spot_on(way, i).where, spot_on(way, i + 1).where));
@@ -74,7 +98,37 @@ static float sight_on_way(const puller *job, const tile_way *way, int32_t index,
             return 0.0f;
         }
     }
-    return sight_of_anchor(job, spot_on(way, index));
+    return sight_of_anchor(job, way, spot_on(way, index));
+}
+
+static float sight_from_entry(const puller *job, const tile_way *way, int32_t seeing) {
+    float guess = guess_sight(job->level, way, way->entry_node, anchor_spot(job));
+    return guess == FLT_MAX ? sight_on_way(job, way, -1, seeing) : guess;
+}
+
+static sight_change narrowed(sight_change change, int32_t index, float sight) {
+    return sight == FLT_MAX ? (sight_change){change.hidden, index, change.sight}
+                            : (sight_change){index, change.seeing, sight};
+}
+
+// Narrows it down to two spots in a row. Once the lattice has ruled out what it can, one of the next few nearly always
+// sees the anchor.
+static sight_change find_sight(const puller *job, const tile_way *way, sight_change change) {
+    int32_t stride = MAX_TILE_NODES;
+    if (!has_cheap_sweeps(job->level)) {
+        sight_change guess = change;
+        while (guess.seeing - guess.hidden > 1) {
+            int32_t middle = (guess.hidden + guess.seeing) / 2;
+            guess = narrowed(guess, middle, guess_sight(job->level, way, way->nodes[middle], anchor_spot(job)));
+        }
+        change = narrowed(change, guess.hidden, guess.sight);
+        stride = 1;
+    }
+    for (; change.seeing - change.hidden > 1; stride = mini(2 * stride, MAX_TILE_NODES)) {
+        int32_t next = mini(change.hidden + stride, (change.hidden + change.seeing) / 2);
+        change = narrowed(change, next, sight_on_way(job, way, next, change.seeing));
+    }
+    return change;
 }
 
 // The anchor, or the corner after it if that is in sight too.
@@ -121,7 +175,7 @@ static pull_outcome lose_way(const puller *job) {
 // For a spot next to the anchor that does not see it. The link between them is narrow, or bends.
 static pull_outcome follow_link(const puller *job, spot from) {
     bend way;
-    place anchor = corner_spot(job, job->plans->now.pull.anchor).where;
+    place anchor = anchor_spot(job).where;
     if (!cas_survey_connects(job->level, from.where, anchor, SQUEEZE * job->level->body.comfort, &way) &&
         !cas_survey_connects(job->level, from.where, anchor, 0.0f, &way)) {
         return lose_way(job);
@@ -137,13 +191,17 @@ static pull_outcome follow_link(const puller *job, spot from) {
 // What hides the anchor may be well ahead of the last spot that sees it. The taut corner is beside that obstacle.
 static spot slide_corner(const puller *job, spot seeing, float sight) {
     survey *level = job->level;
-    place anchor = corner_spot(job, job->plans->now.pull.anchor).where;
+    place anchor = anchor_spot(job).where;
     float leg = v2_distance(seeing.where.at, anchor.at);
-    float length = sight - level->pitch;
-    if (length < level->pitch || length > leg - level->pitch) {
+    float slack = (has_cheap_sweeps(level) ? FINE_SLIDE : ROUGH_SLIDE) * level->pitch;
+    float length = sight - slack;
+    if (length < slack || length > leg - level->pitch) {
         return seeing;
     }
     place beside = place_between(seeing.where, anchor, length / leg);
+    if (has_cheap_sweeps(level) && leg_room(level, seeing, anchor_spot(job)) == LEG_ROOM * level->body.comfort) {
+        return (spot){beside, seeing.room}; // The sweep has shown that it has all the room that a leg needs.
+    }
     if (level->body.grounded) {
         beside = cas_survey_walk(level, seeing.where, beside.at, 0.0f);
     }
@@ -152,136 +210,89 @@ static spot slide_corner(const puller *job, spot seeing, float sight) {
                                                                                                            : seeing;
 }
 
+// The last point that sees the anchor is somewhere between the two spots, and gives a tighter corner than either.
+static spot place_corner(const puller *job, const tile_way *way, sight_change change) {
+    spot seeing = spot_on(way, change.seeing);
+    spot last = seeing;
+    spot hidden = spot_on(way, change.hidden);
+    float sight = change.sight;
+    for (int32_t halving = 0; halving < HALVINGS && !way->areas && has_cheap_sweeps(job->level); halving++) {
+        spot middle = {place_between(last.where, hidden.where, 0.5f), minf(last.room, hidden.room)};
+        float there = sight_of_anchor(job, way, middle);
+        *(there == FLT_MAX ? &last : &hidden) = middle;
+        sight = there == FLT_MAX ? sight : there;
+    }
+    spot corner = slide_corner(job, last, sight);
+    return v2_equal(last.where.at, seeing.where.at) || sight_from(job->level, seeing, corner) == FLT_MAX
+               ? corner
+               : slide_corner(job, seeing, change.sight);
+}
+
+// As add_corner(), for one that is at a spot of a way or has slid from there.
+static bool add_corner_from(const puller *job, const tile_way *way, int32_t index, spot here) {
+    int32_t anchor = job->plans->now.pull.anchor;
+    bool at_node = index < way->count && v2_equal(here.where.at, spot_on(way, index).where.at);
+    bool may_cut = anchor != NO_CORNER && guess_sight(job->level, way, at_node ? way->nodes[index] : -1,
+                                                      corner_spot(job, job->pool->corners[anchor].next)) == FLT_MAX;
+    return may_cut ? add_corner(job, here) : push_corner(job, here, anchor, NULL);
+}
+
 // The exit sees the anchor, and the entry gets only so far towards it.
 static pull_outcome pull_way(const puller *job, const tile_way *way, float entry_sight) {
     int32_t seeing = way->count;
     int32_t slid_from = INT32_MAX;
     while (entry_sight != FLT_MAX && seeing >= 0) {
-        int32_t hidden = -1;
-        float sight = entry_sight;
-        while (seeing - hidden > 1) {
-            int32_t middle = (seeing + hidden) / 2;
-            float there = sight_on_way(job, way, middle, seeing);
-            *(there == FLT_MAX ? &seeing : &hidden) = middle;
-            sight = there == FLT_MAX ? sight : there;
-        }
+        sight_change change = find_sight(job, way, (sight_change){-1, seeing, entry_sight});
+        seeing = change.seeing;
         spot last = spot_on(way, seeing);
-        if (v2_equal(last.where.at, corner_spot(job, job->plans->now.pull.anchor).where.at)) {
+        if (v2_equal(last.where.at, anchor_spot(job).where.at)) {
             pull_outcome outcome = follow_link(job, spot_on(way, --seeing));
             if (outcome != PULLED) {
                 return outcome;
             }
-        } else if (!add_corner(job, seeing < slid_from ? slide_corner(job, last, sight) : last)) {
+        } else if (!add_corner_from(job, way, seeing, seeing < slid_from ? place_corner(job, way, change) : last)) {
             return PULL_NO_ROOM;
         } else {
             slid_from = seeing;
         }
-        entry_sight = sight_on_way(job, way, -1, seeing);
+        entry_sight = sight_from_entry(job, way, seeing);
     }
     return PULLED;
 }
 
-// The lattice node of a portal in the tile that is being pulled, which is on one side of it or the other.
-static int32_t node_in(const graph_node *portal_node, tile *holder) {
-    tile_node crossed = cas_graph_portal(portal_node, true);
-    if (crossed.side == SIDE_LINK) {
-        return portals_of(holder)[cas_portal_index(holder, crossed)].node;
+// Portals are so far apart that the way to one may pass an obstacle on the far side. That shows most in a short path,
+// and the way from the start is shared with no other, so it leaves its tile as straight as it can.
+static void straighten_exit(const puller *job, tile_way *way) {
+    int32_t node = cas_way_straightest_exit(way, anchor_spot(job).where.at);
+    if (node != way->exit_node && sight_of_anchor(job, way, node_spot(&way->grid, node)) == FLT_MAX) {
+        way->exit_node = node;
+        way->exit = node_spot(&way->grid, node);
     }
-    return same_coords(crossed.tile, holder->key.at) ? crossed.node : cas_graph_portal(portal_node, false).node;
 }
 
-// After a flood: the cheapest of the joints, or -1.
-static int32_t cheapest_joint(const flood *ways, const joint_list *joints) {
-    int32_t node = -1;
-    int32_t cheapest = INT32_MAX;
-    for (int32_t i = 0; i < joints->count; i++) {
-        int32_t onward = ways->costs[joints->nodes[i]][0];
-        if (onward < UNREACHED && joints->costs[i] + onward < cheapest) {
-            node = joints->nodes[i];
-            cheapest = joints->costs[i] + onward;
-        }
-    }
-    return node;
-}
-
-// Lists the nodes of the cheapest way. Returns false if the tile no longer has one.
-static bool trace_way(const puller *job, flood *ways, tile_way *way) {
-    const planner *plans = job->plans;
-    const pull_state *pull = &plans->now.pull;
-    lattice plain = *way->grid;
-    const lattice *grid = &plain;
-    joint_list entries = {.count = 1};
-    joint_list exits = {.count = 1};
-    if (pull->node == NO_NODE) {
-        entries = cas_join_lattice(job->level, grid, way->entry.where, FROM_SOURCES);
-    } else {
-        entries.nodes[0] = node_in(&plans->tree.nodes[pull->node], way->holder);
-    }
-    if (pull->exit == NO_NODE) {
-        exits = cas_join_lattice(job->level, grid, way->exit.where, TO_SOURCES);
-    } else {
-        exits.nodes[0] = node_in(&plans->tree.nodes[pull->exit], way->holder);
-    }
-    cas_flood_joints(ways, job->level, grid, &exits, TO_SOURCES, entries.nodes[0]);
-    int32_t node = cheapest_joint(ways, &entries);
-    if (node >= 0 && ways->costs[node][0] == SATURATED) { // Such costs do not show the way.
-        plain.weights = NULL;
-        cas_flood_joints(ways, job->level, grid, &exits, TO_SOURCES, node);
-    }
-    for (way->count = 0; node >= 0; node = cas_flood_descend(ways, grid, node, exits.nodes[0])) {
-        CAS_ASSERT(way->count < grid->count);
-        way->nodes[way->count++] = (int16_t)node;
-    }
-    spend(job->level, STEP_EFFORT * way->count);
-    return way->count > 0;
-}
-
-// Gives the spot of a portal, or for NO_NODE leaves it. Returns false if the tile no longer has a node there.
-static bool find_portal(const puller *job, tile *holder, int32_t portal_node, spot *found) {
-    if (portal_node == NO_NODE) {
-        return true;
-    }
-    const graph_node *in_tree = &job->plans->tree.nodes[portal_node];
-    if (in_tree->side == SIDE_LINK) {
-        int32_t index = cas_portal_index(holder, cas_graph_portal(in_tree, true));
-        *found = index >= 0 ? link_end_at(holder, index)->here : *found;
-        return index >= 0;
-    }
-    lattice grid = lattice_of(holder);
-    int32_t node = node_in(in_tree, holder);
-    if (has_node(&grid, node)) {
-        *found = node_spot(&grid, node);
-    }
-    return has_node(&grid, node);
-}
-
-static pull_outcome pull_tile(const puller *job, tile *crossed, flood *ways) {
-    const planner *plans = job->plans;
-    lattice grid = lattice_of(crossed);
+static pull_outcome pull_tile(const puller *job, tile *crossed, tile_ways *ways) {
     tile_way way;
-    way.holder = crossed;
-    way.grid = &grid;
-    way.entry = plans->now.start;
-    way.exit = plans->root.root;
-    if (!find_portal(job, crossed, plans->now.pull.node, &way.entry) ||
-        !find_portal(job, crossed, plans->now.pull.exit, &way.exit)) {
+    if (!cas_way_open(&way, job->plans, crossed)) {
         return lose_way(job);
     }
     area_view areas = areas_of(job->level);
-    ground_rectangle anchor = square_round(corner_spot(job, plans->now.pull.anchor).where.at, 0.0f);
+    ground_rectangle anchor = square_round(anchor_spot(job).where.at, 0.0f);
     way.areas = cas_areas_focus(&areas, rectangle_union(tile_reach(&crossed->key), anchor)) ? &areas : NULL;
-    float sight = way.areas ? 0.0f : sight_of_anchor(job, way.entry);
+    float sight = way.areas ? 0.0f : sight_from_entry(job, &way, 0);
     if (sight == FLT_MAX) {
         return PULLED;
     }
-    if (!trace_way(job, ways, &way)) {
+    if (job->plans->now.pull.node == NO_NODE && way.exit_node >= 0 && !way.areas) {
+        straighten_exit(job, &way);
+    }
+    if (!cas_way_trace(&way, job->plans, job->level, ways)) {
         return lose_way(job);
     }
-    return pull_way(job, &way, way.areas ? sight_on_way(job, &way, -1, way.count) : sight);
+    return pull_way(job, &way, way.areas ? sight_from_entry(job, &way, way.count) : sight);
 }
 
 // The path takes a link at this end, or else has come off one and walks on.
-static pull_outcome pull_link_end(const puller *job, tile *holder, flood *ways) {
+static pull_outcome pull_link_end(const puller *job, tile *holder, tile_ways *ways) {
     const planner *plans = job->plans;
     int32_t node = plans->now.pull.node;
     int32_t index = cas_portal_index(holder, cas_graph_portal(&plans->tree.nodes[node], true));
@@ -330,7 +341,8 @@ static plan_phase cut_short(const puller *job, nav_map *map, tile *crossed) {
     plan_state *now = &plans->now;
     map->now.paths_cut += !now->partial;
     now->partial = 1;
-    bool is_root = now->pull.exit == NO_NODE || !find_portal(job, crossed, now->pull.exit, &now->end) ||
+    bool is_root = now->pull.exit == NO_NODE ||
+                   !cas_portal_spot(crossed, &plans->tree.nodes[now->pull.exit], &now->end) ||
                    v2_equal(now->end.where.at, plans->root.root.where.at);
     if (is_root) {
         return cas_plan_stay(plans);
@@ -363,15 +375,14 @@ static bool sees_own_end(const puller *job, int32_t corner) {
 
 plan_phase cas_plan_pull(planner *plans, nav_map *map, survey *level) {
     plan_state *now = &plans->now;
-    const puller job = {plans, &map->corners, level};
     graph_node *nodes = plans->tree.nodes;
     int32_t node = now->pull.node;
-    tile *crossed = cas_map_fetch(map, level,
-                                  node != NO_NODE ? cas_graph_portal(&nodes[node], true).tile
-                                                  : tile_at(&level->body, now->start.where.at));
+    tile *crossed =
+        cas_map_fetch(map, level, node != NO_NODE ? cas_graph_portal(&nodes[node], true).tile : now->start_tile);
     if (!crossed) {
         return PLAN_PULL;
     }
+    const puller job = {plans, &map->corners, level};
     pull_outcome outcome = node != NO_NODE && nodes[node].side == SIDE_LINK
                                ? pull_link_end(&job, crossed, &map->scratch->ways)
                                : pull_tile(&job, crossed, &map->scratch->ways);

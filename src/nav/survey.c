@@ -1,10 +1,16 @@
 // Walking between places.
 #include "nav/survey.h"
 
+#include "base/inlining.h"
 #include "nav/ground_support.h"
 
 // In radii. A long walk is swept in pieces, so that each looks at few colliders and the first obstacle ends it.
 #define PIECE 48.0f
+
+// In pitches. A focus reaches as far as the body does from its places, and then a little more, so that it may serve for
+// the next.
+#define FOCUS_RIM 0.55f
+#define FOCUS_SLACK 1.0f
 
 #define BEND_ROOM 0.4f // The share of its comfort that a bend leaves the body, where it can.
 
@@ -12,7 +18,7 @@
 #define PASSING_SPEED 1.0f
 
 // The effort of one sweep at a list of footprints, and for each of those.
-enum { SWEEP_EFFORT = 6, SWEPT_SHAPE_EFFORT = 1 };
+enum { SWEEP_EFFORT = 6, SWEPT_SHAPE_EFFORT = 1, FOCUSED_PER_EFFORT = 4 };
 
 // The effort of a search of the world, of each collider that it finds, of a look at the ground and of a host's cast.
 enum { VISIT_EFFORT = 35, SHAPE_EFFORT = 14, PROBE_EFFORT = 15, CAST_EFFORT = 10 };
@@ -26,6 +32,7 @@ void cas_survey_open(survey *level, level_access access, const body_class *body,
     level->def = cas_body_class_def(body, user_data);
     level->pitch = lattice_pitch(body);
     level->budget = budget;
+    level->focused.bounds = empty_rectangle();
     view *views[] = {&level->area, &level->near};
     for (int32_t i = 0; i < 2; i++) {
         cas_view_init(views[i], access, &level->def, transients);
@@ -54,6 +61,32 @@ bool cas_survey_has_budget(survey *level) {
     return level->budget->effort > 0 && level->budget->casts > 0;
 }
 
+static inline bool is_in_focus(const survey *level, ground_rectangle area) {
+    ground_rectangle bounds = level->focused.bounds;
+    return (area.low.x >= bounds.low.x) & (area.low.y >= bounds.low.y) & (area.high.x <= bounds.high.x) &
+           (area.high.y <= bounds.high.y);
+}
+
+void cas_survey_focus(survey *level, ground_rectangle area) {
+    area = rectangle_grown(area, FOCUS_RIM * level->pitch + level->body.comfort);
+    if (has_cheap_sweeps(level) && !is_in_focus(level, area)) {
+        cas_focus_gather(&level->focused, &level->near, rectangle_grown(area, FOCUS_SLACK * level->pitch),
+                         level->body.feet);
+    }
+}
+
+// The share of its way that a walk covers, which may be more than all. It is negative if the focus cannot tell.
+static inline float walk_in_focus(survey *level, vec2 from, vec2 to, float room) {
+    const focus *held = &level->focused;
+    float radius = maxf(swept_radius(&level->def, from), swept_radius(&level->def, to)) + room;
+    ground_rectangle swept = rectangle_union(square_round(from, 1.01f * radius), square_round(to, 1.01f * radius));
+    if (!is_in_focus(level, swept) || held->obstacles.count > SET_CAPACITY) {
+        return -1.0f;
+    }
+    spend(level, SWEEP_EFFORT + held->obstacles.count / FOCUSED_PER_EFFORT);
+    return held->kernel(&held->obstacles, from, v2_flush(v2_sub(to, from)), radius);
+}
+
 // Shortens a fan of one ray, and returns the height at which it ends.
 static float sweep_piece(survey *level, fan *ray, float height) {
     spend(level, SWEEP_EFFORT);
@@ -73,7 +106,7 @@ static float sweep_piece(survey *level, fan *ray, float height) {
     return height;
 }
 
-place cas_survey_walk(survey *level, place from, vec2 to, float room) {
+NEVER_INLINE place walk_in_pieces(survey *level, place from, vec2 to, float room) {
     vec2 offset = v2_sub(to, from.at);
     vec2 direction = v2_unit_or(offset, (vec2){1.0f, 0.0f});
     float length = v2_length(offset);
@@ -91,6 +124,14 @@ place cas_survey_walk(survey *level, place from, vec2 to, float room) {
         }
     }
     return (place){to, height};
+}
+
+place cas_survey_walk(survey *level, place from, vec2 to, float room) {
+    float share = walk_in_focus(level, from.at, to, room);
+    if (share < 0.0f) {
+        return walk_in_pieces(level, from, to, room);
+    }
+    return (place){share < 1.0f ? v2_flush(v2_step(from.at, v2_sub(to, from.at), share)) : to, from.height};
 }
 
 bool cas_survey_reaches(survey *level, place from, place to, float room) {

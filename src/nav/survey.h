@@ -5,7 +5,7 @@
 #define CAS_NAV_SURVEY_H
 
 #include "nav/body_class.h"
-#include "nav/view.h"
+#include "nav/focus.h"
 
 // What planning may still do. Effort is counted, never timed, in units that take about ten nanoseconds.
 typedef struct nav_budget {
@@ -21,8 +21,9 @@ typedef struct survey {
     float pitch;
     nav_budget *budget;
     nav_budget unlimited;
-    view area; // What stands round the part of a tile that is being built. It spares most questions to the world.
-    view near; // For all else.
+    view area;     // What stands round the part of a tile that is being built. It spares most questions to the world.
+    view near;     // For all else.
+    focus focused; // Walks that stay within it need neither view.
 } survey;
 
 // A place with the room that a body has there: beyond its swept disc, and up to its comfort.
@@ -59,6 +60,9 @@ void cas_survey_open_unlimited(survey *level, level_access access, const cas_age
 // Charges what the views have done to the budget, and says whether any is left.
 bool cas_survey_has_budget(survey *level);
 
+// Makes walks quick between places in a rectangle, if the body is on the flat and the level is all in colliders.
+void cas_survey_focus(survey *level, ground_rectangle area);
+
 // Where a straight walk ends, for a disc with this much extra room. It is exactly `to` if nothing is in the way.
 place cas_survey_walk(survey *level, place from, vec2 to, float room);
 
@@ -75,6 +79,11 @@ bool cas_survey_connects(survey *level, place from, place to, float room, bend *
 
 // Moves a place by up to `limit` along each axis, until it has this much room or is midway between obstacles.
 spot cas_survey_find_spot(survey *level, place from, float room, float limit);
+
+// On the ground they cost ten times as much, and the host's are rationed.
+static inline bool has_cheap_sweeps(const survey *level) {
+    return !level->body.grounded && !level->near.hosted;
+}
 
 static inline void spend(survey *level, int32_t effort) {
     level->budget->effort -= effort;

@@ -5,8 +5,8 @@
 // room, and has a link to each of the eight nodes round it that the body can walk to. Links may be one-way.
 //
 // Above that is the graph of HPA* (Botea, Mueller and Schaeffer, 2004). Each run of linked nodes along a side has a few
-// portals, and the tile knows the cost between any two of them. The ends of off-mesh links are portals too. A search
-// sees nothing else.
+// portals, and the tile knows the cost between any two of them, and mostly the way too. The ends of off-mesh links are
+// portals too. A search sees nothing else.
 #ifndef CAS_NAV_TILE_H
 #define CAS_NAV_TILE_H
 
@@ -30,6 +30,10 @@ enum { DIRECTIONS = 8, FULL_ROOM = 255 };
 // such a squeeze.
 #define SQUEEZE 0.2f
 enum { SQUEEZED_ROOM = FULL_ROOM / 5 };
+
+// Two places with full room leave none for an obstacle beside the line between them, if it is no longer than this many
+// pitches.
+#define SURE_LINK 1.1f
 
 // `side ^ 2` is the opposite one.
 typedef enum tile_side { SIDE_EAST, SIDE_NORTH, SIDE_WEST, SIDE_SOUTH, SIDE_COUNT } tile_side;
@@ -63,11 +67,24 @@ typedef struct lattice_node {
     uint8_t room;  // From 1 for none to FULL_ROOM for the body's comfort, or 0 if there is no node.
 } lattice_node;
 
+// What a search would otherwise have to work out from the heights. Each has a bit for each direction.
+typedef struct node_ties {
+    uint8_t inward;  // A link leads from there to this node.
+    uint8_t shifted; // The node that is linked with this one, either way, is in another layer.
+} node_ties;
+
 typedef struct portal {
     uint16_t node;
     uint16_t side;
     uint32_t islands; // A bit for each that it belongs to.
 } portal;
+
+// The directions of the cheapest way between two portals, three bits each from the lowest, and then a bit that is set.
+// It is zero if there is none or it does not fit. Only a tile with few portals and no weights has trails, which
+// spare string pulling a search of its lattice.
+typedef uint64_t trail;
+
+enum { TRAIL_BITS = 3, MAX_TRAIL_STEPS = 21, MAX_TRAIL_PORTALS = 12 };
 
 // What a tile knows of an off-mesh link that has an end in it.
 typedef struct link_end {
@@ -80,8 +97,8 @@ typedef struct link_end {
     uint8_t leads_in;
 } link_end;
 
-// In the cache it is followed by its portals, link ends, nodes, heights if the body follows the ground, weights if it
-// has any, and costs.
+// In the cache it is followed by its portals, their costs, their trails if it has any, its link ends, nodes, heights
+// and ties if the body follows the ground, and weights if it has any.
 typedef struct tile {
     tile_key key;
     uint64_t last_used;
@@ -105,15 +122,38 @@ typedef struct lattice {
     float *heights; // Null on the flat.
     int32_t count;
     uint16_t *weights; // Null where there are no areas.
+    node_ties *ties;   // Null on the flat, and until it is finished.
 } lattice;
 
 // The cheapest ways between every node and a few sets of sources at once.
-enum { FLOOD_WIDTH = 8, FLOOD_HEAP_SIZE = 2 * MAX_TILE_NODES };
+enum { FLOOD_WIDTH = 8 };
 
 typedef struct flood {
     int16_t costs[MAX_TILE_NODES][FLOOD_WIDTH];
-    uint32_t heap[FLOOD_HEAP_SIZE]; // For cas_search_tile().
 } flood;
+
+// The same for one set, with the ways themselves. Costs have a margin at both ends, so that a node's neighbours can be
+// read without a check.
+enum { WAYS_MARGIN = TILE_SIDE + 1, WAYS_QUEUE = 8192, NO_WAY = 1 << 30 };
+
+_Static_assert((int)MAX_TILE_NODES < WAYS_QUEUE, "the queue holds every node");
+
+typedef struct tile_ways {
+    lattice grid;
+    int32_t costs[MAX_TILE_NODES + 2 * WAYS_MARGIN]; // Without the node's own tightness.
+    int16_t previous[MAX_TILE_NODES]; // Of a node that is reached: the next towards the sources, or -1 at a source.
+    bool queued[MAX_TILE_NODES];
+    uint16_t queue[WAYS_QUEUE]; // A ring.
+    uint32_t queue_end;
+} tile_ways;
+
+// Only the ways to a target that cost no more than `most` are sure to be found. With a target of -1, all are.
+typedef struct way_limit {
+    int32_t target;
+    int32_t most;
+} way_limit;
+
+#define ALL_WAYS ((way_limit){-1, NO_WAY})
 
 typedef enum flood_way { FROM_SOURCES, TO_SOURCES } flood_way;
 
@@ -124,21 +164,41 @@ static inline bool same_coords(tile_coords first, tile_coords second) {
     return first.x == second.x && first.y == second.y;
 }
 
-static inline size_t tile_size(const tile *head) {
-    size_t node_size =
-        sizeof(lattice_node) + (head->key.body.grounded ? sizeof(float) : 0) + (head->weighted ? sizeof(uint16_t) : 0);
-    size_t size = sizeof(tile) + head->link_count * sizeof(link_end) +
-                  head->portal_count * (sizeof(portal) + head->portal_count * sizeof(int16_t)) +
-                  (size_t)head->layers * TILE_COLUMNS * node_size;
+static inline size_t in_whole_words(size_t size) {
     return (size + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
+}
+
+static inline size_t portal_pairs(const tile *head) {
+    return (size_t)head->portal_count * head->portal_count;
+}
+
+static inline size_t trail_count(const tile *head) {
+    return head->portal_count <= MAX_TRAIL_PORTALS && !head->weighted ? portal_pairs(head) : 0;
+}
+
+static inline size_t tile_size(const tile *head) {
+    size_t node_size = sizeof(lattice_node) + (head->key.body.grounded ? sizeof(float) + sizeof(node_ties) : 0) +
+                       (head->weighted ? sizeof(uint16_t) : 0);
+    return sizeof(tile) + head->portal_count * sizeof(portal) + in_whole_words(portal_pairs(head) * sizeof(int16_t)) +
+           trail_count(head) * sizeof(trail) +
+           in_whole_words(head->link_count * sizeof(link_end) + (size_t)head->layers * TILE_COLUMNS * node_size);
 }
 
 static inline portal *portals_of(tile *head) {
     return (void *)(head + 1);
 }
 
-static inline link_end *link_ends_of(tile *head) {
+// From portal i to portal j is at j times the count, plus i, since most searches go backwards. So is its trail.
+static inline int16_t *portal_costs_of(tile *head) {
     return (void *)(portals_of(head) + head->portal_count);
+}
+
+static inline trail *trails_of(tile *head) {
+    return (void *)((char *)portal_costs_of(head) + in_whole_words(portal_pairs(head) * sizeof(int16_t)));
+}
+
+static inline link_end *link_ends_of(tile *head) {
+    return (void *)(trails_of(head) + trail_count(head));
 }
 
 // For a portal of SIDE_LINK.
@@ -146,15 +206,14 @@ static inline link_end *link_end_at(tile *head, int32_t portal_index) {
     return link_ends_of(head) + (portal_index - (head->portal_count - head->link_count));
 }
 
-static inline void *after_heights(const lattice *grid) {
-    return grid->heights ? (void *)(grid->heights + grid->count) : (void *)(grid->nodes + grid->count);
-}
-
 static inline lattice lattice_of(tile *head) {
     lattice_node *nodes = (void *)(link_ends_of(head) + head->link_count);
     int32_t count = head->layers * TILE_COLUMNS;
-    lattice grid = {&head->key, nodes, head->key.body.grounded ? (void *)(nodes + count) : NULL, count, NULL};
-    grid.weights = head->weighted ? after_heights(&grid) : NULL;
+    lattice grid = {&head->key, nodes, head->key.body.grounded ? (void *)(nodes + count) : NULL, count, NULL, NULL};
+    grid.ties = grid.heights ? (void *)(grid.heights + count) : NULL;
+    if (head->weighted) {
+        grid.weights = grid.ties ? (void *)(grid.ties + count) : (void *)(nodes + count);
+    }
     return grid;
 }
 
@@ -172,18 +231,12 @@ static inline tile_node portal_at_index(tile *head, int32_t index) {
     return (tile_node){head->key.at, one->node, one->side, end ? (int32_t)(2 * end->link.index + end->which) : 0};
 }
 
-// From portal i to portal j is at i times the count, plus j.
-static inline int16_t *portal_costs_of(tile *head) {
-    lattice grid = lattice_of(head);
-    return grid.weights ? (void *)(grid.weights + grid.count) : after_heights(&grid);
-}
-
 static inline int32_t column_x(int32_t node) {
-    return node % TILE_SIDE;
+    return (int32_t)((uint32_t)node % TILE_SIDE);
 }
 
 static inline int32_t column_y(int32_t node) {
-    return node % TILE_COLUMNS / TILE_SIDE;
+    return (int32_t)((uint32_t)node / TILE_SIDE % TILE_SIDE);
 }
 
 static inline bool leaves_tile(int32_t node, int32_t direction) {
@@ -270,6 +323,16 @@ static inline int32_t next_node(const lattice *grid, int32_t node, int32_t direc
     return node_at_height(grid, node % TILE_COLUMNS + offset, grid->heights[node]);
 }
 
+// For a finished tile. On the flat, every link is two-way.
+static inline node_ties ties_of(const lattice *grid, int32_t node) {
+    return grid->ties ? grid->ties[node] : (node_ties){grid->nodes[node].links, 0};
+}
+
+// As next_node() where there is a link either way, but quicker.
+static inline int32_t tied_node(const lattice *grid, int32_t node, node_ties ties, int32_t direction) {
+    return ties.shifted >> direction & 1u ? next_node(grid, node, direction) : node + column_offset(direction);
+}
+
 static inline bool has_link(const lattice *grid, int32_t node, int32_t direction) {
     return grid->nodes[node].links >> direction & 1u;
 }
@@ -292,12 +355,15 @@ static inline bool has_way_round(const lattice *grid, int32_t node, int32_t dire
 // What a link costs extra at a node as its room falls to none, and besides that at a squeeze.
 enum { TIGHT_COST = 12, SQUEEZE_COST = 60 };
 
+static inline int32_t tightness_at(const lattice *grid, int32_t node) {
+    int32_t room = grid->nodes[node].room;
+    return (((FULL_ROOM - room) * TIGHT_COST + FULL_ROOM / 2) >> 8) + SQUEEZE_COST * (room <= SQUEEZED_ROOM);
+}
+
 static inline int16_t link_cost(const lattice *grid, int32_t node, int32_t direction) {
-    int32_t tightness = ((FULL_ROOM - grid->nodes[node].room) * TIGHT_COST + FULL_ROOM / 2) >> 8;
-    tightness += SQUEEZE_COST * (grid->nodes[node].room <= SQUEEZED_ROOM);
     int32_t length = direction % 2 == 0 ? STRAIGHT_COST : DIAGONAL_COST;
     return (int16_t)((grid->weights ? (length * grid->weights[node] + UNIT_WEIGHT / 2) / UNIT_WEIGHT : length) +
-                     tightness);
+                     tightness_at(grid, node));
 }
 
 // The least that the way between two nodes can cost where there are no areas.
@@ -307,28 +373,56 @@ static inline int32_t cost_by_links(int32_t from, int32_t to) {
     return STRAIGHT_COST * maxi(x, y) + (DIAGONAL_COST - STRAIGHT_COST) * mini(x, y);
 }
 
+// The cost of a way between two nodes, without what it lost by keeping to eight directions.
+static inline int32_t straightened_cost(int32_t cost, int32_t from, int32_t to, bool weighted) {
+    if (cost >= UNREACHED) {
+        return UNREACHED;
+    }
+    int32_t x = column_x(from) - column_x(to);
+    int32_t y = column_y(from) - column_y(to);
+    int32_t by_links = cost_by_links(from, to);
+    int32_t straight = (int32_t)(STRAIGHT_COST * sqrtf((float)(x * x + y * y)) + 0.5f);
+    return weighted && by_links > 0 ? mini(cost * straight / by_links, cost) : maxi(cost - by_links + straight, 0);
+}
+
+static inline int32_t cost_of_way(const tile_ways *ways, int32_t node) {
+    int32_t cost = ways->costs[WAYS_MARGIN + node];
+    return cost == NO_WAY ? UNREACHED : mini(cost + tightness_at(&ways->grid, node), SATURATED);
+}
+
 // tile_flood.c
 
 // Makes every node unreached. The caller then sets the costs of the sources.
 void cas_flood_clear(flood *ways, const lattice *grid);
 
+// Finds the ways to the sources, and returns the effort that it took.
+int32_t cas_flood_spread(flood *ways, const lattice *grid);
+
+// After that: the way from a node to the source of one set.
+trail cas_flood_trail(const flood *ways, const lattice *grid, int32_t node, int32_t set);
+
+// tile_search.c
+
+// Fills in the ties of a finished lattice.
+void cas_tie_nodes(const lattice *grid);
+
+// Makes every node unreached. Sources are added next, and then it is spread once.
+void cas_ways_begin(tile_ways *restrict ways, const lattice *grid);
+void cas_ways_add_source(tile_ways *ways, int32_t node, int32_t cost);
+
 // Returns the effort that it took.
-int32_t cas_flood_spread(flood *ways, const lattice *grid, flood_way way);
-
-// After a flood to the sources: the next node on the way to the first set, or -1 at a source. Of equally cheap ones it
-// takes the nearest to `towards`.
-int32_t cas_flood_descend(const flood *ways, const lattice *grid, int32_t node, int32_t towards);
-
-// A flood's cost between two nodes, without what it lost by keeping to eight directions.
-int32_t cas_straightened_cost(int32_t cost, int32_t from, int32_t to, bool weighted);
+int32_t cas_ways_spread(tile_ways *restrict ways, flood_way way, way_limit limit);
 
 // tile_portals.c
 
 // Returns how many there are.
 int32_t cas_find_portals(const lattice *grid, portal portals[MAX_PORTALS]);
 
-// Fills in the costs between a tile's portals, and returns the effort that it took.
+// Fills in the costs and trails between a tile's portals, and returns the effort that it took.
 int32_t cas_cost_portals(tile *head, flood *ways);
+
+// Lists the nodes of the trail between two portals, and returns how many. That is zero if the tile has none.
+int32_t cas_follow_trail(tile *head, tile_node from, tile_node to, int16_t *nodes);
 
 // The index of a portal, or -1.
 int32_t cas_portal_index(tile *head, tile_node portal_at);
@@ -345,19 +439,15 @@ typedef struct joint_list {
 } joint_list;
 
 // `way` is FROM_SOURCES for a start, and TO_SOURCES for an end.
-joint_list cas_join_lattice(survey *level, const lattice *grid, place where, flood_way way);
+joint_list cas_join_lattice(survey *level, const lattice *grid, spot from, flood_way way);
 
-// Makes the joints the only sources of a flood, and spreads it. If `target` is not -1, only the ways between that node
-// and the joints are sure to be found.
-void cas_flood_joints(flood *ways, survey *level, const lattice *grid, const joint_list *joints, flood_way way,
-                      int32_t target);
+// Finds the ways that have the joints as their only sources.
+void cas_spread_joints(tile_ways *ways, survey *level, const lattice *grid, const joint_list *joints, flood_way way,
+                       way_limit limit);
 
-// tile_search.c: spreads the first set of such a flood, and returns the effort that it took.
-int32_t cas_search_tile(flood *ways, const lattice *grid, const joint_list *sources, flood_way way, int32_t target);
-
-// tile_rows.c: the same for a tile of one layer with no weights, along the links that lead to the sources. It fills in
-// the whole of the first set, so the flood need not be cleared.
-int32_t cas_flood_rows(flood *ways, const lattice *grid, const joint_list *sources);
+// tile_sight.c: about how far a body with this much room gets from a node towards a place. It is FLT_MAX if the tile
+// shows nothing in the way.
+float cas_lattice_sight(const lattice *grid, int32_t node, place to, float room);
 
 // tile_markup.c
 
@@ -388,8 +478,12 @@ void cas_builder_begin(tile_builder *builder, const tile_key *key, uint32_t tran
 bool cas_builder_run(tile_builder *builder, survey *level);
 
 static inline lattice lattice_in(tile_builder *builder) {
-    return (lattice){&builder->head.key, builder->nodes, builder->head.key.body.grounded ? builder->heights : NULL,
-                     builder->head.layers * TILE_COLUMNS, NULL};
+    return (lattice){&builder->head.key,
+                     builder->nodes,
+                     builder->head.key.body.grounded ? builder->heights : NULL,
+                     builder->head.layers * TILE_COLUMNS,
+                     NULL,
+                     NULL};
 }
 
 #endif

@@ -3,10 +3,6 @@
 #include "base/assertion.h"
 #include "nav/tile.h"
 
-// Two nodes with full room leave no place for an obstacle beside the link between them, if it is no longer than this
-// many pitches.
-#define SURE_LINK 1.1f
-
 enum { BLOCK_EFFORT = 25 };
 
 void cas_builder_begin(tile_builder *builder, const tile_key *key, uint32_t transients) {

@@ -1,8 +1,14 @@
 #include "nav/tile_cache.h"
 
 #include "base/assertion.h"
+#include "base/cache.h"
 
 enum { WORD = sizeof(uint64_t), SMALLEST_TILE = sizeof(tile) + TILE_COLUMNS * sizeof(lattice_node) };
+
+enum { SQUARE = 4 };        // In tiles.
+enum { GRAPH_BYTES = 320 }; // The head of most tiles, with their portals and costs.
+
+_Static_assert(sizeof(body_class) % WORD == 0, "a class is hashed in words");
 
 // Holes are closed when they take this many bytes more than the tiles do, so the memory in use follows the area.
 enum { SPARE_HOLES = 1 << 16 };
@@ -26,20 +32,30 @@ static tile *tile_at_offset(const tile_cache *cache, size_t offset) {
     return (void *)(cache->memory + offset);
 }
 
+// The tiles of a square begin in one cache line of the table, since a search goes from each to its neighbours.
+static uint32_t first_position(const tile_key *key) {
+    uint32_t x = (uint32_t)key->at.x;
+    uint32_t y = (uint32_t)key->at.y;
+    uint64_t factor = 0x9e3779b97f4a7c15u;
+    uint64_t hash = ((uint64_t)(x / SQUARE) << 20 ^ y / SQUARE) * factor;
+    for (size_t at = 0; at < sizeof key->body; at += WORD) {
+        uint64_t word;
+        memcpy(&word, (const char *)&key->body + at, WORD);
+        factor *= 0x9e3779b97f4a7c15u; // So that the products do not wait for each other.
+        hash += word * factor;
+    }
+    return ((uint32_t)(hash >> 40) * SQUARE + y % SQUARE) * SQUARE + x % SQUARE;
+}
+
 // The entry that holds a key, whose tile may have been removed, or the empty one where it belongs.
 static uint32_t *find_entry(const tile_cache *cache, const tile_key *key) {
-    uint32_t words[sizeof *key / sizeof(uint32_t)];
-    memcpy(words, key, sizeof words);
-    uint64_t hash = 0;
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-        hash = (hash + words[i]) * 0x9e3779b97f4a7c15u;
-    }
-    for (uint32_t position = (uint32_t)(hash >> 40);; position++) {
+    for (uint32_t position = first_position(key);; position += SQUARE * SQUARE + 1) {
         uint32_t *entry = &cache->table[position & (cache->table_size - 1)];
         if (*entry == 0) {
             return entry;
         }
         const tile_key *held = &tile_at_offset(cache, (size_t)(*entry - 1) * WORD)->key;
+        prefetch_bytes(held, GRAPH_BYTES);
         if (same_coords(held->at, key->at) && same_class(&held->body, &key->body)) {
             return entry;
         }

@@ -21,7 +21,7 @@ bool cas_weigh_nodes(const lattice *grid, survey *level, uint16_t *weights) {
 
 // The nearest node that the body can walk to from a place and back, or -1.
 static int32_t find_joint(const lattice *grid, survey *level, place where) {
-    joint_list joints = cas_join_lattice(level, grid, where, FROM_SOURCES);
+    joint_list joints = cas_join_lattice(level, grid, (spot){where, 0.0f}, FROM_SOURCES);
     int32_t best = -1;
     for (int32_t i = 0; i < joints.count; i++) {
         bend unused;

@@ -2,7 +2,10 @@
 #include "base/assertion.h"
 #include "nav/tile.h"
 
-enum { PORTAL_SPACING = 6 }; // A run has a portal for every so many nodes.
+enum { PORTAL_SPACING = 9 }; // A run has a portal for every so many nodes.
+
+enum { PORTAL_GROUP = 8 }; // Few tiles of one storey have more.
+enum { TRAIL_EFFORT = 10 };
 
 typedef struct portal_list {
     portal *portals;
@@ -57,12 +60,16 @@ int32_t cas_cost_portals(tile *head, flood *ways) {
         for (int32_t to = first; to < end; to++) {
             ways->costs[portals[to].node][to - first] = 0;
         }
-        effort += cas_flood_spread(ways, &grid, TO_SOURCES);
+        effort += cas_flood_spread(ways, &grid);
         for (int32_t from = 0; from < count; from++) {
             for (int32_t to = first; to < end; to++) {
                 int32_t node = portals[from].node;
-                costs[from * count + to] = (int16_t)cas_straightened_cost(ways->costs[node][to - first], node,
-                                                                          portals[to].node, head->weighted);
+                costs[to * count + from] =
+                    (int16_t)straightened_cost(ways->costs[node][to - first], node, portals[to].node, head->weighted);
+                if (trail_count(head) > 0 && costs[to * count + from] < UNREACHED) {
+                    trails_of(head)[to * count + from] = cas_flood_trail(ways, &grid, node, to - first);
+                    effort += TRAIL_EFFORT;
+                }
             }
         }
     }
@@ -78,10 +85,36 @@ int32_t cas_portal_index(tile *head, tile_node portal_at) {
         }
         return found;
     }
-    // No two are alike. Going through them all is quicker than a branch that cannot be predicted.
-    for (int32_t index = 0; index < head->portal_count; index++) {
-        bool same = (portals[index].side == portal_at.side) & (portals[index].node == portal_at.node);
-        found = same ? index : found;
+    // No two are alike. Going through them all, in groups, is quicker than a branch that cannot be predicted.
+    for (int32_t first = 0; first < head->portal_count; first += PORTAL_GROUP) {
+        for (int32_t i = 0; i < PORTAL_GROUP; i++) {
+            int32_t index = mini(first + i, head->portal_count - 1);
+            uint32_t both = (uint32_t)portals[index].side << 16 | portals[index].node;
+            found = both == ((uint32_t)portal_at.side << 16 | (uint32_t)portal_at.node) ? index : found;
+        }
     }
     return found;
+}
+
+int32_t cas_follow_trail(tile *head, tile_node from, tile_node to, int16_t *nodes) {
+    int32_t first = trail_count(head) > 0 ? cas_portal_index(head, from) : -1;
+    int32_t last = first >= 0 ? cas_portal_index(head, to) : -1;
+    if (last < 0) {
+        return 0;
+    }
+    lattice grid = lattice_of(head);
+    int32_t node = portals_of(head)[first].node;
+    int32_t count = 0;
+    for (trail steps = trails_of(head)[last * head->portal_count + first]; steps != 0; steps >>= TRAIL_BITS) {
+        int32_t direction = (int32_t)(steps % DIRECTIONS);
+        nodes[count++] = (int16_t)node;
+        if (steps == 1) {
+            return count;
+        }
+        if (!has_link(&grid, node, direction)) { // Only in a damaged snapshot.
+            break;
+        }
+        node = tied_node(&grid, node, ties_of(&grid, node), direction);
+    }
+    return 0;
 }

@@ -1,97 +1,103 @@
-// The cheapest ways from one set of sources within a tile of several storeys, by Dijkstra's algorithm or A*. Most of
-// such a tile is far from the sources or cut off from them, and a flood would go over all of that in every pass.
+// The cheapest ways from one set of sources within a tile, by the Bellman-Ford-Moore algorithm. Links cost about the
+// same, so few nodes come through its plain queue twice, and that is quicker than keeping them in order.
 #include "base/assertion.h"
+#include "base/bits.h"
+#include "base/inlining.h"
 #include "nav/tile.h"
 
-enum { NODE_BITS = 13, NODE_EFFORT = 4, NODES_PER_EFFORT = 8 };
+#define STRAIGHT_LINKS 0x55u
 
-_Static_assert(MAX_TILE_NODES <= 1 << NODE_BITS, "a node and its estimate share a word");
+enum { NODE_EFFORT = 2, NODES_PER_EFFORT = 16 };
 
-typedef struct tile_search {
-    flood *ways;
-    const lattice *grid;
-    int32_t target; // Or -1.
-    int32_t count;  // In the binary heap. A node that gets cheaper goes in again.
-} tile_search;
-
-// No more than the cost of the rest of the way.
-static inline int32_t least_cost_on(const tile_search *search, int32_t node) {
-    return search->target >= 0 && !search->grid->weights ? cost_by_links(node, search->target) : 0;
-}
-
-static void push_node(tile_search *search, int32_t node) {
-    uint32_t *heap = search->ways->heap;
-    uint32_t item =
-        (uint32_t)(search->ways->costs[node][0] + least_cost_on(search, node)) << NODE_BITS | (uint32_t)node;
-    CAS_ASSERT(search->count < FLOOD_HEAP_SIZE && has_node(search->grid, node));
-    int32_t at = search->count++;
-    for (; at > 0 && heap[(at - 1) / 2] > item; at = (at - 1) / 2) {
-        heap[at] = heap[(at - 1) / 2];
+void cas_ways_begin(tile_ways *restrict ways, const lattice *grid) {
+    int32_t count = grid->count;
+    for (int32_t at = 0; at < count + 2 * WAYS_MARGIN; at++) {
+        ways->costs[at] = NO_WAY;
     }
-    heap[at] = item;
+    memset(ways->queued, 0, (size_t)count * sizeof *ways->queued);
+    ways->grid = *grid;
+    ways->queue_end = 0;
 }
 
-static uint32_t pop_item(tile_search *search) {
-    uint32_t *heap = search->ways->heap;
-    uint32_t first = heap[0];
-    uint32_t last = heap[--search->count];
-    int32_t at = 0;
-    for (int32_t child = 1; child < search->count; child = 2 * at + 1) {
-        child += heap[child + 1] < heap[child];
-        if (heap[child] >= last) {
-            break;
-        }
-        heap[at] = heap[child];
-        at = child;
+// Returns the new end of the queue.
+ALWAYS_INLINE uint32_t reach_node(tile_ways *ways, uint32_t end, int32_t next, int32_t cost, int32_t previous) {
+    ways->costs[WAYS_MARGIN + next] = cost;
+    ways->previous[next] = (int16_t)previous;
+    ways->queue[end % WAYS_QUEUE] = (uint16_t)next;
+    end += !ways->queued[next];
+    ways->queued[next] = true;
+    return end;
+}
+
+void cas_ways_add_source(tile_ways *ways, int32_t node, int32_t cost) {
+    if (cost < cost_of_way(ways, node)) {
+        ways->queue_end = reach_node(ways, ways->queue_end, node, cost - tightness_at(&ways->grid, node), -1);
     }
-    heap[at] = last;
-    return first;
 }
 
-// The node in a direction that costs spread to, or -1.
-static inline int32_t successor(const lattice *grid, int32_t node, int32_t direction, flood_way way) {
-    bool linked = has_link(grid, node, direction);
-    if (!linked && (way == FROM_SOURCES || leaves_tile(node, direction))) {
-        return -1;
+// A bit for each direction in which the next node of the same layer costs more than a straight or diagonal way there.
+ALWAYS_INLINE uint32_t dearer_neighbors(const int32_t *own, const int32_t through[2]) {
+    uint32_t dearer = 0;
+    for (int32_t direction = DIRECTIONS - 1; direction >= 0; direction--) {
+        dearer = 2 * dearer + (through[direction % 2] < own[column_offset(direction)]);
     }
-    int32_t next = next_node(grid, node, direction);
-    bool leads_back = has_link(grid, next, direction ^ 4) && (linked || next_node(grid, next, direction ^ 4) == node);
-    return way == FROM_SOURCES || leads_back ? next : -1;
+    return dearer;
 }
 
-static void expand_node(tile_search *search, int32_t node, flood_way way) {
-    const lattice grid = *search->grid;
-    int32_t cost = search->ways->costs[node][0];
-    int32_t most = grid.weights ? SATURATED : UNREACHED;
-    for (int32_t direction = 0; direction < DIRECTIONS; direction++) {
-        int32_t next = successor(&grid, node, direction, way);
-        if (next >= 0 && search->ways->costs[next][0] > cost) {
-            int32_t through = mini(cost + link_cost(&grid, next, direction), most);
-            if (through < search->ways->costs[next][0]) {
-                search->ways->costs[next][0] = (int16_t)through;
-                push_node(search, next);
-            }
+// Returns the new end of the queue.
+ALWAYS_INLINE uint32_t expand_node(tile_ways *ways, const lattice *grid, int32_t node, flood_way way, uint32_t end) {
+    static const int8_t offsets[DIRECTIONS] = {1,  TILE_SIDE + 1,  TILE_SIDE,  TILE_SIDE - 1,
+                                               -1, -TILE_SIDE - 1, -TILE_SIDE, 1 - TILE_SIDE};
+    const int32_t *own = ways->costs + WAYS_MARGIN + node;
+    const int32_t through[] = {*own + link_cost(grid, node, 0), *own + link_cost(grid, node, 1)};
+    node_ties ties = ties_of(grid, node);
+    uint32_t links = way == FROM_SOURCES ? grid->nodes[node].links : ties.inward;
+    uint32_t dearer = links & ~(uint32_t)ties.shifted & dearer_neighbors(own, through);
+    // Straight links go first. Of equally cheap ways to the sources, that keeps the one which begins diagonally.
+    for (uint32_t left = (dearer & STRAIGHT_LINKS) | (dearer & ~STRAIGHT_LINKS) << DIRECTIONS; left; left &= left - 1) {
+        int32_t direction = lowest_element(left) % DIRECTIONS;
+        end = reach_node(ways, end, node + offsets[direction], through[direction % 2], node);
+    }
+    for (uint32_t left = links & ties.shifted; left; left &= left - 1) {
+        int32_t direction = lowest_element(left);
+        int32_t next = next_node(grid, node, direction);
+        if (through[direction % 2] < ways->costs[WAYS_MARGIN + next]) {
+            end = reach_node(ways, end, next, through[direction % 2], node);
         }
     }
+    return end;
 }
 
-int32_t cas_search_tile(flood *ways, const lattice *grid, const joint_list *sources, flood_way way, int32_t target) {
-    tile_search search = {ways, grid, target, 0};
-    for (int32_t i = 0; i < sources->count; i++) {
-        push_node(&search, sources->nodes[i]);
-    }
-    int32_t effort = grid->count / NODES_PER_EFFORT;
-    while (search.count > 0 && search.count <= FLOOD_HEAP_SIZE - DIRECTIONS) {
-        uint32_t item = pop_item(&search);
-        int32_t node = (int32_t)(item & ((1u << NODE_BITS) - 1u));
-        int32_t estimate = (int32_t)(item >> NODE_BITS);
-        if (target >= 0 && estimate > ways->costs[target][0]) { // Ties go on, so that the straightest is among them.
-            break;
-        }
-        if (estimate == ways->costs[node][0] + least_cost_on(&search, node)) {
-            expand_node(&search, node, way);
-            effort += NODE_EFFORT;
+int32_t cas_ways_spread(tile_ways *restrict ways, flood_way way, way_limit limit) {
+    const lattice grid = ways->grid;
+    const int32_t *costs = ways->costs + WAYS_MARGIN;
+    uint32_t end = ways->queue_end;
+    uint32_t first = 0;
+    for (; first != end; first++) {
+        CAS_ASSERT(end - first <= (uint32_t)grid.count);
+        int32_t node = ways->queue[first % WAYS_QUEUE];
+        ways->queued[node] = false;
+        if (limit.target < 0 || costs[node] + (grid.weights ? 0 : cost_by_links(node, limit.target)) <=
+                                    mini(limit.most, costs[limit.target])) {
+            end = expand_node(ways, &grid, node, way, end);
         }
     }
-    return effort;
+    return grid.count / NODES_PER_EFFORT + NODE_EFFORT * (int32_t)first;
+}
+
+void cas_tie_nodes(const lattice *grid) {
+    if (!grid->ties) {
+        return;
+    }
+    memset(grid->ties, 0, (size_t)grid->count * sizeof *grid->ties);
+    for (int32_t node = 0; node < grid->count; node++) {
+        for (uint32_t links = grid->nodes[node].links; links; links &= links - 1) {
+            int32_t direction = lowest_element(links);
+            int32_t next = next_node(grid, node, direction);
+            uint32_t shifted = next != node + column_offset(direction);
+            grid->ties[node].shifted |= (uint8_t)(shifted << direction);
+            grid->ties[next].shifted |= (uint8_t)(shifted << (direction ^ 4));
+            grid->ties[next].inward |= (uint8_t)(1u << (direction ^ 4));
+        }
+    }
 }

@@ -30,6 +30,14 @@ static inline bool portal_is_valid(tile *head, int32_t index) {
     return is_placed && has_node(&grid, one.node) && portal_costs_of(head)[index * head->portal_count + index] == 0;
 }
 
+// Any trail leads to its portal.
+static inline bool trail_is_valid(tile *head, int32_t from, int32_t to) {
+    int16_t nodes[MAX_TRAIL_STEPS + 1];
+    int32_t count = cas_follow_trail(head, portal_at_index(head, from), portal_at_index(head, to), nodes);
+    return count > 0 ? nodes[count - 1] == portals_of(head)[to].node
+                     : trails_of(head)[to * head->portal_count + from] == 0;
+}
+
 static inline bool tile_is_valid(tile *head) {
     lattice grid = lattice_of(head);
     bool valid = head->layers >= 1 && head->layers <= MAX_LAYERS;
@@ -38,6 +46,9 @@ static inline bool tile_is_valid(tile *head) {
     }
     for (int32_t index = 0; valid && index < head->portal_count; index++) {
         valid = portal_is_valid(head, index);
+    }
+    for (int32_t pair = 0; valid && pair < (int32_t)trail_count(head); pair++) {
+        valid = trail_is_valid(head, pair % head->portal_count, pair / head->portal_count);
     }
     return valid;
 }

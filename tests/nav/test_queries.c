@@ -268,8 +268,8 @@ TEST(the_drawing_shows_the_tiles_that_were_prepared_and_no_link_through_a_wall) 
         }
     }
     assert_int_equal(kinds[CAS_STROKE_TILE], 8);
-    assert_int_equal(kinds[CAS_STROKE_PORTAL], 24);
-    assert_int_equal(kinds[CAS_STROKE_GRAPH], 2 * 12 * 11 / 2);
+    assert_int_equal(kinds[CAS_STROKE_PORTAL], 16);
+    assert_int_equal(kinds[CAS_STROKE_GRAPH], 2 * 8 * 7 / 2);
     assert_in_range(kinds[CAS_STROKE_LATTICE], 1000, 2 * 2 * 16 * 17);
     assert_ok(cas_nav_draw(nav, at(50, 50), at(99, 99), NULL, 0, &count));
     assert_int_equal(count, 0);

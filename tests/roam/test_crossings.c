@@ -317,7 +317,7 @@ TEST(pursuers_follow_a_quarry_up_a_ladder_and_down_a_drop) {
 
 typedef struct saved_game {
     uint8_t world[1 << 13];
-    uint8_t crowd[1 << 16];
+    uint8_t crowd[1 << 17];
     size_t world_size;
     size_t crowd_size;
 } saved_game;

@@ -1,6 +1,7 @@
 // Functions that exist both for one value and for a vector must agree. A wide function is the same code at every width,
 // so those in headers are tested one element wide. The world's are tested against brute force, in tests/world.
 #include "base/random.h"
+#include "nav/footprint_set.h"
 #include "nav/outline.h"
 #include "nav/wide_vec2.h"
 #include "roam/guard/dodge.h"
@@ -154,12 +155,45 @@ TEST(sweeps_at_an_edge_and_at_its_footprint_stop_at_the_scalar_distance) {
     on_every_instruction_set(check_edge);
 }
 
+// The two take different travels, so they round differently.
+static void check_ray(int32_t simd, uint64_t *random) {
+    footprint shapes[2 * FAN_WIDTH];
+    footprint_set set = {.count = 0};
+    float nearest = FLT_MAX;
+    for (int32_t i = 0, last = random_below(random, 2 * FAN_WIDTH); i <= last; i++) {
+        vec2 normal;
+        shapes[i] = (footprint){.center = v2_scale(random_direction(random), random_between(random, 1.0f, 20.0f)),
+                                .axis = random_direction(random),
+                                .half = {(float)random_below(random, 3), 0.5f * (float)random_below(random, 2)},
+                                .radius = 0.3f * (float)random_below(random, 3)};
+        add_to_set(&set, &shapes[i]);
+        nearest = minf(nearest, footprint_distance(&shapes[i], (vec2){0.0f, 0.0f}, &normal));
+    }
+    fan ray;
+    fan_begin(&ray, 1, (vec2){0.0f, 0.0f}, 0.4f);
+    fan_set(&ray, 0, random_direction(random), 16.0f);
+    cas_sweep_fan_scalar(&ray, shapes, set.count, 0.0f);
+    vec2 travel = v2_scale(fan_direction(&ray, 0), 16.0f);
+    float share = CAS_PICK_KERNEL(cas_sweep_ray, simd)(&set, ray.origin, travel, ray.radius);
+    assert_same(share, cas_sweep_ray_scalar(&set, ray.origin, travel, ray.radius));
+    if (nearest <= ray.radius) {
+        assert_true(share < 0.0f);
+    } else if (nearest > 1.001f * ray.radius) {
+        assert_near(16.0f * minf(share, 1.0f), ray.free[0], 1e-3f);
+    }
+}
+
+TEST(one_ray_at_a_set_of_footprints_stops_where_a_fan_does_or_tells_of_a_touch) {
+    on_every_instruction_set(check_ray);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wide_maths_rounds_as_the_scalar_does),
         cmocka_unit_test(driving_turns_by_the_scalar_gain_to_the_scalar_heading),
         cmocka_unit_test(dodging_measures_the_scalar_distance_to_a_footprint),
         cmocka_unit_test(sweeps_at_an_edge_and_at_its_footprint_stop_at_the_scalar_distance),
+        cmocka_unit_test(one_ray_at_a_set_of_footprints_stops_where_a_fan_does_or_tells_of_a_touch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
