@@ -254,14 +254,15 @@ static void offer_portals(graph_search *search, int32_t current, tile *holder, i
     }
 }
 
-// For two tiles that were built before and after a change, and differ over their portals. Returns the effort.
-static int32_t offer_by_search(graph_search *search, int32_t current, tile *holder, tile_ways *ways, flood_way way) {
-    int32_t entry = cas_graph_portal(&search->nodes[current], false).node;
+// For a tile whose costs do not hold: it has closed nodes, or was built before or after a change and differs from its
+// neighbour over their portals. Returns the effort.
+static int32_t offer_by_search(graph_search *search, int32_t current, const survey *level, tile *holder, int32_t entry,
+                               tile_ways *ways, flood_way way) {
     lattice grid = lattice_of(holder);
     if (!has_node(&grid, entry)) {
         return 0;
     }
-    cas_ways_begin(ways, &grid);
+    cas_ways_begin(ways, level, &grid);
     cas_ways_add_source(ways, entry, 0);
     int32_t effort = cas_ways_spread(ways, way, ALL_WAYS);
     for (int32_t other = 0; other < holder->portal_count; other++) {
@@ -274,7 +275,7 @@ static int32_t offer_by_search(graph_search *search, int32_t current, tile *hold
     return effort;
 }
 
-int32_t cas_graph_expand(graph_search *search, tile *beyond, tile_ways *ways, flood_way way) {
+int32_t cas_graph_expand(graph_search *search, const survey *level, tile *beyond, tile_ways *ways, flood_way way) {
     int32_t current = pop(search);
     tile_node entry = cas_graph_portal(&search->nodes[current], false);
     int32_t effort = EXPANSION_EFFORT + OFFER_EFFORT * beyond->portal_count;
@@ -285,8 +286,9 @@ int32_t cas_graph_expand(graph_search *search, tile *beyond, tile_ways *ways, fl
         }
         return EXPANSION_EFFORT;
     }
-    if (own < 0) {
-        return effort + offer_by_search(search, current, beyond, ways, way);
+    if (own < 0 || has_closed_nodes(level, &beyond->key)) {
+        int32_t node = own < 0 ? entry.node : portals_of(beyond)[own].node;
+        return effort + offer_by_search(search, current, level, beyond, node, ways, way);
     }
     offer_portals(search, current, beyond, own, way);
     return effort;

@@ -62,7 +62,7 @@ void cas_graph_offer(graph_search *search, tile_node portal_at, uint32_t cost, i
 
 // Closes the most promising node, and offers the portals of the tile that it leads into, or the far end of its link.
 // Returns the effort.
-int32_t cas_graph_expand(graph_search *search, tile *beyond, tile_ways *ways, flood_way way);
+int32_t cas_graph_expand(graph_search *search, const survey *level, tile *beyond, tile_ways *ways, flood_way way);
 
 static inline int32_t field_of(uint64_t key, int32_t shift, int32_t bits) {
     return (int32_t)(key >> shift & ((1u << bits) - 1u));

@@ -69,6 +69,10 @@ static inline bool may_reach(reach_rule rule, const portal *one) {
     return !rule.sealed && (one->islands & rule.within) == rule.within && !(one->islands & rule.outside);
 }
 
+static inline bool may_reach_all(reach_rule rule) {
+    return !rule.sealed && rule.within == 0 && rule.outside == 0;
+}
+
 // nav_map.c
 
 // Drops the tiles that the world's latest changes have touched.

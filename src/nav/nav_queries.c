@@ -23,14 +23,12 @@ static cas_status prepare_question(cas_nav *nav, const cas_agent_def *body, cas_
 static const path_result *plan_now(cas_nav *nav, const cas_agent_def *body, place from, place to) {
     planner *plans = &nav->planners[FULL_PLANNER];
     nav_budget budget = UNLIMITED_BUDGET;
-    path_request request = {body->user_data,
-                            cas_body_class(body, from.height),
-                            from,
-                            to,
-                            ARRIVAL_SLACK * body->arrive_radius,
-                            ++nav->map.now.step,
-                            0.0f,
-                            0};
+    path_request request = {.user_data = body->user_data,
+                            .body = cas_body_class(body, from.height),
+                            .start = from,
+                            .goal = to,
+                            .slack = ARRIVAL_SLACK * body->arrive_radius,
+                            .asked = ++nav->map.now.step};
     cas_planner_reset(plans);
     nav->map.corners.count = 0;
     nav->map.corners.limit = nav->pool_corners;

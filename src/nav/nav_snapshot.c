@@ -15,7 +15,7 @@ _Static_assert(sizeof(map_state) == 696 && sizeof(cache_counts) == 24 && sizeof(
 _Static_assert(sizeof(body_class) == 48 && sizeof(tile) == 88 && sizeof(link_end) == 44 && sizeof(portal) == 8 &&
                    sizeof(lattice_node) == 4 && TILE_COLUMNS == 289 && BUILD_PIECES == 108,
                "snapshots hold tiles");
-_Static_assert(sizeof(plan_state) == 344 && sizeof(tree_state) == 84 && sizeof(graph_state) == 20 &&
+_Static_assert(sizeof(plan_state) == 360 && sizeof(tree_state) == 84 && sizeof(graph_state) == 20 &&
                    sizeof(graph_node) == 32,
                "snapshots hold searches");
 
@@ -226,8 +226,8 @@ static bool plan_is_sound(const planner *plans, int32_t corner_count) {
                          is_within(pull->anchor, NO_CORNER, corner_count);
     return is_within(now->phase, PLAN_ENDS, PLAN_DONE) && cas_body_class_is_sound(&request->body) &&
            IS_NEAR(request->start) && IS_NEAR(request->goal) && is_between(request->slack, 0.0f, FARTHEST) &&
-           is_between(request->longest, 0.0f, FLT_MAX) && IS_NEAR(now->start) && IS_NEAR(now->end) &&
-           now->start.room >= 0.0f && now->result.first == NO_CORNER &&
+           is_between(request->longest, 0.0f, FLT_MAX) && IS_NEAR(request->closed) && IS_NEAR(now->start) &&
+           IS_NEAR(now->end) && now->start.room >= 0.0f && now->result.first == NO_CORNER &&
            v2_distance(now->start.where.at, now->end.where.at) <= 2.0f * HORIZON * lattice_pitch(&request->body) &&
            is_within(now->result.goal, 0, GOAL_COVERED + 1) && rectangle_is_sound(now->result.watch) &&
            is_within(now->substitutes, 0, 1 << 8) && is_within(now->retries, 0, 1 << 8) &&

@@ -43,6 +43,7 @@ plan_phase cas_plan_straight(planner *plans, survey *level) {
     bool near = !level->body.grounded || v2_distance(start.at, now->end.where.at) <= GROUND_SIGHT * level->pitch;
     const area_view areas = areas_of(level);
     if (now->end.room >= 0.0f && near && cas_survey_reaches(level, start, now->end.where, 0.0f) &&
+        cas_survey_meet_closure(level, start, now->end.where) == FLT_MAX &&
         cas_line_is_cheapest(&areas, start, now->end.where)) {
         return PLAN_DONE;
     }
@@ -99,11 +100,11 @@ plan_phase cas_plan_give_up_end(planner *plans, const nav_map *map) {
 }
 
 // Makes sources of all by which the body may come into a tile. Returns false if there is none.
-static bool find_entrances(const planner *plans, tile *one, tile_ways *ways) {
+static bool find_entrances(const planner *plans, const survey *level, tile *one, tile_ways *ways) {
     const plan_state *now = &plans->now;
     lattice grid = lattice_of(one);
     bool any = same_coords(one->key.at, now->start_tile);
-    cas_ways_begin(ways, &grid);
+    cas_ways_begin(ways, level, &grid);
     for (int32_t node = 0; any && node < mini(grid.count, now->start_count); node++) {
         if (plans->start_costs[node] < UNREACHED) {
             cas_ways_add_source(ways, node, 0);
@@ -139,8 +140,8 @@ plan_phase cas_plan_substitute(planner *plans, nav_map *map, survey *level) {
     if (one) {
         lattice grid = lattice_of(one);
         tile_ways *ways = &map->scratch->ways;
-        spend(level,
-              SCAN_EFFORT + (find_entrances(plans, one, ways) ? cas_ways_spread(ways, FROM_SOURCES, ALL_WAYS) : 0));
+        spend(level, SCAN_EFFORT +
+                         (find_entrances(plans, level, one, ways) ? cas_ways_spread(ways, FROM_SOURCES, ALL_WAYS) : 0));
         cas_scan_tile(&now->scan, &grid, ways);
     }
     return PLAN_SUBSTITUTE;

@@ -2,11 +2,14 @@
 #include "nav/area_costs.h"
 #include "nav/planner.h"
 
-// The weights of the distance left. A little over 1 makes a search far smaller, and a path hardly longer. The scout
-// need only find some way.
+// The weights of the distance left. A little over 1 makes a search far smaller, and a path hardly longer. A trial
+// must search round its closure, and the scout need only find some way.
 #define GREED 1.15f
+#define TRIAL_GREED 1.3f
 #define SCOUT_GREED 4.0f
 #define GREEDY_FROM 48.0f // In pitches. A shorter search is small anyway, and takes the distance as it is.
+
+#define TIGHTNESS 1.1f // A way through streets costs about this many times what its length alone would.
 
 // An end may use a tree whose root is within this many pitches of it, and within this share of the distance to go.
 #define SHARED_PITCHES 8.0f
@@ -70,16 +73,9 @@ static void clear_tree(planner *plans, const nav_map *map, const survey *level) 
     cas_graph_clear(&plans->tree);
 }
 
-static plan_phase begin_search(planner *plans, survey *level) {
+static plan_phase begin_search(planner *plans, const survey *level) {
     plan_state *now = &plans->now;
-    spend(level, plans->tree.open_count);
     plans->root.lasting &= is_lasting(level);
-    bool far = v2_distance(now->start.where.at, now->end.where.at) > GREEDY_FROM * level->pitch;
-    // No link costs less than the distance that it covers, but a road does.
-    const area_view areas = areas_of(level);
-    float rate = cas_least_rate(&areas, now->start.where.at, now->end.where.at);
-    cas_graph_aim(&plans->tree, in_pitches(level, now->start.where.at), rate * (far ? GREED : 1.0f));
-    cas_graph_clear(&plans->scout);
     now->search.scout_best = NO_NODE;
     if (plans->root.revision - now->result.revision > INT32_MAX) {
         now->result.revision = plans->root.revision;
@@ -102,15 +98,20 @@ static bool may_enter(const planner *plans, tile *own, const tile_ways *ways, ui
 
 plan_phase cas_plan_end(planner *plans, nav_map *map, survey *level) {
     plan_state *now = &plans->now;
-    tile *own = cas_map_fetch(map, level, tile_at(&level->body, now->end.where.at));
+    tile_coords at = tile_at(&level->body, now->end.where.at);
+    bool one_tile = same_coords(at, now->start_tile);
+    bool shares = !one_tile && may_share_tree(plans, map, level);
+    now->search = (search_state){.best_cost = UINT32_MAX, .best_node = NO_NODE};
+    if (shares && plans->tree.now.count > 0 && may_reach_all(now->rule)) { // The end's tile has nothing more to tell.
+        return begin_search(plans, level);
+    }
+    tile *own = cas_map_fetch(map, level, at);
     if (!own) {
         return PLAN_END;
     }
     lattice grid = lattice_of(own);
     tile_ways *ways = &map->scratch->ways;
     joint_list joints = cas_join_lattice(level, &grid, now->end, TO_SOURCES);
-    now->search = (search_state){.best_cost = UINT32_MAX, .best_node = NO_NODE};
-    bool one_tile = same_coords(own->key.at, now->start_tile);
     for (int32_t i = 0; one_tile && i < joints.count; i++) {
         consider_way(plans, joints.nodes[i], (uint32_t)joints.costs[i], NO_NODE);
     }
@@ -121,7 +122,7 @@ plan_phase cas_plan_end(planner *plans, nav_map *map, survey *level) {
         now->result.watch = cas_islands_bounds(map, barred, now->result.watch);
         return cas_plan_give_up_end(plans, map);
     }
-    if (!one_tile && may_share_tree(plans, map, level)) {
+    if (shares) {
         return begin_search(plans, level);
     }
     clear_tree(plans, map, level);
@@ -135,25 +136,58 @@ plan_phase cas_plan_end(planner *plans, nav_map *map, survey *level) {
     return begin_search(plans, level);
 }
 
-// Looks for the start's portals in a tree that other requests have grown, and gives them to the scout.
-static bool look_round_start(planner *plans, nav_map *map, survey *level) {
-    tile *own = cas_map_fetch(map, level, plans->now.start_tile);
-    if (!own) {
-        return false;
+// Looks for the start's portals in a tree that other requests have grown. Returns true if it has closed them all, so
+// that no search can find a better way.
+static bool find_start_in_tree(planner *plans, tile *own) {
+    bool closed = true;
+    for (int32_t index = 0; index < own->portal_count; index++) {
+        tile_node here = portal_at_index(own, index);
+        if (start_cost(plans, here.node) < UNREACHED) {
+            int32_t node = cas_graph_find(&plans->tree, here);
+            if (node != NO_NODE && (here.side != SIDE_LINK || cas_graph_came_by_link(&plans->tree, node))) {
+                consider_way(plans, here.node, plans->tree.nodes[node].cost, node);
+            }
+            closed = closed && node != NO_NODE && plans->tree.nodes[node].queued == CLOSED;
+        }
     }
-    cas_graph_aim(&plans->scout, in_pitches(level, plans->now.end.where.at), SCOUT_GREED);
+    return closed && plans->now.search.best_node != NO_NODE && !is_trial(&plans->now.request);
+}
+
+static float greed_of(const path_request *request) {
+    return is_trial(request) ? TRIAL_GREED : GREED;
+}
+
+// Turns the tree towards the start, and gives the start's portals to the scout.
+static void aim_searches(planner *plans, survey *level, tile *own) {
+    const plan_state *now = &plans->now;
+    spend(level, plans->tree.open_count);
+    bool far = v2_distance(now->start.where.at, now->end.where.at) > GREEDY_FROM * level->pitch;
+    // No link costs less than the distance that it covers, but a road does.
+    const area_view areas = areas_of(level);
+    float rate = cas_least_rate(&areas, now->start.where.at, now->end.where.at);
+    cas_graph_aim(&plans->tree, in_pitches(level, now->start.where.at), rate * (far ? greed_of(&now->request) : 1.0f));
+    cas_graph_clear(&plans->scout);
+    cas_graph_aim(&plans->scout, in_pitches(level, now->end.where.at), SCOUT_GREED);
     for (int32_t index = 0; index < own->portal_count; index++) {
         tile_node here = portal_at_index(own, index);
         int32_t cost = start_cost(plans, here.node);
-        int32_t node = cas_graph_find(&plans->tree, here);
-        if (node != NO_NODE && (here.side != SIDE_LINK || cas_graph_came_by_link(&plans->tree, node))) {
-            consider_way(plans, here.node, plans->tree.nodes[node].cost, node);
-        }
         if (cost < UNREACHED) {
             cas_graph_offer(&plans->scout, here, (uint32_t)cost, NO_NODE);
         }
     }
-    return true;
+}
+
+static plan_phase look_round_start(planner *plans, nav_map *map, survey *level) {
+    tile *own = cas_map_fetch(map, level, plans->now.start_tile);
+    if (!own) {
+        return PLAN_SEARCH;
+    }
+    if (find_start_in_tree(plans, own)) {
+        return cas_pull_begin(plans, level);
+    }
+    aim_searches(plans, level, own);
+    plans->now.search.scouting = SCOUT_SEARCHING;
+    return PLAN_SEARCH;
 }
 
 static plan_phase begin_label(planner *plans, nav_map *map, survey *level, flood_way way) {
@@ -168,7 +202,7 @@ static plan_phase begin_label(planner *plans, nav_map *map, survey *level, flood
 static bool expand(graph_search *search, nav_map *map, survey *level, flood_way way) {
     tile *beyond = cas_map_fetch(map, level, cas_graph_portal(&search->nodes[best_open_node(search)], false).tile);
     if (beyond) {
-        spend(level, cas_graph_expand(search, beyond, &map->scratch->ways, way));
+        spend(level, cas_graph_expand(search, level, beyond, &map->scratch->ways, way));
     }
     return beyond != NULL;
 }
@@ -216,9 +250,10 @@ static void advance_tree(planner *plans, nav_map *map, survey *level) {
 
 static bool is_hopeless(const planner *plans, const survey *level, bool stuck) {
     const search_state *search = &plans->now.search;
-    float most = GREED * STRAIGHT_COST * plans->now.request.longest / level->pitch;
+    float most = TIGHTNESS * STRAIGHT_COST * plans->now.request.longest / level->pitch;
     bool shut_in = search->scouting != SCOUT_MET && search->best_cost == UINT32_MAX && plans->scout.open_count == 0;
-    return (float)search->best_cost > most && (stuck || shut_in || (float)best_estimate(&plans->tree) > most);
+    return (float)search->best_cost > most &&
+           (stuck || shut_in || (float)best_estimate(&plans->tree) > most * (TRIAL_GREED / TIGHTNESS));
 }
 
 static bool is_scouts_turn(int32_t expansions) {
@@ -230,8 +265,7 @@ static plan_phase advance_search(planner *plans, nav_map *map, survey *level) {
     const graph_search *tree = &plans->tree;
     const graph_search *scout = &plans->scout;
     if (search->scouting == SCOUT_WAITING) {
-        search->scouting = look_round_start(plans, map, level) ? SCOUT_SEARCHING : SCOUT_WAITING;
-        return PLAN_SEARCH;
+        return look_round_start(plans, map, level);
     }
     bool stuck = tree->open_count == 0 || tree->now.full;
     if (is_trial(&plans->now.request) && is_hopeless(plans, level, stuck)) {

@@ -81,6 +81,7 @@ void cas_planner_run(planner *plans, nav_map *map, const transient_source *trans
     plan_state *now = &plans->now;
     survey level;
     cas_survey_open(&level, level_of_map(map), &now->request.body, now->request.user_data, transients, budget);
+    level.closed = now->request.closed;
     do {
         uint64_t built = map->cache.counts.built;
         spend(&level, PIECE_EFFORT);

@@ -22,6 +22,7 @@ typedef struct path_request {
     float slack;    // If the body cannot stand at the goal, an end this near to it will do.
     uint32_t asked; // The map's step. A search that began before it may have missed the reason for asking.
     float longest;  // If not zero, it is a trial: only a whole path that is no longer than this will do.
+    closure closed; // Only a trial has one.
     uint32_t spare;
 } path_request;
 
@@ -142,7 +143,7 @@ void cas_planner_run(planner *plans, nav_map *map, const transient_source *trans
 void cas_planner_run_aboard(planner *plans, nav_map *map, const transient_source *transients, vec2 drift,
                             nav_budget *budget);
 
-// A trial has obstacles of its own, so it shares no tree and marks no island.
+// A trial has a closure of its own, so it shares no tree and marks no island.
 static inline bool is_trial(const path_request *request) {
     return request->longest > 0.0f;
 }

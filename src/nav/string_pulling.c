@@ -10,7 +10,6 @@
 
 #define LEG_ROOM 0.6f            // The share of its comfort that a body keeps along a leg,
 #define END_ROOM 0.95f           // or this share of what it has at either end.
-#define GUESSED_ROOM 0.8f        // The share of that which the lattice is asked for, since it is rough.
 #define LONGEST_LEG 200.0f       // In pitches. Each tile sweeps the whole leg again,
 #define LONGEST_GROUND_LEG 40.0f // which costs far more on the ground.
 #define LARGEST_FOCUS 2500.0f    // In square pitches. Across more, a leg is near few of the obstacles.
@@ -62,7 +61,8 @@ static float sight_from(survey *level, spot from, spot to) {
         return 0.0f;
     }
     place end = cas_survey_walk(level, from.where, to.where.at, leg_room(level, from, to));
-    return is_same_place(&level->body, end, to.where) ? FLT_MAX : v2_distance(from.where.at, end.at);
+    float sight = is_same_place(&level->body, end, to.where) ? FLT_MAX : v2_distance(from.where.at, end.at);
+    return level->closed.radius > 0.0f ? minf(sight, cas_survey_meet_closure(level, from.where, to.where)) : sight;
 }
 
 // The same as far as the lattice shows it, from a node or -1. It is asked only where that saves a dear sweep.
@@ -71,8 +71,7 @@ static float guess_sight(survey *level, const tile_way *way, int32_t node, spot 
         return FLT_MAX;
     }
     spend(level, GUESS_EFFORT);
-    return cas_lattice_sight(&way->grid, node, to.where,
-                             GUESSED_ROOM * leg_room(level, node_spot(&way->grid, node), to));
+    return cas_lattice_sight(&way->grid, node, to.where, leg_room(level, node_spot(&way->grid, node), to));
 }
 
 // The same to the anchor, from one of the many places along a way that are tried.
@@ -228,15 +227,6 @@ static spot place_corner(const puller *job, const tile_way *way, sight_change ch
                : slide_corner(job, seeing, change.sight);
 }
 
-// As add_corner(), for one that is at a spot of a way or has slid from there.
-static bool add_corner_from(const puller *job, const tile_way *way, int32_t index, spot here) {
-    int32_t anchor = job->plans->now.pull.anchor;
-    bool at_node = index < way->count && v2_equal(here.where.at, spot_on(way, index).where.at);
-    bool may_cut = anchor != NO_CORNER && guess_sight(job->level, way, at_node ? way->nodes[index] : -1,
-                                                      corner_spot(job, job->pool->corners[anchor].next)) == FLT_MAX;
-    return may_cut ? add_corner(job, here) : push_corner(job, here, anchor, NULL);
-}
-
 // The exit sees the anchor, and the entry gets only so far towards it.
 static pull_outcome pull_way(const puller *job, const tile_way *way, float entry_sight) {
     int32_t seeing = way->count;
@@ -250,9 +240,14 @@ static pull_outcome pull_way(const puller *job, const tile_way *way, float entry
             if (outcome != PULLED) {
                 return outcome;
             }
-        } else if (!add_corner_from(job, way, seeing, seeing < slid_from ? place_corner(job, way, change) : last)) {
-            return PULL_NO_ROOM;
         } else {
+            // An anchor from this same way is so seldom needless that no dear sweep is spent to find out.
+            spot corner = seeing < slid_from ? place_corner(job, way, change) : last;
+            int32_t next = slid_from == INT32_MAX || has_cheap_sweeps(job->level) ? corner_seen_from(job, corner)
+                                                                                  : job->plans->now.pull.anchor;
+            if (!push_corner(job, corner, next, NULL)) {
+                return PULL_NO_ROOM;
+            }
             slid_from = seeing;
         }
         entry_sight = sight_from_entry(job, way, seeing);

@@ -12,6 +12,8 @@
 #define FOCUS_RIM 0.55f
 #define FOCUS_SLACK 1.0f
 
+#define CLOSURE_RIM 0.6f // In pitches: the swept radius, and a little room.
+
 #define BEND_ROOM 0.4f // The share of its comfort that a bend leaves the body, where it can.
 
 // In radii a second. The host does not tell how large a moving body is, so only one that creeps is planned round.
@@ -31,6 +33,7 @@ void cas_survey_open(survey *level, level_access access, const body_class *body,
     level->body = *body;
     level->def = cas_body_class_def(body, user_data);
     level->pitch = lattice_pitch(body);
+    level->closed = (closure){.radius = 0.0f};
     level->budget = budget;
     level->focused.bounds = empty_rectangle();
     view *views[] = {&level->area, &level->near};
@@ -136,6 +139,22 @@ place cas_survey_walk(survey *level, place from, vec2 to, float room) {
 
 bool cas_survey_reaches(survey *level, place from, place to, float room) {
     return is_same_place(&level->body, cas_survey_walk(level, from, to.at, room), to);
+}
+
+float cas_survey_meet_closure(const survey *level, place from, place to) {
+    if (level->closed.radius == 0.0f) {
+        return FLT_MAX;
+    }
+    float length = v2_distance(from.at, to.at);
+    float radius = level->closed.radius + CLOSURE_RIM * level->pitch;
+    vec2 local = v2_flush(
+        v2_unrotate(v2_sub(level->closed.center.at, from.at), v2_unit_or(v2_sub(to.at, from.at), (vec2){1.0f, 0.0f})));
+    float spare = radius * radius - local.y * local.y;
+    float distance = maxf(local.x - sqrtf(maxf(spare, 0.0f)), 0.0f);
+    bool meets =
+        spare > 0.0f && local.x > 0.0f && distance < length &&
+        is_on_closed_storey(level, place_between(from, to, minf(local.x / maxf(length, CAS_TINY), 1.0f)).height);
+    return meets ? distance : FLT_MAX;
 }
 
 place cas_survey_land(survey *level, place where) {

@@ -15,10 +15,18 @@ typedef struct nav_budget {
 
 #define UNLIMITED_BUDGET ((nav_budget){INT64_MAX, INT64_MAX})
 
+// A disc of one storey that one path is to keep out of, unless its radius is zero. It is no obstacle to sweeps and no
+// part of any tile, so it costs no tile to be built again.
+typedef struct closure {
+    place center;
+    float radius;
+} closure;
+
 typedef struct survey {
     body_class body;
     cas_agent_def def;
     float pitch;
+    closure closed;
     nav_budget *budget;
     nav_budget unlimited;
     view area;     // What stands round the part of a tile that is being built. It spares most questions to the world.
@@ -69,6 +77,9 @@ place cas_survey_walk(survey *level, place from, vec2 to, float room);
 // Whether such a walk gets there, and on the right storey.
 bool cas_survey_reaches(survey *level, place from, place to, float room);
 
+// How far along a straight line the body comes to the survey's closure, or FLT_MAX if it does not.
+float cas_survey_meet_closure(const survey *level, place from, place to);
+
 // The place at which the body's feet would be.
 place cas_survey_land(survey *level, place where);
 
@@ -83,6 +94,10 @@ spot cas_survey_find_spot(survey *level, place from, float room, float limit);
 // On the ground they cost ten times as much, and the host's are rationed.
 static inline bool has_cheap_sweeps(const survey *level) {
     return !level->body.grounded && !level->near.hosted;
+}
+
+static inline bool is_on_closed_storey(const survey *level, float height) {
+    return !level->body.grounded || fabsf(height - level->closed.center.height) < level->body.height;
 }
 
 static inline void spend(survey *level, int32_t effort) {

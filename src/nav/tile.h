@@ -134,7 +134,7 @@ typedef struct flood {
 
 // The same for one set, with the ways themselves. Costs have a margin at both ends, so that a node's neighbours can be
 // read without a check.
-enum { WAYS_MARGIN = TILE_SIDE + 1, WAYS_QUEUE = 8192, NO_WAY = 1 << 30 };
+enum { WAYS_MARGIN = TILE_SIDE + 1, WAYS_QUEUE = 8192, NO_WAY = 1 << 30, CLOSED_OFF = -NO_WAY };
 
 _Static_assert((int)MAX_TILE_NODES < WAYS_QUEUE, "the queue holds every node");
 
@@ -270,6 +270,16 @@ static inline ground_rectangle tile_reach(const tile_key *key) {
     return rectangle_grown(tile_square(key), 2.0f * lattice_pitch(&key->body) + key->body.comfort);
 }
 
+// Nodes are closed so far round a closure's centre that the links between the others keep out of it.
+static inline float closed_reach(const survey *level) {
+    return level->closed.radius + level->pitch;
+}
+
+static inline bool has_closed_nodes(const survey *level, const tile_key *key) {
+    return level->closed.radius > 0.0f &&
+           rectangle_distance(tile_square(key), level->closed.center.at) < closed_reach(level) + level->pitch;
+}
+
 static inline bool is_on_lattice(const body_class *body, vec2 point) {
     return maxf(fabsf(point.x), fabsf(point.y)) < lattice_pitch(body) * TILE_CELLS * 0.9f * MAX_TILE_NUMBER;
 }
@@ -387,7 +397,7 @@ static inline int32_t straightened_cost(int32_t cost, int32_t from, int32_t to, 
 
 static inline int32_t cost_of_way(const tile_ways *ways, int32_t node) {
     int32_t cost = ways->costs[WAYS_MARGIN + node];
-    return cost == NO_WAY ? UNREACHED : mini(cost + tightness_at(&ways->grid, node), SATURATED);
+    return cost == NO_WAY || cost == CLOSED_OFF ? UNREACHED : mini(cost + tightness_at(&ways->grid, node), SATURATED);
 }
 
 // tile_flood.c
@@ -406,8 +416,9 @@ trail cas_flood_trail(const flood *ways, const lattice *grid, int32_t node, int3
 // Fills in the ties of a finished lattice.
 void cas_tie_nodes(const lattice *grid);
 
-// Makes every node unreached. Sources are added next, and then it is spread once.
-void cas_ways_begin(tile_ways *restrict ways, const lattice *grid);
+// Makes every node unreached, and shuts out those in the survey's closure. Sources are added next, and then it is
+// spread once.
+void cas_ways_begin(tile_ways *restrict ways, const survey *level, const lattice *grid);
 void cas_ways_add_source(tile_ways *ways, int32_t node, int32_t cost);
 
 // Returns the effort that it took.

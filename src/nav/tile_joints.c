@@ -48,7 +48,7 @@ joint_list cas_join_lattice(survey *level, const lattice *grid, spot from, flood
 
 void cas_spread_joints(tile_ways *ways, survey *level, const lattice *grid, const joint_list *joints, flood_way way,
                        way_limit limit) {
-    cas_ways_begin(ways, grid);
+    cas_ways_begin(ways, level, grid);
     for (int32_t i = 0; i < joints->count; i++) {
         cas_ways_add_source(ways, joints->nodes[i], joints->costs[i]);
     }

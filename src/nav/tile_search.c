@@ -9,12 +9,35 @@
 
 enum { NODE_EFFORT = 2, NODES_PER_EFFORT = 16 };
 
-void cas_ways_begin(tile_ways *restrict ways, const lattice *grid) {
+// No way is cheaper than theirs, so none leads into them.
+static void close_nodes(tile_ways *ways, const survey *level, const lattice *grid) {
+    vec2 center = v2_scale(v2_sub(level->closed.center.at, column_point(grid->key, 0, 0)), 1.0f / level->pitch);
+    float reach = closed_reach(level) / level->pitch + 1.0f;
+    int32_t left = (int32_t)clampf(center.x - reach, 0.0f, TILE_CELLS);
+    int32_t right = (int32_t)clampf(center.x + reach, 0.0f, TILE_CELLS);
+    int32_t top = (int32_t)clampf(center.y + reach, 0.0f, TILE_CELLS);
+    for (int32_t y = (int32_t)clampf(center.y - reach, 0.0f, TILE_CELLS); y <= top; y++) {
+        for (int32_t x = left; x <= right; x++) {
+            for (int32_t node = y * TILE_SIDE + x; has_node(grid, node); node += TILE_COLUMNS) {
+                place where = node_spot(grid, node).where;
+                if (v2_distance(where.at, level->closed.center.at) < closed_reach(level) &&
+                    is_on_closed_storey(level, where.height)) {
+                    ways->costs[WAYS_MARGIN + node] = CLOSED_OFF;
+                }
+            }
+        }
+    }
+}
+
+void cas_ways_begin(tile_ways *restrict ways, const survey *level, const lattice *grid) {
     int32_t count = grid->count;
     for (int32_t at = 0; at < count + 2 * WAYS_MARGIN; at++) {
         ways->costs[at] = NO_WAY;
     }
     memset(ways->queued, 0, (size_t)count * sizeof *ways->queued);
+    if (has_closed_nodes(level, grid->key)) {
+        close_nodes(ways, level, grid);
+    }
     ways->grid = *grid;
     ways->queue_end = 0;
 }
@@ -30,8 +53,9 @@ ALWAYS_INLINE uint32_t reach_node(tile_ways *ways, uint32_t end, int32_t next, i
 }
 
 void cas_ways_add_source(tile_ways *ways, int32_t node, int32_t cost) {
-    if (cost < cost_of_way(ways, node)) {
-        ways->queue_end = reach_node(ways, ways->queue_end, node, cost - tightness_at(&ways->grid, node), -1);
+    cost -= tightness_at(&ways->grid, node);
+    if (cost < ways->costs[WAYS_MARGIN + node]) {
+        ways->queue_end = reach_node(ways, ways->queue_end, node, cost, -1);
     }
 }
 

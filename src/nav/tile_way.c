@@ -128,7 +128,7 @@ static void search_way(tile_way *way, const planner *plans, survey *level, tile_
 
 bool cas_way_trace(tile_way *way, const planner *plans, survey *level, tile_ways *ways) {
     const pull_state *pull = &plans->now.pull;
-    if (pull->node != NO_NODE && pull->exit != NO_NODE) {
+    if (pull->node != NO_NODE && pull->exit != NO_NODE && !has_closed_nodes(level, &way->holder->key)) {
         way->count = cas_follow_trail(way->holder, portal_in(way->holder, &plans->tree.nodes[pull->node]),
                                       portal_in(way->holder, &plans->tree.nodes[pull->exit]), way->nodes);
     }

@@ -174,6 +174,9 @@ TEST(soldiers_who_are_carried_past_their_turning_do_not_hold_up_the_rest) {
         yard_send(played.scene, &def, level_cell_center(ranks[i]), level_cell_center(goal));
     }
     expect_all_arrive(&played, 190.0f);
+    // Many have looked for a way round a jam, for which no tile is built again.
+    cas_nav_state state = nav_state(cas_crowd_get_nav(played.scene->crowd));
+    assert_int_equal(state.tiles_built, state.tiles);
     close_game(&played);
 }
 

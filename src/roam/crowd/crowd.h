@@ -105,19 +105,16 @@ static inline vec2 goal_point_of(const void *agents, const agent_body *neighbor)
 }
 
 // As cas_transients_open(), for one agent. A jam counts only for the path that is to go round it.
-static inline const transient_source *open_transients(const cas_crowd *crowd, int32_t index, bool round_jam,
-                                                      transient_view *seen) {
+static inline const transient_source *open_transients(const cas_crowd *crowd, int32_t index, transient_view *seen) {
     const agent *self = &crowd->agents[index];
-    *seen = (transient_view){
-        .world = crowd->world,
-        .grid = &crowd->grid,
-        .def = &self->def,
-        .others = {goal_point_of, crowd->agents},
-        .index = (uint32_t)index,
-        .goal = self->goal.kind == CAS_GOAL_PURSUE ? quarry_of(&self->goal).at : self->goal.point.at,
-        .pursues = self->goal.kind == CAS_GOAL_PURSUE,
-        .jam = disc_footprint(self->goal.jam.gap.at, round_jam ? self->goal.jam.radius : 0.0f, (vec2){0.0f, 0.0f}),
-        .jam_height = self->goal.jam.gap.height};
+    *seen =
+        (transient_view){.world = crowd->world,
+                         .grid = &crowd->grid,
+                         .def = &self->def,
+                         .others = {goal_point_of, crowd->agents},
+                         .index = (uint32_t)index,
+                         .goal = self->goal.kind == CAS_GOAL_PURSUE ? quarry_of(&self->goal).at : self->goal.point.at,
+                         .pursues = self->goal.kind == CAS_GOAL_PURSUE};
     return cas_transients_open(seen);
 }
 

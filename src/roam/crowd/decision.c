@@ -206,7 +206,7 @@ void cas_decide(const cas_crowd *crowd, agent *self, const agent_body *me, float
     look_round(crowd, self, me, range, &around);
     random_source random = {crowd->def.seed, me->index, schedule->draws};
     transient_view seen;
-    const transient_source *transients = open_transients(crowd, (int32_t)me->index, false, &seen);
+    const transient_source *transients = open_transients(crowd, (int32_t)me->index, &seen);
     decision_context context = {.def = &self->def,
                                 .motion = &self->vehicle.motion,
                                 .me = me,

@@ -132,8 +132,11 @@ static void begin_request(cas_crowd *crowd, int32_t number, int32_t index) {
                             .start = start,
                             .goal = self->goal.target,
                             .slack = ARRIVAL_SLACK * end_radius,
-                            .asked = self->goal.path.asked,
-                            .longest = avoids_jam(&self->goal) ? self->goal.jam.longest : 0.0f};
+                            .asked = self->goal.path.asked};
+    if (avoids_jam(&self->goal)) {
+        request.longest = self->goal.jam.longest;
+        request.closed = (closure){self->goal.jam.gap, self->goal.jam.radius};
+    }
     queue->agent = index;
     queue->generation = id_at(crowd, index).generation;
     queue->ticket = self->goal.path.ticket;
@@ -166,7 +169,7 @@ static void end_request(cas_crowd *crowd, int32_t number) {
     } else {
         cas_path_take(&self->goal, &self->def, plan->start.where, queue->target, &plan->result);
         transient_view seen;
-        self->goal.path.doubtful = open_transients(crowd, queue->agent, false, &seen) ||
+        self->goal.path.doubtful = open_transients(crowd, queue->agent, &seen) ||
                                    (crowd->nav.map.cache.islands & crowd->nav.map.now.islands.transient);
         self->goal.path.aboard = is_riding(&self->vehicle);
         self->schedule.urgent = true;
@@ -195,8 +198,7 @@ static void serve(cas_crowd *crowd, int32_t number, nav_budget *left, nav_budget
             begin_request(crowd, number, index);
         }
         transient_view seen;
-        const transient_source *transients =
-            open_transients(crowd, crowd->service.queues[number].agent, is_trial(&plans->now.request), &seen);
+        const transient_source *transients = open_transients(crowd, crowd->service.queues[number].agent, &seen);
         const vehicle_state *vehicle = &crowd->agents[crowd->service.queues[number].agent].vehicle;
         if (is_riding(vehicle)) {
             cas_planner_run_aboard(plans, &crowd->nav.map, transients, vehicle->ground.velocity, &share);

@@ -61,10 +61,6 @@ static void visit_transients(const void *context, const footprint_query *query, 
     if (cas_world_top_speed(seen->world) > 0.0f) {
         cas_world_visit_moving_footprints(seen->world, query, pass_on_lingering, &job);
     }
-    if (seen->jam.radius > 0.0f && seen->jam_height < query->top &&
-        seen->jam_height + seen->def->height > query->bottom) {
-        visit(visit_context, &seen->jam, 1);
-    }
     if (seen->agents) {
         ground_rectangle area = rectangle_grown((ground_rectangle){query->low, query->high}, seen->def->radius);
         cas_grid_visit(seen->grid, area, (band){query->bottom, query->top}, pass_on_standing, &job);
@@ -75,12 +71,12 @@ const transient_source *cas_transients_open(transient_view *seen) {
     const cas_agent_def *def = seen->def;
     seen->agents =
         seen->grid->unyielding.priority > def->priority || !(seen->grid->unyielding.avoid_mask & def->groups);
-    if (!seen->agents && cas_world_top_speed(seen->world) == 0.0f && seen->jam.radius == 0.0f) {
+    if (!seen->agents && cas_world_top_speed(seen->world) == 0.0f) {
         return NULL;
     }
     uint64_t viewer = (uint64_t)def->groups << 32 | def->avoid_mask;
     viewer = seen->agents ? random_stream(viewer, (uint64_t)def->priority) : 0;
-    viewer += seen->jam.radius > 0.0f ? seen->index + 2u : seen->pursues;
+    viewer += seen->pursues;
     seen->source = (transient_source){visit_transients, seen, viewer};
     return &seen->source;
 }

@@ -1,5 +1,5 @@
 // The obstacles that an agent plans round though they are no part of the level: agents that will not make way for it,
-// moving obstacles that are slow for their size, and a gap that is jammed.
+// and moving obstacles that are slow for their size.
 #ifndef CAS_ROAM_TRANSIENTS_H
 #define CAS_ROAM_TRANSIENTS_H
 
@@ -26,13 +26,11 @@ typedef struct transient_view {
     settled_goals others;
     uint32_t index; // The agent's own.
     vec2 goal;
-    bool pursues;     // Whatever stands at its goal is then its quarry.
-    footprint jam;    // A gap to keep out of, unless its radius is 0,
-    float jam_height; // and the height of the ground there.
-    bool agents;      // Some agent may not make way for it.
+    bool pursues; // Whatever stands at its goal is then its quarry.
+    bool agents;  // Some agent may not make way for it.
 } transient_view;
 
-// Completes a view whose fields from `world` to `jam_height` are set. Returns null if there can be no such obstacle.
+// Completes a view whose fields from `world` to `pursues` are set. Returns null if there can be no such obstacle.
 const transient_source *cas_transients_open(transient_view *seen);
 
 // Whether there is any among what the agent has found near it.
