@@ -241,6 +241,32 @@ TEST(a_car_reaches_a_goal_inside_its_turning_circle_with_or_without_reverse) {
     }
 }
 
+TEST(a_car_that_points_a_little_into_a_wall_beside_it_turns_round) {
+    for (int32_t run = 0; run < 12; run++) {
+        yard *scene = yard_create(NULL, NULL);
+        cas_agent_def def = vehicle_def(CAS_VEHICLE_CAR);
+        float angle = 0.01f + 0.005f * (float)run;
+        yard_add_box(scene, 1.02f * def.radius, -50.0f, 5.0f, 50.0f);
+        yard_place(scene, &def, at(0, 0), at(sinf(angle), cosf(angle)));
+        assert_ok(cas_agent_set_goal(scene->crowd, scene->ids[0], cas_goal_arrive(at(-15, -20))));
+        assert_int_equal(yard_run_to_arrival(scene, 20.0f), 1);
+        assert_clean(scene);
+        yard_destroy(scene);
+    }
+}
+
+TEST(a_car_does_not_back_up_for_a_goal_that_is_near_but_behind_a_wall) {
+    for (int32_t run = 0; run < 6; run++) {
+        yard *scene = yard_create(NULL, NULL);
+        cas_agent_def def = vehicle_def(CAS_VEHICLE_CAR);
+        yard_add_box(scene, -0.15f, -50.0f, 0.15f, 4.5f);
+        yard_place(scene, &def, at(2.6f, -4), at(0, 1));
+        assert_ok(cas_agent_set_goal(scene->crowd, scene->ids[0], cas_goal_arrive(at(-2.0f - 0.5f * (float)run, 0))));
+        assert_int_equal(yard_run_to_arrival(scene, 30.0f), 1);
+        yard_destroy(scene);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_vehicle_gets_through_clutter),
@@ -257,6 +283,8 @@ int main(void) {
         cmocka_unit_test(a_thousand_agents_who_are_blocked_at_once_are_served_within_the_budget),
         cmocka_unit_test(exploring_gets_an_agent_out_of_a_dead_end_with_no_search),
         cmocka_unit_test(a_car_with_its_nose_to_a_wall_backs_up),
+        cmocka_unit_test(a_car_that_points_a_little_into_a_wall_beside_it_turns_round),
+        cmocka_unit_test(a_car_does_not_back_up_for_a_goal_that_is_near_but_behind_a_wall),
         cmocka_unit_test(a_car_turns_round_in_a_street_narrower_than_its_circle),
         cmocka_unit_test(a_car_reaches_a_goal_inside_its_turning_circle_with_or_without_reverse),
     };

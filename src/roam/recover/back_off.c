@@ -11,6 +11,7 @@ diversion cas_back_off(const decision_context *context, recover_state *recover, 
     float *left = &recover->timers.backing_off;
     *left = count_down(*left, context->elapsed);
     if (*left > 0.0f) {
+        recover->cornered = recover->cornered || halted; // Those who have closed up behind it must make room.
         return (diversion){.taken = true, .aim = aim_at(context, last_aim)};
     }
     // A car has its three-point turn, and one who has only a direction is meant to stand at a wall.

@@ -33,6 +33,7 @@ typedef struct recover_timers {
     float backing;      // How long it has been stepping aside backwards, if it is no car.
     float turning;      // How long a car has been backing in a three-point turn.
     float backing_off;  // Until it stops backing off.
+    float circling;     // How long it has driven briskly in this stall.
     float right_of_way; // Until it has no more, at a narrow place.
     float holding_back; // Until it stops waiting there for those who have,
     float unannounced;  // until it tells others that it does,
@@ -123,6 +124,10 @@ void cas_take_turns(const decision_context *context, recover_state *recover, con
 // back_off.c: aims away from where the guard has long kept the agent at a standstill.
 diversion cas_back_off(const decision_context *context, recover_state *recover, const goal_state *goal, vec2 last_aim,
                        bool halted);
+
+// circling.c: whether the agent is to head for its aim, whatever its brain says. That way is free for `free_ahead`.
+bool cas_stop_circling(const decision_context *context, recover_state *recover, const goal_state *goal,
+                       const guidance *guide, float free_ahead);
 
 // keep_right.c: aims a car at its own side of a street.
 diversion cas_keep_right(const decision_context *context, const guidance *guide);

@@ -41,8 +41,8 @@ desired_velocity cas_three_point_turn(const decision_context *context, recover_s
         end_turn(recover);
         return desired;
     }
-    bool too_near =
-        has_destination(goal) && widest_turn_to_target(goal, context->def, context->motion) < def->min_turn_radius;
+    bool in_sight = has_destination(goal) && (goal->path.next == NO_CORNER || goal->link_phase == LINK_TURN);
+    bool too_near = in_sight && widest_turn_to_target(goal, context->def, context->motion) < def->min_turn_radius;
     if (def->max_reverse == 0.0f) {
         desired.course = too_near ? context->motion->heading : desired.course; // It drives on, and comes round again.
         return desired;
@@ -57,11 +57,16 @@ desired_velocity cas_three_point_turn(const decision_context *context, recover_s
     float lock = angle < 0.0f ? -1.0f : 1.0f;
     float behind = free_arc(context, back, lock, 0.0f);
     vec2 backing_course = desired.course;
-    if (ahead < short_arc && behind < 0.5f * short_arc && !too_near) {
-        // Alongside a wall both turns run into it, and the car must first swing its tail out.
-        float other = free_arc(context, back, -lock, 0.0f);
-        backing_course = other > short_arc ? cas_turned(context->motion->heading, -lock) : backing_course;
-        behind = other > short_arc ? short_arc : behind;
+    if ((ahead < short_arc || halted || backing) && behind < 0.5f * short_arc && !too_near) {
+        // Alongside a wall both turns run into it, and the car must first swing its tail out. Between two, it backs
+        // straight.
+        if (free_arc(context, back, -lock, 0.0f) > short_arc) {
+            backing_course = cas_turned(context->motion->heading, -lock);
+            behind = short_arc;
+        } else if (room_towards(context, back, short_arc) == short_arc) {
+            backing_course = context->motion->heading;
+            behind = short_arc;
+        }
     }
     if (backing) {
         // If short tries have led nowhere, it backs farther.
