@@ -1,5 +1,6 @@
 // Going round a jam. An agent at the back of one finds the gap at its front, and judges the wait from how wide that is
-// and how many are ahead. It then asks for a path that keeps out of the gap, and is no longer than the wait is worth.
+// and how many are ahead. It then asks for a path that keeps out of the gap and its queue, and is no longer than the
+// wait is worth.
 //
 // It keeps out of that gap until it is past it. So it does not come back, whatever it meets on the other way.
 #include "roam/goal/goal.h"
@@ -13,9 +14,11 @@
 #define STRIDE 2.0f        // which it looks along in these strides,
 #define JAM_WIDTH 2.5f     // and this far to either side.
 #define WIDEST_GAP 12.0f   // In radii.
-#define BODY_TIME 9.0f     // In radii at top speed: what each one ahead costs at a gap that is a radius wide.
+#define BODY_TIME 18.0f    // In radii at top speed: what each one ahead costs at a gap that is a radius wide.
 #define LEAST_WAIT 48.0f   // In radii at top speed.
 #define LONGEST_WAIT 800.0f
+#define QUEUE_SHARE 0.8f // The other way keeps out of those who wait too, for this share of the way from the gap to it,
+#define WIDEST_QUEUE 30.0f // and for at most so many radii.
 
 enum { CLEAR_STRIDES = 3, GAP_PROBES = 9 };
 
@@ -124,6 +127,11 @@ static void weigh_jam(const decision_context *context, goal_state *goal, float r
                                 .longest = remaining + minf(wait, LONGEST_WAIT * radius)};
         cas_path_ask(goal);
     }
+}
+
+closure cas_jam_closure(const jam_state *jam, const cas_agent_def *def, place here) {
+    float queue = QUEUE_SHARE * (v2_distance(here.at, jam->gap.at) - jam->radius - 2.0f * def->radius);
+    return (closure){jam->gap, jam->radius + clampf(queue, 0.0f, WIDEST_QUEUE * def->radius)};
 }
 
 void cas_mind_congestion(const decision_context *context, goal_state *goal, const guidance *guide) {
