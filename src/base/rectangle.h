@@ -31,7 +31,7 @@ static inline ground_rectangle rectangle_union(ground_rectangle a, ground_rectan
 }
 
 static inline bool rectangles_meet(ground_rectangle a, ground_rectangle b) {
-    return a.low.x <= b.high.x && a.low.y <= b.high.y && b.low.x <= a.high.x && b.low.y <= a.high.y;
+    return (a.low.x <= b.high.x) & (a.low.y <= b.high.y) & (b.low.x <= a.high.x) & (b.low.y <= a.high.y);
 }
 
 // Zero from inside.

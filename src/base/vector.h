@@ -11,6 +11,8 @@
 //     vf_select(mask, a, b)                  mask ? a : b
 //     vmask_and, vmask_or, vmask_bits        bit i is element i
 //     vf_load_quads, vf_store_quads          four fields of a struct in each element, from structs `stride` bytes apart
+//     vf_packing_of, vf_store_packed         stores the elements whose bits are set side by side, and may write a whole
+//     vf
 //
 // A kernel that has only eight items at a time defines VF_AT_MOST_8 before it includes this file.
 #ifndef CAS_BASE_VECTOR_H
@@ -69,6 +71,30 @@ static inline void vf_store_quads(void *first, size_t stride, vf_quad quad) {
     vf_quad rows = transpose_quads(quad);
     for (size_t i = 0; i < 4; i++) {
         store_fourths((char *)first + i * stride, stride, rows.at[i]);
+    }
+}
+#endif
+
+#if VF_WIDTH != 8 // AVX2 has its own.
+typedef struct vf_packing {
+    uint32_t elements;
+    int32_t count;
+} vf_packing;
+
+static inline vf_packing vf_packing_of(uint32_t elements) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < VF_WIDTH; i++) {
+        count += (int32_t)(elements >> i & 1u);
+    }
+    return (vf_packing){elements, count};
+}
+
+static inline void vf_store_packed(float *values, vf a, vf_packing order) {
+    float all[VF_WIDTH];
+    vf_store(all, a);
+    for (int32_t i = 0; i < VF_WIDTH; i++) {
+        *values = all[i];
+        values += order.elements >> i & 1u;
     }
 }
 #endif

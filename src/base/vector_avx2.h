@@ -93,6 +93,25 @@ static inline uint32_t vmask_bits(vmask mask) {
     return (uint32_t)_mm256_movemask_ps(mask);
 }
 
+typedef struct vf_packing {
+    __m256i sources;
+    int32_t count;
+} vf_packing;
+
+static inline vf_packing vf_packing_of(uint32_t elements) {
+    // For four elements, the numbers of those that are set, one in each hexadecimal digit.
+    static const uint16_t digits[16] = {0x0, 0x0,  0x1,  0x10,  0x2,  0x20,  0x21,  0x210,
+                                        0x3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
+    uint32_t low = elements & 15u;
+    uint32_t all = digits[low] | (digits[elements >> 4] + 0x4444u) << 4 * _mm_popcnt_u32(low);
+    return (vf_packing){_mm256_srlv_epi32(_mm256_set1_epi32((int)all), _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28)),
+                        _mm_popcnt_u32(elements)};
+}
+
+static inline void vf_store_packed(float *values, vf a, vf_packing order) {
+    _mm256_storeu_ps(values, _mm256_permutevar8x32_ps(a, order.sources));
+}
+
 static inline vf load_fourths(const char *first, size_t stride) {
     vf low = _mm256_castps128_ps256(_mm_loadu_ps((const void *)first));
     return _mm256_insertf128_ps(low, _mm_loadu_ps((const void *)(first + 4 * stride)), 1);

@@ -4,8 +4,8 @@ cas_add_kernels(disc_sweep_kernel.c)
 
 # The ground.
 cas_add_sources(faces.c ground_march.c ground_support.c outline.c outline_sweep.c patch_cache.c patch_faces.c
-                patch_marks.c patch_nodes.c patch_outline.c view_ground.c)
-cas_add_kernels(edge_sweep_kernel.c outline_kernel.c)
+                patch_layout.c patch_marks.c patch_nodes.c patch_outline.c view_ground.c)
+cas_add_kernels(edge_sweep_kernel.c outline_kernel.c triangle_list_kernel.c)
 
 # Tiles.
 cas_add_sources(body_class.c focus.c survey.c survey_spot.c tile_build.c tile_cache.c tile_flood.c tile_joints.c

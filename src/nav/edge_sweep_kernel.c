@@ -33,8 +33,8 @@ ALWAYS_INLINE wide_edges load_edges(const edge_set *set, int32_t first, const fa
     return edges;
 }
 
-// Or FLT_MAX.
-ALWAYS_INLINE vf distance_to_edges(const wide_edges *edges, vec2 direction) {
+// Or FLT_MAX. It may be a little below zero. Unless `may_touch` is set, the disc touches none.
+ALWAYS_INLINE vf distance_to_edges(const wide_edges *edges, vec2 direction, bool may_touch) {
     const vf zero = vf_set(0.0f);
     const vf never = vf_set(FLT_MAX);
     wide2 travel = wide2_unrotate(wide2_set(direction), edges->axis);
@@ -44,12 +44,21 @@ ALWAYS_INLINE vf distance_to_edges(const wide_edges *edges, vec2 direction) {
     vf to_end = wide2_dot(end, travel);
     vf aside = wide2_cross(end, travel);
     vf spare = vf_sub(edges->squared, vf_mul(aside, aside));
-    vf to_circle = vf_max(vf_sub(to_end, vf_sqrt(vf_max(spare, zero))), zero);
+    vf to_circle = vf_sub(to_end, vf_sqrt(vf_max(spare, zero)));
     to_circle = vf_select(vf_less(zero, vf_min(to_end, spare)), to_circle, never);
     vf distance = vf_select(vf_less_equal(vf_abs(entry), edges->half), to_side, to_circle);
+    if (!may_touch) {
+        return distance;
+    }
     // A capsule is convex, so whatever leaves it never comes back.
     vf in_touch = vf_select(vf_less(wide2_dot(edges->nearest, travel), edges->approach), never, zero);
     return vf_select(edges->touches, in_touch, distance);
+}
+
+ALWAYS_INLINE void sweep_rays(const wide_edges *edges, const fan *sweep, bool may_touch, vf *nearest) {
+    for (int32_t ray = 0; ray < sweep->count; ray++) {
+        nearest[ray] = vf_min(distance_to_edges(edges, fan_direction(sweep, ray), may_touch), nearest[ray]);
+    }
 }
 
 void CAS_KERNEL(cas_sweep_edges)(const edge_set *edges, fan *sweep, band heights) {
@@ -63,13 +72,18 @@ void CAS_KERNEL(cas_sweep_edges)(const edge_set *edges, fan *sweep, band heights
             continue;
         }
         wide_edges some = load_edges(edges, first, sweep);
-        vf least = vf_select(counts, vf_set(0.0f), vf_set(FLT_MAX));
-        for (int32_t ray = 0; ray < sweep->count; ray++) {
-            nearest[ray] = vf_min(vf_max(distance_to_edges(&some, fan_direction(sweep, ray)), least), nearest[ray]);
+        // Nothing meets an edge whose sizes are below zero.
+        some.half = vf_select(counts, some.half, vf_set(-1.0f));
+        some.squared = vf_select(counts, some.squared, vf_set(-1.0f));
+        some.touches = vmask_and(counts, some.touches);
+        if (vmask_bits(some.touches)) {
+            sweep_rays(&some, sweep, true, nearest);
+        } else {
+            sweep_rays(&some, sweep, false, nearest);
         }
     }
     for (int32_t ray = 0; ray < sweep->count; ray++) {
-        sweep->free[ray] = least_element(nearest[ray]);
+        sweep->free[ray] = maxf(least_element(nearest[ray]), 0.0f);
     }
 }
 
@@ -81,7 +95,7 @@ int32_t CAS_KERNEL(cas_list_edge_hits)(const edge_set *edges, const fan *sweep, 
         uint64_t met = 0;
         for (int32_t first = start; first < mini(start + 64, edges->count); first += VF_WIDTH) {
             wide_edges some = load_edges(edges, first, sweep);
-            vf distance = distance_to_edges(&some, fan_direction(sweep, ray));
+            vf distance = vf_max(distance_to_edges(&some, fan_direction(sweep, ray), true), vf_set(0.0f));
             vf_store(distances + first, distance);
             met |=
                 (uint64_t)(vmask_bits(vf_less(distance, vf_set(sweep->free[ray]))) & used_elements(first, edges->count))

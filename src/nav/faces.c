@@ -14,6 +14,7 @@ typedef struct face_job {
     int32_t axes;
     cas_collider_id collider;
     vec2 velocity;
+    bool curved;
 } face_job;
 
 // With x and y on the ground plane, relative to the search's origin.
@@ -43,7 +44,7 @@ static void visit_triangle(const face_job *job, dvec3 a, dvec3 b, dvec3 c, const
         return;
     }
     const dvec3 points[3] = {a, clockwise ? c : b, clockwise ? b : c};
-    face made = {.low = FLT_MAX, .high = -FLT_MAX, .side = FACE_OF_MESH, .upright = upright};
+    face made = {.low = FLT_MAX, .high = -FLT_MAX, .side = FACE_OF_MESH, .upright = upright, .curved = job->curved};
     for (int32_t i = 0; i < 3; i++) {
         made.corners[i] = v2_flush((vec2){(float)points[i].at[0], (float)points[i].at[1]});
         made.heights[i] = flush_tiny((float)points[i].at[2]);
@@ -147,13 +148,13 @@ static void take_shape(void *context, const cas_shape *shape, cas_collider_id co
     face_job *job = context;
     job->collider = collider;
     job->velocity = axes_ground(job->axes, velocity);
-    bool round = shape->kind == CAS_SHAPE_SPHERE || shape->kind == CAS_SHAPE_CAPSULE;
-    if (round && job->search->visit_round) {
+    job->curved = shape->kind == CAS_SHAPE_SPHERE || shape->kind == CAS_SHAPE_CAPSULE;
+    if (job->curved && job->search->visit_round) {
         job->search->visit_round(job->search->context, shape, collider, job->velocity);
         return;
     }
     solid body = solid_on_ground(job, shape);
-    if (round) {
+    if (job->curved) {
         visit_rounded(job, &body);
     } else {
         visit_box(job, &body);
@@ -165,6 +166,7 @@ static void take_triangles(void *context, const cas_vec3 *corners, int32_t count
     face_job *job = context;
     job->collider = collider;
     job->velocity = axes_ground(job->axes, velocity);
+    job->curved = false;
     for (int32_t i = 0; i < count; i++, corners += 3) {
         visit_triangle(job, on_ground(job, corners[0]), on_ground(job, corners[1]), on_ground(job, corners[2]), NULL);
     }
@@ -173,4 +175,14 @@ static void take_triangles(void *context, const cas_vec3 *corners, int32_t count
 void cas_visit_faces(const cas_world *world, const footprint_query *query, const face_search *search) {
     face_job job = {.search = search, .query = query, .axes = cas_world_axes(world)};
     cas_world_visit_surfaces(world, query, &(surface_visitor){take_triangles, take_shape, &job});
+}
+
+void cas_visit_triangle(const ground_triangle *one, vec2 base, const face_search *search) {
+    vec2 shift = v2_sub(base, search->origin);
+    dvec3 points[3];
+    for (int32_t i = 0; i < 3; i++) {
+        points[i] = (dvec3){{(double)one->corners[i].x + (double)shift.x, (double)one->corners[i].y + (double)shift.y,
+                             (double)one->heights[i]}};
+    }
+    visit_triangle(&(face_job){.search = search}, points[0], points[1], points[2], NULL);
 }

@@ -19,7 +19,14 @@ typedef struct face {
     uint8_t side;  // A face_side.
     bool upright;  // It has no area as seen from above.
     bool walkable;
+    bool curved; // It stands in for part of a sphere or capsule.
 } face;
+
+// As much of a face as it takes to make it again.
+typedef struct ground_triangle {
+    vec2 corners[3];
+    float heights[3];
+} ground_triangle;
 
 typedef struct face_search {
     vec2 origin;
@@ -34,6 +41,9 @@ typedef struct face_search {
 
 // Visits the faces whose bounds touch a query's. Colliders come in any order, but one's faces always in the same.
 void cas_visit_faces(const cas_world *world, const footprint_query *query, const face_search *search);
+
+// Visits one triangle, whose corners are relative to `base`, as if it were of a mesh at rest.
+void cas_visit_triangle(const ground_triangle *one, vec2 base, const face_search *search);
 
 // A point beside the face gets a height that the face has somewhere.
 static inline float face_height(const face *one, vec2 point) {

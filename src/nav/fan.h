@@ -28,6 +28,17 @@ enum {
 #define PLANNING_LEDGE_MARGIN 0.8f
 #define GUARD_LEDGE_MARGIN 0.25f
 
+// No direction leads away so steeply, so a disc that touches anything stays where it is.
+#define NEVER_LEAVES 2.0f
+
+// What a sweep over uneven ground must find out. Each costs more than the one before.
+typedef enum sweep_detail {
+    SWEEP_ROUGH,     // Any ray but the last may stop at what it would pass over or under.
+    SWEEP_DISTANCES, // It leaves the heights unset.
+    SWEEP_STOREYS,   // They are only near enough to tell storeys apart.
+    SWEEP_HEIGHTS    // They are exact, and a ray ends where it climbs out of the view.
+} sweep_detail;
+
 typedef struct fan {
     float x[FAN_CAPACITY]; // Directions, of unit length.
     float y[FAN_CAPACITY];
@@ -38,7 +49,7 @@ typedef struct fan {
     float radius;
     float leaving;      // At least MIN_LEAVING.
     float ledge_margin; // How far a march keeps its centre from ledges, in radii.
-    bool wants_heights; // Otherwise `height` may be left rough.
+    sweep_detail detail;
 } fan;
 
 // Kernels work on whole vectors, so this also clears the spare rays of the last one.
@@ -51,7 +62,7 @@ static inline void fan_begin(fan *sweep, int32_t count, vec2 origin, float radiu
     sweep->origin = origin;
     sweep->radius = radius;
     sweep->leaving = MIN_LEAVING;
-    sweep->wants_heights = false;
+    sweep->detail = SWEEP_DISTANCES;
     sweep->ledge_margin = PLANNING_LEDGE_MARGIN;
 }
 

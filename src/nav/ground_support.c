@@ -23,8 +23,8 @@ typedef struct support_job {
     float overhead; // What is higher than this is a ceiling.
     float ceiling;  // The lowest over the disc.
     float feet;     // So far, or -FLT_MAX.
-    float distance; // From the centre to where the cone touches.
-    float below;    // The ground under the centre, or -FLT_MAX.
+    float below;    // The ground under the centre, or -FLT_MAX,
+    float beside;   // and the highest that is only a crack's width from there.
     uint32_t collider;
     ground_contact contact;
 } support_job;
@@ -62,10 +62,10 @@ static chord chord_of(const face *one, int32_t side, float radius) {
 static void offer_ground(support_job *job, float height, float distance, ground_contact contact, uint32_t collider) {
     float feet = height - job->cone * distance;
     job->below = distance == 0.0f && height <= job->highest ? maxf(job->below, height) : job->below;
+    job->beside = distance <= HANGING * job->radius && height <= job->highest ? maxf(job->beside, height) : job->beside;
     if (height <= job->highest && feet >= job->lowest &&
         (feet > job->feet || (feet == job->feet && collider < job->collider))) {
         job->feet = feet;
-        job->distance = distance;
         job->contact = contact;
         job->collider = collider;
     }
@@ -85,18 +85,20 @@ static void take_face(void *context, const face *one, cas_collider_id collider, 
     if (!may_hang && (!one->walkable || one->high < job->below)) {
         return;
     }
-    chord sides[] = {chord_of(one, 0, job->radius), chord_of(one, 1, job->radius), chord_of(one, 2, job->radius)};
-    bool under_center = !one->upright && minf(minf(sides[0].distance, sides[1].distance), sides[2].distance) >= 0.0f;
+    const vec2 *corners = one->corners;
+    bool under_center = !one->upright && minf(minf(v2_cross(corners[0], corners[1]), v2_cross(corners[1], corners[2])),
+                                              v2_cross(corners[2], corners[0])) >= 0.0f;
     ground_contact contact = {one->gradient, v2_flush(velocity)};
     float lowest = under_center ? maxf(one->base - job->radius * v2_length(one->gradient), one->low) : FLT_MAX;
     if (under_center && one->walkable) {
         offer_ground(job, one->base, 0.0f, contact, collider.index);
     }
-    for (const chord *side = sides; side < sides + 3; side++) {
-        if (side->from <= side->to) {
-            lowest = minf(lowest, side->height + minf(side->slope * side->from, side->slope * side->to));
+    for (int32_t i = 0; i < 3 && (may_hang || !under_center); i++) {
+        chord side = chord_of(one, i, job->radius);
+        if (side.from <= side.to) {
+            lowest = minf(lowest, side.height + minf(side.slope * side.from, side.slope * side.to));
             if (one->walkable && !under_center) {
-                rest_on_side(job, *side, contact, collider.index);
+                rest_on_side(job, side, contact, collider.index);
             }
         }
     }
@@ -120,6 +122,35 @@ static void take_round(void *context, const cas_shape *shape, cas_collider_id co
     }
 }
 
+// Returns false if the patches do not have the ground there.
+static bool search_patches(const view *sight, place feet, const footprint_query *query, const face_search *search) {
+    support_job *job = search->context;
+    ground_outline outline;
+    if (!cas_ground_open_under(sight, feet, query, &outline)) {
+        return false;
+    }
+    near_triangle near[MAX_NEAR_TRIANGLES];
+    int32_t count = CAS_PICK_KERNEL(cas_list_triangles, outline.simd)(&outline, feet.at, job->radius,
+                                                                      (band){query->bottom, query->top}, near);
+    if (count == MAX_NEAR_TRIANGLES) {
+        return false;
+    }
+    // What may be under the centre goes first, since few others can then raise the feet.
+    for (const near_triangle *one = near; one < near + count; one++) {
+        if (one->distance == 0.0f && one->high > job->below) {
+            cas_visit_triangle(one->is, one->base, search);
+        }
+    }
+    for (const near_triangle *one = near; one < near + count; one++) {
+        bool matters = one->high > job->overhead || one->high - job->cone * one->distance > job->feet ||
+                       (one->distance <= HANGING * job->radius && one->high > job->beside);
+        if (one->distance > 0.0f && matters) {
+            cas_visit_triangle(one->is, one->base, search);
+        }
+    }
+    return job->below >= outline.node - node_reach(&outline.body) && job->feet > -FLT_MAX;
+}
+
 // Puts feet that have come so far from that height on the colliders. Returns false if none is in reach.
 static bool rest_on_colliders(view *sight, place *feet, ground_contact *contact, float run) {
     const cas_agent_def *def = sight->def;
@@ -140,11 +171,14 @@ static bool rest_on_colliders(view *sight, place *feet, ground_contact *contact,
                        .overhead = feet->height + overhead,
                        .ceiling = FLT_MAX,
                        .feet = -FLT_MAX,
-                       .below = -FLT_MAX};
+                       .below = -FLT_MAX,
+                       .beside = -FLT_MAX};
     ground_rectangle area = square_round(feet->at, def->radius);
     footprint_query query = {area.low, area.high, job.lowest, job.highest + def->height, def->collider_mask};
-    cas_visit_faces(sight->level.world, &query,
-                    &(face_search){feet->at, steepest, 0.0f, take_face, take_round, &job, job.overhead});
+    face_search search = {feet->at, steepest, 0.0f, take_face, take_round, &job, job.overhead};
+    if (!search_patches(sight, *feet, &query, &search)) {
+        cas_visit_faces(sight->level.world, &query, &search);
+    }
     sight->work.visits++;
     if (job.feet == -FLT_MAX) {
         return false;
@@ -152,8 +186,8 @@ static bool rest_on_colliders(view *sight, place *feet, ground_contact *contact,
     // The cone may lift the body above where the ground has headroom for it. It then sinks a little into the stairs.
     float most = job.ceiling - def->height;
     // Nor may one that is stepping off a ramp's side ride up along it, to where the drop is too deep.
-    if (job.distance > HANGING * def->radius && job.below > -FLT_MAX) {
-        most = minf(most, job.below + maxf(def->max_drop, def->step_height));
+    if (job.below > -FLT_MAX) {
+        most = minf(most, job.beside + maxf(def->max_drop, def->step_height));
     }
     feet->height = flush_tiny(clampf(most, job.feet - def->step_height, job.feet));
     *contact = job.contact;

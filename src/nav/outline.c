@@ -1,39 +1,16 @@
 #include "nav/outline.h"
 
-#include "base/cache.h"
-
 #define UNEVEN_TOP 0.25f // In step heights.
 #define TIE 0.02f        // In cells. Whatever comes from farther behind an edge meets another of the same hull first.
 
-enum { MAX_OTHER_SLOPES = 32 };
-
-static bool find_patches(ground_outline *outline, const patch_cache *cache, patch_key first, bool *too_complex) {
-    patch_key key = first;
-    for (int32_t y = 0; y < outline->deep; y++) {
-        for (int32_t x = 0; x < outline->wide; x++) {
-            key.x = first.x + x;
-            key.y = first.y + y;
-            const patch *found = cas_patches_find(cache, &key);
-            if (!found) {
-                return false;
-            }
-            *too_complex = *too_complex || found->too_complex;
-            outline->patches[y * OUTLINE_SIDE + x] = found;
-            prefetch(slopes_of(found));
-            for (uint32_t block = 0; block < block_count(found); block++) {
-                prefetch(edges_of(found) + block);
-            }
-        }
-    }
-    return true;
-}
+enum { MAX_NEAR_SLOPES = 2 * MAX_OUTLINE_SLOPES };
 
 outline_result cas_outline_open(ground_outline *outline, level_access level, const patch_class *body,
                                 ground_rectangle area, int32_t *effort) {
     patch_key first;
     patch_key last;
-    if (!cas_patches_cover(body, rectangle_grown(area, body->cell), &first, &last) ||
-        last.x - first.x >= OUTLINE_SIDE || last.y - first.y >= OUTLINE_SIDE) {
+    if (!cas_patches_cover(body, area, &first, &last) || last.x - first.x >= OUTLINE_SIDE ||
+        last.y - first.y >= OUTLINE_SIDE) {
         return OUTLINE_UNFIT;
     }
     outline->body = *body;
@@ -41,16 +18,20 @@ outline_result cas_outline_open(ground_outline *outline, level_access level, con
     outline->cells_per_unit = 1.0f / body->cell;
     outline->first = (vec2){(float)(first.x * PATCH_CELLS) + GRID_OFFSET, (float)(first.y * PATCH_CELLS) + GRID_OFFSET};
     outline->wide = last.x - first.x + 1;
+    outline->storey = 0;
     outline->deep = last.y - first.y + 1;
-    bool too_complex = false;
-    bool found = find_patches(outline, level.patches, first, &too_complex);
+    bool found = cas_patches_find(level.patches, &first, &last, outline->patches);
     // Building one may evict an old one that is needed too, but then that is the newest.
     for (int32_t tries = 0; tries < 2 && !found && level.builds; tries++) {
         *effort += cas_patches_build(level.patches, level.world, first, last, INT32_MAX);
-        found = find_patches(outline, level.patches, first, &too_complex);
+        found = cas_patches_find(level.patches, &first, &last, outline->patches);
     }
     if (!found) {
         return OUTLINE_MISSING;
+    }
+    bool too_complex = false;
+    for (int32_t i = 0; i < outline->wide * outline->deep; i++) {
+        too_complex |= outline->patches[i]->too_complex;
     }
     return too_complex ? OUTLINE_UNFIT : OUTLINE_FOUND;
 }
@@ -73,8 +54,8 @@ static inline cell_point point_in_cell(const ground_outline *outline, vec2 point
 bool cas_outline_locate(ground_outline *outline, place origin) {
     cell_point point = point_in_cell(outline, origin.at);
     for (int32_t rank = 0; rank < 4; rank++) {
-        const float *node =
-            nearest_node(cell_corner(point.cell, point.nearest ^ rank), origin.height, node_reach(&outline->body));
+        const float *node = nearest_node(cell_corner(point.cell, point.nearest ^ rank), origin.height,
+                                         node_reach(&outline->body), &outline->storey);
         if (node) {
             outline->node = *node;
             outline->on_node = rank == 0;
@@ -89,8 +70,9 @@ float cas_outline_height(const ground_outline *outline, place near) {
     float reach = node_reach(&outline->body);
     float sum = 0.0f;
     float weights = 0.0f;
+    int32_t storey = outline->storey;
     for (int32_t corner = 0; corner < 4; corner++) {
-        const float *node = nearest_node(cell_corner(point.cell, corner), near.height, reach);
+        const float *node = nearest_node(cell_corner(point.cell, corner), near.height, reach, &storey);
         float weight = fabsf((corner & 1 ? point.shares.x : 1.0f - point.shares.x) *
                              (corner & 2 ? point.shares.y : 1.0f - point.shares.y));
         if (node) {
@@ -103,9 +85,10 @@ float cas_outline_height(const ground_outline *outline, place near) {
 
 bool cas_outline_is_level_at(const ground_outline *outline, place *where) {
     node_cell cell = point_in_cell(outline, where->at).cell;
-    const float *node = nearest_node(cell_corner(cell, 0), where->height, SAME_HEIGHT * outline->body.cell);
+    int32_t storey = outline->storey;
+    const float *node = nearest_node(cell_corner(cell, 0), where->height, SAME_HEIGHT * outline->body.cell, &storey);
     for (int32_t corner = 1; corner < 4 && node; corner++) {
-        node = nearest_node(cell_corner(cell, corner), *node, 2.0f * LEVEL_SLOPE * outline->body.cell);
+        node = nearest_node(cell_corner(cell, corner), *node, 2.0f * LEVEL_SLOPE * outline->body.cell, &storey);
     }
     where->height = node ? *node : where->height;
     return node != NULL;
@@ -118,7 +101,7 @@ int32_t cas_outline_storeys(const ground_outline *outline, vec2 point, float *he
         node_column column = cell_corner(within.cell, within.nearest ^ rank);
         float reach = rank == 0 ? 0.0f : node_reach(&outline->body);
         for (const float *node = column.first; node < column.end && count < capacity; node++) {
-            if (!nearest_node((node_column){heights, heights + count}, *node, reach)) {
+            if (!nearest_node((node_column){heights, heights + count}, *node, reach, &(int32_t){0})) {
                 int32_t at = count++;
                 for (; at > 0 && heights[at - 1] < *node; at--) {
                     heights[at] = heights[at - 1];
@@ -130,69 +113,70 @@ int32_t cas_outline_storeys(const ground_outline *outline, vec2 point, float *he
     return count;
 }
 
-// The heights of the slopes in an area that are not at the body's own.
-typedef struct other_slopes {
-    band heights[MAX_OTHER_SLOPES];
-    int32_t count;
-} other_slopes;
+// The slopes in an area, at the heights that a body there could come to.
+typedef struct near_slopes {
+    const ground_box *items[MAX_NEAR_SLOPES + 1];
+    int32_t count; // MAX_NEAR_SLOPES if there may be more.
+} near_slopes;
 
-static void add_slopes(ground_outline *outline, const patch *one, vec2 origin, ground_rectangle area,
-                       other_slopes *others) {
-    const ground_mark *slopes = slopes_of(one);
-    for (const ground_mark *slope = slopes; slope < slopes + one->slope_count; slope++) {
-        ground_rectangle box = {v2_sub(slope->center, slope->half), v2_add(slope->center, slope->half)};
-        band heights = {slope->low, slope->high};
-        if (!rectangles_meet(box, area)) {
-            continue;
-        }
-        if (!bands_meet(heights, (band){outline->node, outline->node})) {
-            bool full = others->count == MAX_OTHER_SLOPES;
-            others->count -= full;
-            others->heights[others->count] = full ? band_union(heights, others->heights[others->count]) : heights;
-            others->count++;
-            continue;
-        }
-        outline->range = band_union(outline->range, heights);
-        outline->level_reach = minf(outline->level_reach, rectangle_distance(box, origin));
-        if (outline->slope_count == MAX_OUTLINE_SLOPES) {
-            outline->level_reach = 0.0f;
-        } else {
-            outline->slopes[outline->slope_count++] = footprint_of_mark(slope);
+static void list_slopes(const ground_outline *outline, ground_box box, near_slopes *near) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < outline->wide * outline->deep; i++) {
+        const ground_box *slope = slopes_of(outline->patches[i]);
+        for (int32_t left = outline->patches[i]->slope_count; left > 0; left--, slope++) {
+            near->items[count] = slope;
+            count = mini(count + ground_boxes_meet(slope, &box), MAX_NEAR_SLOPES);
         }
     }
+    near->count = count;
 }
 
-// Widens the range by the slopes that it leads on to, as far as a body can climb or drop on its way across an area.
-static void widen_range(ground_outline *outline, other_slopes *others, vec2 origin, ground_rectangle area) {
+static void add_slope(ground_outline *outline, const ground_box *slope, vec2 origin) {
+    outline->range = band_union(outline->range, slope->heights);
+    outline->level_reach = minf(outline->level_reach, rectangle_distance(slope->area, origin));
+    if (outline->slope_count == MAX_OUTLINE_SLOPES) {
+        outline->level_reach = 0.0f;
+        return;
+    }
+    vec2 half = v2_scale(v2_sub(slope->area.high, slope->area.low), 0.5f);
+    outline->slopes[outline->slope_count++] =
+        (footprint){.center = v2_add(slope->area.low, half), .axis = {1.0f, 0.0f}, .half = half};
+}
+
+// Widens a range by the slopes that it leads on to.
+static band widen_range(band range, near_slopes *others) {
     for (int32_t i = 0; i < others->count; i++) {
-        if (bands_meet(others->heights[i], outline->range)) {
-            outline->range = band_union(outline->range, others->heights[i]);
-            others->heights[i] = others->heights[--others->count];
+        if (bands_meet(others->items[i]->heights, range)) {
+            range = band_union(range, others->items[i]->heights);
+            others->items[i] = others->items[--others->count];
             i = -1;
         }
     }
-    const patch_class *body = &outline->body;
-    float farthest =
-        maxf(maxf(origin.x - area.low.x, area.high.x - origin.x), maxf(origin.y - area.low.y, area.high.y - origin.y));
-    float most = (farthest * outline->cells_per_unit + PATCH_BORDER) * node_reach(body);
-    outline->range =
-        (band){maxf(outline->range.bottom, outline->node - most), minf(outline->range.top, outline->node + most)};
+    return range;
 }
 
-void cas_outline_find_slopes(ground_outline *outline, vec2 origin, ground_rectangle area) {
-    other_slopes others;
-    others.count = 0;
-    outline->level_reach = distance_to_rim(area, origin);
-    outline->range = (band){outline->node, outline->node};
+void cas_outline_find_slopes(ground_outline *outline, vec2 origin, ground_rectangle area, float climb) {
+    float farthest =
+        maxf(maxf(origin.x - area.low.x, area.high.x - origin.x), maxf(origin.y - area.low.y, area.high.y - origin.y));
+    float stride = node_reach(&outline->body);
+    outline->climb = maxf(climb, stride);
+    float most = minf(outline->climb, (farthest * outline->cells_per_unit + PATCH_BORDER) * stride);
+    const band own = {outline->node, outline->node};
+    const band widest = {outline->node - most, outline->node + most};
+    near_slopes near;
+    list_slopes(outline, (ground_box){area, widest}, &near);
+    bool too_many = near.count == MAX_NEAR_SLOPES;
+    outline->level_reach = too_many ? 0.0f : distance_to_rim(area, origin);
+    outline->range = too_many ? widest : own;
     outline->slope_count = 0;
-    for (int32_t y = 0; y < outline->deep; y++) {
-        for (int32_t x = 0; x < outline->wide; x++) {
-            add_slopes(outline, outline->patches[y * OUTLINE_SIDE + x], origin, area, &others);
+    for (int32_t i = near.count - 1; i >= 0; i--) {
+        if (bands_meet(near.items[i]->heights, own)) {
+            add_slope(outline, near.items[i], origin);
+            near.items[i] = near.items[--near.count];
         }
     }
-    if (outline->slope_count > 0) {
-        widen_range(outline, &others, origin, area);
-    }
+    band range = widen_range(outline->range, &near);
+    outline->range = (band){maxf(range.bottom, widest.bottom), minf(range.top, widest.top)};
 }
 
 edge_query cas_edge_query(const ground_outline *outline, const cas_agent_def *def, place feet, ground_rectangle area) {

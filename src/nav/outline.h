@@ -5,7 +5,8 @@
 #include "nav/fan.h"
 #include "nav/patch.h"
 
-enum { OUTLINE_SIDE = 8, MAX_OUTLINE_SLOPES = 32, MAX_OUTLINE_EDGES = 256 };
+enum { OUTLINE_SIDE = 8, MAX_OUTLINE_SLOPES = 32, MAX_OUTLINE_EDGES = 256, MAX_NEAR_TRIANGLES = 64 };
+enum { EDGE_SET_SIZE = MAX_OUTLINE_EDGES + BLOCK_EDGES }; // Kernels write whole vectors.
 
 // Where a body's geometry comes from.
 typedef struct level_access {
@@ -18,15 +19,15 @@ typedef struct level_access {
 // Edges as they lie from a body, for kernels to read. Each one's axis is such that the body is on its right. The rest
 // of the last vector counts at no height.
 typedef struct edge_set {
-    int32_t count;                  // It goes on beyond the capacity.
-    float along[MAX_OUTLINE_EDGES]; // From its middle to the body,
-    float ahead[MAX_OUTLINE_EDGES]; // and from the body to its line, which is above zero.
-    float axis_x[MAX_OUTLINE_EDGES];
-    float axis_y[MAX_OUTLINE_EDGES];
-    float half[MAX_OUTLINE_EDGES];
-    float radius[MAX_OUTLINE_EDGES];
-    float low[MAX_OUTLINE_EDGES];
-    float high[MAX_OUTLINE_EDGES];
+    int32_t count;              // It goes on beyond the capacity.
+    float along[EDGE_SET_SIZE]; // From its middle to the body,
+    float ahead[EDGE_SET_SIZE]; // and from the body to its line, which is above zero.
+    float axis_x[EDGE_SET_SIZE];
+    float axis_y[EDGE_SET_SIZE];
+    float half[EDGE_SET_SIZE];
+    float radius[EDGE_SET_SIZE];
+    float low[EDGE_SET_SIZE];
+    float high[EDGE_SET_SIZE];
 } edge_set;
 
 // It points into the patches, so it is good until another is built.
@@ -37,11 +38,13 @@ typedef struct ground_outline {
     vec2 first;   // The first column of the first patch, in cells.
     int32_t wide; // In patches.
     int32_t deep;
-    const patch *patches[OUTLINE_SIDE * OUTLINE_SIDE];
-    float node;        // The height of the body's node.
-    float level_reach; // The ground is level for this far round the body.
-    bool on_node;      // Otherwise its nearest column has no ground, and `node` is of the next.
-    band range;        // Of the nodes that the body can come to.
+    const patch *patches[OUTLINE_SIDE * OUTLINE_SIDE]; // Row by row.
+    float node;                                        // The height of the body's node.
+    int32_t storey;                                    // Its place in its column.
+    float level_reach;                                 // The ground is level for this far round the body.
+    bool on_node; // Otherwise its nearest column has no ground, and `node` is of the next.
+    float climb;  // How far above or below `node` it has edges for.
+    band range;   // Of the nodes that the body can come to.
     int32_t slope_count;
     footprint slopes[MAX_OUTLINE_SLOPES]; // At the body's height.
     edge_set edges;
@@ -86,8 +89,9 @@ outline_result cas_outline_open(ground_outline *outline, level_access level, con
 // Finds the body's node. Returns false if the outline has no ground there.
 bool cas_outline_locate(ground_outline *outline, place origin);
 
-// Lists the slopes in an area and finds the range, for a body that has been located.
-void cas_outline_find_slopes(ground_outline *outline, vec2 origin, ground_rectangle area);
+// Lists the slopes in an area and finds the range, for a body that has been located. The range goes no farther up or
+// down than `climb`, or than one node can be from the next.
+void cas_outline_find_slopes(ground_outline *outline, vec2 origin, ground_rectangle area, float climb);
 
 // A query for what stands in the way of a body that has been located.
 edge_query cas_edge_query(const ground_outline *outline, const cas_agent_def *def, place feet, ground_rectangle area);
@@ -123,6 +127,20 @@ bool cas_outline_is_level_at(const ground_outline *outline, place *where);
 // The height between the nodes round a place, on its storey.
 float cas_outline_height(const ground_outline *outline, place near);
 
+// A triangle of a patch, as seen from a body.
+typedef struct near_triangle {
+    const ground_triangle *is;
+    vec2 base; // Of its corners.
+    float high;
+    float distance; // To its bounds.
+} near_triangle;
+
+// triangle_list_kernel.c: lists the triangles whose bounds are within a radius of a point and between some heights.
+// Returns how many, or MAX_NEAR_TRIANGLES if there may be others.
+typedef int32_t cas_list_triangles_fn(const ground_outline *outline, vec2 point, float radius, band heights,
+                                      near_triangle near[MAX_NEAR_TRIANGLES]);
+CAS_DECLARE_KERNEL(cas_list_triangles);
+
 // From a point inside it.
 static inline float distance_to_rim(ground_rectangle area, vec2 point) {
     return minf(minf(point.x - area.low.x, area.high.x - point.x), minf(point.y - area.low.y, area.high.y - point.y));
@@ -152,7 +170,7 @@ typedef struct node_cell {
 static inline node_cell cell_at(const ground_outline *outline, int32_t x, int32_t y) {
     uint32_t across = (uint32_t)mini(maxi(x, 0), outline->wide * PATCH_CELLS - 1);
     uint32_t down = (uint32_t)mini(maxi(y, 0), outline->deep * PATCH_CELLS - 1);
-    const patch *holder = outline->patches[down / PATCH_CELLS * OUTLINE_SIDE + across / PATCH_CELLS];
+    const patch *holder = outline->patches[down / PATCH_CELLS * (uint32_t)outline->wide + across / PATCH_CELLS];
     return (node_cell){heights_of(holder),
                        &holder->first_nodes[down % PATCH_CELLS * PATCH_SIDE + across % PATCH_CELLS]};
 }
@@ -163,13 +181,23 @@ static inline node_column cell_corner(node_cell cell, int32_t corner) {
     return (node_column){cell.heights + first[0], cell.heights + first[1]};
 }
 
-// The node that is nearest to a height and within `reach` of it, or null.
-static inline const float *nearest_node(node_column column, float height, float reach) {
-    const float *node = column.first;
-    while (node + 1 < column.end && node[0] - height >= height - node[1]) {
-        node++;
+// The node that is nearest to a height and within `reach` of it, or null. The search begins at `storey`, which counts
+// from the top, and leaves it at that node. Most columns have the same storeys as the next.
+static inline const float *nearest_node(node_column column, float height, float reach, int32_t *storey) {
+    int32_t last = (int32_t)(column.end - column.first) - 1;
+    if (last < 0) {
+        return NULL;
     }
-    return node < column.end && fabsf(*node - height) <= reach ? node : NULL;
+    const float *nodes = column.first;
+    int32_t at = mini(*storey, last);
+    while (at > 0 && nodes[at - 1] - height < height - nodes[at]) {
+        at--;
+    }
+    while (at < last && nodes[at] - height >= height - nodes[at + 1]) {
+        at++;
+    }
+    *storey = at;
+    return fabsf(nodes[at] - height) <= reach ? &nodes[at] : NULL;
 }
 
 #endif

@@ -2,8 +2,7 @@
 // to a slope follows the nodes from there, and each edge counts for the part of it that is at the edge's height.
 #include "nav/view.h"
 
-#define NEVER_LEAVES 2.0f // As a fan's `leaving`.
-#define ONE_STOREY 0.5f   // In heights: ground that rises by less than this cannot pass over itself.
+#define ONE_STOREY 0.5f // In heights: ground that rises by less than this cannot pass over itself.
 
 enum { MAX_STRIDES = 2 * OUTLINE_SIDE * PATCH_CELLS };
 
@@ -22,20 +21,15 @@ static int32_t stride_at(const ground_outline *outline, float distance) {
 static void follow_nodes(view *sight, ray_profile *profile, int32_t last) {
     const ground_outline *outline = &sight->outline;
     float reach = node_reach(&outline->body);
-    float sure = 0.5f * two_way_step(&outline->body); // No other node of a column can be as near as this.
     float height = profile->heights[profile->known - 1];
     float trend = 0.5f * (height - profile->heights[maxi(profile->known - 2, 0)]);
-    int32_t storey = 0; // Most columns have the same storeys as the one before.
+    int32_t storey = outline->storey;
     for (int32_t i = profile->known; i <= last; i++) {
         vec2 at = v2_step(profile->start, profile->direction, (float)i);
         node_column column = cell_corner(cell_at(outline, (int32_t)at.x, (int32_t)at.y), 0);
-        const float *node = column.first + storey;
-        if (storey >= column.end - column.first || fabsf(*node - (height + trend)) > sure) {
-            node = nearest_node(column, height + trend, reach + fabsf(trend));
-        }
+        const float *node = nearest_node(column, height + trend, reach + fabsf(trend), &storey);
         trend = node ? 0.5f * (*node - height) : 0.0f;
         height = node ? *node : height;
-        storey = node ? (int32_t)(node - column.first) : storey;
         profile->heights[i] = height;
     }
     sight->work.strides += maxi(last + 1 - profile->known, 0);
@@ -87,37 +81,66 @@ static float meet_edge(view *sight, const fan *sweep, ray_profile *profile, edge
     return free;
 }
 
-// For a ray that is on level ground for so far.
-static void sweep_uneven(view *sight, fan *sweep, int32_t ray, float level, ray_profile *profile) {
+static void find_end(view *sight, fan *sweep, int32_t ray, ray_profile *profile) {
     const ground_outline *outline = &sight->outline;
-    profile->direction = fan_direction(sweep, ray);
-    profile->known = maxi(stride_at(outline, level) - 1, 1);
-    for (int32_t i = 0; i < profile->known; i++) {
-        profile->heights[i] = outline->node;
+    int32_t last = stride_at(outline, sweep->free[ray] + 0.5f * outline->body.cell);
+    follow_nodes(sight, profile, last);
+    if (sweep->detail == SWEEP_STOREYS) {
+        sweep->height[ray] = profile->heights[last];
+        return;
+    }
+    for (int32_t i = 1; i <= last; i++) {
+        if (fabsf(profile->heights[i] - outline->node) > outline->climb) {
+            last = i - 1;
+            sweep->free[ray] = (float)last * outline->body.cell;
+        }
+    }
+    place end = {v2_step(sweep->origin, profile->direction, sweep->free[ray]), profile->heights[last]};
+    sweep->height[ray] = cas_outline_height(outline, end);
+}
+
+// For a ray that is on level ground for so far.
+static void sweep_uneven(view *sight, fan *sweep, int32_t ray, float level) {
+    const ground_outline *outline = &sight->outline;
+    ray_profile profile; // Its heights are too many to clear.
+    profile.start = v2_add(grid_position(outline, sweep->origin), (vec2){0.5f, 0.5f});
+    profile.direction = fan_direction(sweep, ray);
+    profile.known = maxi(stride_at(outline, level) - 1, 1);
+    for (int32_t i = 0; i < profile.known; i++) {
+        profile.heights[i] = outline->node;
     }
     edge_hit hits[MAX_OUTLINE_EDGES];
     int32_t count = CAS_PICK_KERNEL(cas_list_edge_hits, outline->simd)(&outline->edges, sweep, ray, hits);
     float free = sweep->free[ray];
     for (const edge_hit *hit = hits; hit < hits + count; hit++) {
-        free = hit->distance < free ? meet_edge(sight, sweep, profile, *hit, free) : free;
+        free = hit->distance < free ? meet_edge(sight, sweep, &profile, *hit, free) : free;
     }
     sweep->free[ray] = free;
-    if (sweep->wants_heights) {
-        int32_t last = stride_at(outline, free + 0.5f * outline->body.cell);
-        follow_nodes(sight, profile, last);
-        sweep->height[ray] = cas_outline_height(
-            outline, (place){v2_step(sweep->origin, profile->direction, free), profile->heights[last]});
+    if (sweep->detail >= SWEEP_STOREYS) {
+        find_end(sight, sweep, ray, &profile);
     }
 }
 
 // Every edge that a ray comes to is then at its height.
 static void sweep_one_storey(const ground_outline *outline, fan *sweep) {
     CAS_PICK_KERNEL(cas_sweep_edges, outline->simd)(&outline->edges, sweep, outline->range);
+    bool level = outline->range.bottom == outline->range.top || sweep->detail != SWEEP_HEIGHTS;
     for (int32_t ray = 0; ray < sweep->count; ray++) {
         place end = {v2_step(sweep->origin, fan_direction(sweep, ray), sweep->free[ray]),
                      0.5f * (outline->range.bottom + outline->range.top)};
-        bool level = outline->slope_count == 0 || sweep->free[ray] < outline->level_reach;
-        sweep->height[ray] = level || !sweep->wants_heights ? outline->node : cas_outline_height(outline, end);
+        sweep->height[ray] =
+            level || sweep->free[ray] < outline->level_reach ? outline->node : cas_outline_height(outline, end);
+    }
+}
+
+// Every edge counts, though one at the rim of the range may be over or under a ray. Only the last ray makes sure.
+static void sweep_roughly(view *sight, fan *sweep) {
+    int32_t last = sweep->count - 1;
+    float wanted = sweep->free[last];
+    sweep_one_storey(&sight->outline, sweep);
+    if (sweep->free[last] < wanted) {
+        sweep->free[last] = wanted;
+        sweep_uneven(sight, sweep, last, sight->outline.level_reach);
     }
 }
 
@@ -136,12 +159,10 @@ static void sweep_among_storeys(view *sight, fan *sweep) {
         CAS_PICK_KERNEL(cas_sweep_edges, outline->simd)(&outline->edges, sweep, (band){outline->node, outline->node});
         sight->kernel(&level, outline->slopes, outline->slope_count, 0.0f);
     }
-    ray_profile profile; // Its heights are too many to clear.
-    profile.start = v2_add(grid_position(outline, sweep->origin), (vec2){0.5f, 0.5f});
     for (int32_t ray = 0; ray < sweep->count; ray++) {
         if (level.free[ray] <= sweep->free[ray]) {
             sweep->free[ray] = wanted[ray];
-            sweep_uneven(sight, sweep, ray, level.free[ray], &profile);
+            sweep_uneven(sight, sweep, ray, level.free[ray]);
         }
     }
 }
@@ -151,9 +172,11 @@ void cas_outline_sweep(view *sight, fan *sweep) {
     if (sight->count > 0) {
         sight->kernel(sweep, sight->standing, sight->count, 0.0f);
     }
-    if (outline->range.top - outline->range.bottom <=
-        minf(ONE_STOREY * outline->body.height, 2.0f * node_reach(&outline->body))) {
+    float span = outline->range.top - outline->range.bottom;
+    if (span <= minf(ONE_STOREY * outline->body.height, 2.0f * node_reach(&outline->body))) {
         sweep_one_storey(outline, sweep);
+    } else if (sweep->detail == SWEEP_ROUGH && outline->climb <= NEAR_STOREY * outline->body.height) {
+        sweep_roughly(sight, sweep);
     } else {
         sweep_among_storeys(sight, sweep);
     }

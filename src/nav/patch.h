@@ -14,8 +14,7 @@
 
 #include "base/bytes.h"
 #include "base/host.h"
-#include "nav/body_size.h"
-#include "world/steering.h"
+#include "nav/faces.h"
 
 enum {
     PATCH_CELLS = 16,
@@ -24,6 +23,7 @@ enum {
     PATCH_BORDER = 2,        // It depends on this many cells round it, which is as far as a body reaches.
     MAX_PATCH_NODES = 16384, // With those of its border.
     MAX_PATCH_MARKS = 2048,
+    MAX_PATCH_TRIANGLES = 384,
     MAX_PATCH_NUMBER = 1 << 17 // Farther from the origin, floats are too coarse for the grid.
 };
 
@@ -63,25 +63,20 @@ typedef struct patch_key {
     int32_t y;
 } patch_key;
 
-// A rounded box on the ground plane, which counts for bodies whose nodes are between two heights.
-//
-// An edge is a segment along `axis`, with the walkable side on its right. A slope is a rectangle along the axes,
-// outside which the ground is level.
-typedef struct ground_mark {
-    vec2 center;
-    vec2 axis;
-    vec2 half;
-    float radius;
-    float low;
-    float high;
-    float top; // Of an edge that a body can step down from, and otherwise NO_TOP.
-} ground_mark;
+typedef struct ground_box {
+    ground_rectangle area;
+    band heights;
+} ground_box;
 
-enum { BLOCK_EDGES = 16 };
+static inline bool ground_boxes_meet(const ground_box *first, const ground_box *second) {
+    return bands_meet(first->heights, second->heights) & rectangles_meet(first->area, second->area);
+}
 
-// Edges as a patch keeps them, for kernels to read. Spare ones count at no height.
+enum { BLOCK_EDGES = 8, BLOCK_TRIANGLES = 8 };
+
+// Edges, for kernels to read. Each is a rounded segment along its axis, with the walkable side on its right, and counts
+// for bodies whose nodes are from `low` to `high`. Spare ones count at no height.
 typedef struct edge_block {
-    band heights; // Of them all.
     float low[BLOCK_EDGES];
     float high[BLOCK_EDGES];
     float x[BLOCK_EDGES];
@@ -90,40 +85,69 @@ typedef struct edge_block {
     float axis_y[BLOCK_EDGES];
     float half[BLOCK_EDGES];
     float radius[BLOCK_EDGES];
-    float top[BLOCK_EDGES];
+    float top[BLOCK_EDGES]; // Of an edge that a body can step down from, and otherwise NO_TOP.
 } edge_block;
 
-// It is followed by its slopes, its edges, and the heights of its nodes, each column's from the top down. The edges are
-// in order of height, so that a storey has few blocks.
+// The bounds of triangles, for kernels to read. Spare ones are at no height.
+typedef struct bounds_block {
+    float bottom[BLOCK_TRIANGLES];
+    float top[BLOCK_TRIANGLES];
+    float low_x[BLOCK_TRIANGLES];
+    float low_y[BLOCK_TRIANGLES];
+    float high_x[BLOCK_TRIANGLES];
+    float high_y[BLOCK_TRIANGLES];
+} bounds_block;
+
+// It is followed by:
+// - the heights of its nodes, each column's from the top down
+// - its slopes: the ground is level outside their areas, and each counts for bodies whose nodes are at its heights
+// - the heights at which each block of edges counts, and then the blocks. A storey has few, as edges go by height.
+// - the bounds of the triangles that decide the height of the feet, and then those, from the top down. Only these are
+//   relative to the patch's origin.
 typedef struct patch {
     patch_key key;
+    uint16_t node_count;
     uint16_t slope_count;
-    uint16_t edge_count;
+    uint16_t block_count;
+    uint16_t triangle_count;
+    uint16_t dense;      // It lists no triangles, since they are too many, or its ground is curved.
     uint8_t too_complex; // It has no nodes, since they or its geometry did not fit.
     uint8_t removed;
-    uint16_t spare;
     uint16_t first_nodes[PATCH_COLUMNS + 1];
 } patch;
 
-static inline const ground_mark *slopes_of(const patch *one) {
+static inline const float *heights_of(const patch *one) {
     return (const void *)(one + 1);
 }
 
-static inline const edge_block *edges_of(const patch *one) {
+static inline const ground_box *slopes_of(const patch *one) {
+    return (const void *)(heights_of(one) + one->node_count);
+}
+
+static inline const band *block_heights_of(const patch *one) {
     return (const void *)(slopes_of(one) + one->slope_count);
 }
 
-static inline uint32_t block_count(const patch *one) {
-    return (one->edge_count + BLOCK_EDGES - 1u) / BLOCK_EDGES;
+static inline const edge_block *edges_of(const patch *one) {
+    return (const void *)(block_heights_of(one) + one->block_count);
 }
 
-static inline const float *heights_of(const patch *one) {
-    return (const void *)(edges_of(one) + block_count(one));
+static inline uint32_t bounds_count(const patch *one) {
+    return (one->triangle_count + BLOCK_TRIANGLES - 1u) / BLOCK_TRIANGLES;
+}
+
+static inline const bounds_block *bounds_of_triangles(const patch *one) {
+    return (const void *)(edges_of(one) + one->block_count);
+}
+
+static inline const ground_triangle *triangles_of(const patch *one) {
+    return (const void *)(bounds_of_triangles(one) + bounds_count(one));
 }
 
 static inline size_t patch_size(const patch *one) {
-    return sizeof *one + one->first_nodes[PATCH_COLUMNS] * sizeof(float) + one->slope_count * sizeof(ground_mark) +
-           block_count(one) * sizeof(edge_block);
+    return sizeof *one + one->node_count * sizeof(float) + one->slope_count * sizeof(ground_box) +
+           one->block_count * (sizeof(band) + sizeof(edge_block)) + bounds_count(one) * sizeof(bounds_block) +
+           one->triangle_count * sizeof(ground_triangle);
 }
 
 // Where its first column is.
@@ -138,10 +162,6 @@ static inline ground_rectangle patch_reach(const patch_key *key) {
     float width = PATCH_CELLS * key->body.cell;
     return rectangle_grown((ground_rectangle){low, {low.x + width, low.y + width}},
                            (PATCH_BORDER + 1) * key->body.cell);
-}
-
-static inline footprint footprint_of_mark(const ground_mark *mark) {
-    return (footprint){.center = mark->center, .axis = mark->axis, .half = mark->half, .radius = mark->radius};
 }
 
 // The patches that are built, oldest first, in a pool of fixed size. Removed ones leave holes, which are closed now and
@@ -165,8 +185,8 @@ patch_class cas_patch_class(const cas_agent_def *def);
 cas_status cas_patches_reserve(patch_cache *cache, const cas_host *host);
 void cas_patches_release(patch_cache *cache, const cas_host *host);
 
-// Null if it is not built.
-const patch *cas_patches_find(const patch_cache *cache, const patch_key *key);
+// Lists those between two corners, row by row. Returns false if any is not built.
+bool cas_patches_find(const patch_cache *cache, const patch_key *first, const patch_key *last, const patch **found);
 
 // Gives the patches at the corners of an area. Returns false if it is too far from the origin to have any.
 bool cas_patches_cover(const patch_class *body, ground_rectangle area, patch_key *first, patch_key *last);

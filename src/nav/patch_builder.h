@@ -30,6 +30,7 @@ typedef struct bounded_face {
     vec2 inward[3];
     float offset[3];
     ground_rectangle bounds;
+    bool listed; // Among the patch's triangles.
 } bounded_face;
 
 // The faces of one collider.
@@ -58,20 +59,33 @@ typedef struct ground_node {
     float near_high; // and the highest of those next to it.
 } ground_node;
 
+// As in an edge_block.
+typedef struct ground_edge {
+    vec2 center;
+    vec2 axis;
+    float half;
+    float radius;
+    float low;
+    float high;
+    float top;
+} ground_edge;
+
 typedef struct patch_builder {
     patch head;
     bool overflowed;
     int32_t effort;
     int32_t face_count;
     int32_t run_count;
+    int32_t edge_count;
     int32_t rim_count;
     int32_t span_count;
     face_run runs[MAX_COLLIDER_RUNS];
     int32_t first_binned[GRID_CELLS * GRID_CELLS + 2];
     int32_t first_nodes[GRID_COLUMNS + 1];
-    ground_mark slopes[MAX_PATCH_MARKS];
-    ground_mark edges[MAX_PATCH_MARKS];
-    ground_mark rims[MAX_PATCH_MARKS]; // Sides of hulls along the rims of cells, which no hull beyond has matched yet.
+    ground_box slopes[MAX_PATCH_MARKS];
+    ground_edge edges[MAX_PATCH_MARKS];
+    ground_edge rims[MAX_PATCH_MARKS]; // Sides of hulls along the rims of cells, which no hull beyond has matched yet.
+    uint16_t triangles[MAX_PATCH_TRIANGLES]; // As faces.
     ground_node nodes[MAX_PATCH_NODES];
     uint16_t binned[MAX_BINNED]; // For each cell, the faces within the overhang of it. Upright ones come last.
     face_span spans[MAX_BINNED];
@@ -138,6 +152,16 @@ void cas_patch_add_hull(patch_builder *builder, cell_hull *hull);
 // After the last hull.
 void cas_patch_finish_edges(patch_builder *builder);
 
-void cas_patch_add_slope(patch_builder *builder, ground_rectangle cell, float low, float high);
+void cas_patch_add_slope(patch_builder *builder, ground_box slope);
+
+// Lists a face among the triangles, or else marks the patch as dense.
+void cas_patch_add_triangle(patch_builder *builder, uint16_t index);
+
+// patch_layout.c
+
+// Completes the head, which then gives the patch's size.
+void cas_patch_count(patch_builder *builder);
+
+void cas_patch_lay_out(const patch_builder *builder, patch *made);
 
 #endif

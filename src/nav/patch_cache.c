@@ -1,5 +1,6 @@
 // Keeps the patches that are built, and writes them into snapshots.
 #include "base/assertion.h"
+#include "base/cache.h"
 #include "nav/patch_builder.h"
 
 #define CELL_BITS 0xffc00000u // Of a float: its sign, its exponent and one bit more.
@@ -7,7 +8,8 @@
 
 enum { PATCH_EFFORT = 600 };
 
-_Static_assert(sizeof(patch) == 620 && sizeof(ground_mark) == 40 && sizeof(edge_block) == 584,
+_Static_assert(sizeof(patch) == 624 && sizeof(ground_box) == 24 && sizeof(edge_block) == 288 &&
+                   sizeof(bounds_block) == 192 && sizeof(ground_triangle) == 36,
                "snapshots hold patches");
 
 patch_class cas_patch_class(const cas_agent_def *def) {
@@ -48,28 +50,48 @@ static patch *patch_at(const patch_cache *cache, size_t offset) {
     return (void *)(cache->memory + offset);
 }
 
-static uint32_t first_slot(const patch_cache *cache, const patch_key *key) {
-    uint64_t words[sizeof *key / sizeof(uint64_t)];
-    memcpy(words, key, sizeof words);
-    uint64_t hash = words[0] * 0x9e3779b97f4a7c15u + words[1] * 0xbf58476d1ce4e5b9u + words[2] * 0x94d049bb133111ebu;
-    return (uint32_t)((hash + words[3]) * 0xd6e8feb86659fd93u >> 40) & (cache->table_size - 1);
+static inline uint32_t first_slot(const patch_cache *cache, const patch_class *body, int32_t x, int32_t y) {
+    uint32_t words[sizeof *body / sizeof(uint32_t)];
+    memcpy(words, body, sizeof words);
+    uint64_t hash = 0;
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        hash = 31 * hash + words[i];
+    }
+    hash += (uint64_t)(uint32_t)y << 32 | (uint32_t)x;
+    return (uint32_t)(hash * 0x9e3779b97f4a7c15u >> 40) & (cache->table_size - 1);
 }
 
-const patch *cas_patches_find(const patch_cache *cache, const patch_key *key) {
-    for (uint32_t slot = first_slot(cache, key); cache->table[slot]; slot = (slot + 1) & (cache->table_size - 1)) {
+// Null if it is not built.
+static inline const patch *find(const patch_cache *cache, const patch_class *body, int32_t x, int32_t y) {
+    for (uint32_t slot = first_slot(cache, body, x, y); cache->table[slot];
+         slot = (slot + 1) & (cache->table_size - 1)) {
         const patch *one = patch_at(cache, cache->table[slot] - 1);
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): it holds no NaN.
-        if (memcmp(&one->key, key, sizeof *key) == 0 && !one->removed) {
+        if (one->key.x == x && one->key.y == y && memcmp(&one->key.body, body, sizeof *body) == 0 && !one->removed) {
             return one;
         }
     }
     return NULL;
 }
 
+bool cas_patches_find(const patch_cache *cache, const patch_key *first, const patch_key *last, const patch **found) {
+    const patch_class body = first->body;
+    for (int32_t y = first->y; y <= last->y; y++) {
+        for (int32_t x = first->x; x <= last->x; x++, found++) {
+            *found = find(cache, &body, x, y);
+            if (!*found) {
+                return false;
+            }
+            prefetch(block_heights_of(*found));
+        }
+    }
+    return true;
+}
+
 // Takes in the patch that has been put at the end of the pool.
 static void enter(patch_cache *cache) {
     const patch *one = patch_at(cache, cache->used);
-    uint32_t slot = first_slot(cache, &one->key);
+    uint32_t slot = first_slot(cache, &one->key.body, one->key.x, one->key.y);
     while (cache->table[slot]) {
         slot = (slot + 1) & (cache->table_size - 1);
     }
@@ -103,45 +125,6 @@ static size_t most_live(const patch_cache *cache) {
     return cache->capacity / 8 * 7;
 }
 
-static void count_nodes(patch_builder *builder) {
-    uint16_t *first = builder->head.first_nodes;
-    for (int32_t column = 0; column < PATCH_COLUMNS; column++) {
-        const int32_t *nodes =
-            &builder
-                 ->first_nodes[(column / PATCH_SIDE + PATCH_BORDER) * GRID_SIDE + column % PATCH_SIDE + PATCH_BORDER];
-        first[column + 1] = (uint16_t)(first[column] + nodes[1] - nodes[0]);
-    }
-}
-
-// Returns the end of what it has written.
-static void *copy_marks(const patch_builder *builder, ground_mark *slopes) {
-    const patch *head = &builder->head;
-    vec2 origin = patch_origin(&head->key);
-    for (int32_t i = 0; i < head->slope_count; i++) {
-        slopes[i] = builder->slopes[i];
-        slopes[i].center = v2_flush(v2_add(slopes[i].center, origin));
-    }
-    edge_block *blocks = (void *)(slopes + head->slope_count);
-    for (uint32_t index = 0; index < block_count(head) * BLOCK_EDGES; index++) {
-        ground_mark edge =
-            index < head->edge_count ? builder->edges[index] : (ground_mark){.low = NO_TOP, .high = -NO_TOP};
-        vec2 center = v2_flush(v2_add(edge.center, origin));
-        edge_block *block = &blocks[index / BLOCK_EDGES];
-        uint32_t i = index % BLOCK_EDGES;
-        block->heights = i == 0 ? (band){edge.low, edge.high} : band_union(block->heights, (band){edge.low, edge.high});
-        block->low[i] = edge.low;
-        block->high[i] = edge.high;
-        block->x[i] = center.x;
-        block->y[i] = center.y;
-        block->axis_x[i] = edge.axis.x;
-        block->axis_y[i] = edge.axis.y;
-        block->half[i] = edge.half.x;
-        block->radius[i] = edge.radius;
-        block->top[i] = edge.top;
-    }
-    return blocks + block_count(head);
-}
-
 static void store(patch_cache *cache, const patch_builder *builder) {
     const patch *head = &builder->head;
     if (cache->live + patch_size(head) > most_live(cache)) {
@@ -150,17 +133,7 @@ static void store(patch_cache *cache, const patch_builder *builder) {
         compact(cache, cache->live);
     }
     CAS_ASSERT(cache->live <= cache->used && cache->used + patch_size(head) <= cache->capacity);
-    patch *made = patch_at(cache, cache->used);
-    *made = *head;
-    float *heights = copy_marks(builder, (void *)(made + 1));
-    for (int32_t column = 0; column < PATCH_COLUMNS; column++) {
-        int32_t node =
-            builder->first_nodes[(column / PATCH_SIDE + PATCH_BORDER) * GRID_SIDE + column % PATCH_SIDE + PATCH_BORDER];
-        for (int32_t left = head->first_nodes[column + 1] - head->first_nodes[column]; left > 0; left--) {
-            *heights++ = builder->nodes[node++].height;
-        }
-    }
-    CAS_ASSERT((uint8_t *)heights == (uint8_t *)made + patch_size(made));
+    cas_patch_lay_out(builder, patch_at(cache, cache->used));
     enter(cache);
 }
 
@@ -168,15 +141,15 @@ static int32_t build(patch_cache *cache, const cas_world *world, const patch_key
     patch_builder *builder = cache->builder;
     builder->head = (patch){.key = *key};
     builder->overflowed = false;
+    builder->edge_count = 0;
     builder->effort = PATCH_EFFORT;
-    memset(builder->first_nodes, 0, sizeof builder->first_nodes);
     cas_patch_gather_faces(builder, world);
     if (!builder->overflowed && builder->face_count > 0) {
         cas_patch_find_nodes(builder);
     }
     if (!builder->overflowed && builder->face_count > 0) {
         cas_patch_outline(builder);
-        count_nodes(builder);
+        cas_patch_count(builder);
     }
     if (builder->overflowed || patch_size(&builder->head) > cache->capacity / 2) {
         builder->head = (patch){.key = *key, .too_complex = 1};
@@ -202,7 +175,7 @@ int32_t cas_patches_build(patch_cache *cache, const cas_world *world, patch_key 
     int64_t effort = 0;
     for (patch_key key = first; key.y <= last.y && effort < most; key.y++) {
         for (key.x = first.x; key.x <= last.x && effort < most; key.x++) {
-            effort += cas_patches_find(cache, &key) ? 0 : build(cache, world, &key);
+            effort += find(cache, &key.body, key.x, key.y) ? 0 : build(cache, world, &key);
         }
     }
     return (int32_t)(effort < INT32_MAX / 4 ? effort : INT32_MAX / 4);
@@ -241,7 +214,8 @@ void cas_patches_write(const patch_cache *cache, byte_writer *writer) {
 }
 
 static bool head_is_sound(const patch *head) {
-    bool sound = head->first_nodes[0] == 0 && !head->removed && is_between(head->key.body.cell, 0.0f, 2 * MAX_OPTION) &&
+    bool sound = head->first_nodes[0] == 0 && head->first_nodes[PATCH_COLUMNS] == head->node_count && !head->removed &&
+                 is_between(head->key.body.cell, 0.0f, 2 * MAX_OPTION) &&
                  is_within(head->key.x, -MAX_PATCH_NUMBER, MAX_PATCH_NUMBER + 1) &&
                  is_within(head->key.y, -MAX_PATCH_NUMBER, MAX_PATCH_NUMBER + 1);
     for (int32_t column = 0; column < PATCH_COLUMNS; column++) {

@@ -31,6 +31,7 @@ static void keep_face(void *context, const face *found, cas_collider_id collider
     }
     builder->runs[builder->run_count - 1].count++;
     builder->faces[builder->face_count].is = *found;
+    builder->faces[builder->face_count].listed = false;
     find_sides(&builder->faces[builder->face_count++]);
 }
 

@@ -10,6 +10,9 @@
 
 enum { EDGES_PER_EFFORT = 6 };
 
+// Listing more triangles than this is worth the memory only if it leaves out most faces, which on terrain it does not.
+enum { FEW_TRIANGLES = 32 };
+
 // Leaves the corners of the convex hull, counter-clockwise, by Andrew's monotone chain.
 static void wrap(point_set *set) {
     vec2 sorted[MAX_HULL_POINTS];
@@ -68,28 +71,28 @@ void cas_point_set_add(point_set *set, vec2 point) {
     set->points[set->count++] = point;
 }
 
-static vec2 end_of(const ground_mark *edge, float sign) {
-    return v2_step(edge->center, edge->axis, sign * edge->half.x);
+static vec2 end_of(const ground_edge *edge, float sign) {
+    return v2_step(edge->center, edge->axis, sign * edge->half);
 }
 
-static ground_mark edge_between(vec2 from, vec2 to, float low, float high, float top) {
+static ground_edge edge_between(vec2 from, vec2 to, float low, float high, float top) {
     vec2 span = v2_flush(v2_sub(to, from));
-    return (ground_mark){.center = v2_flush(v2_step(from, span, 0.5f)),
+    return (ground_edge){.center = v2_flush(v2_step(from, span, 0.5f)),
                          .axis = v2_flush(v2_unit_or(span, (vec2){1.0f, 0.0f})),
-                         .half = {0.5f * v2_length(span), 0.0f},
+                         .half = 0.5f * v2_length(span),
                          .low = low,
                          .high = high,
                          .top = top};
 }
 
-static float distance_to_edge(const ground_mark *edge, vec2 point) {
+static float distance_to_edge(const ground_edge *edge, vec2 point) {
     vec2 local = v2_unrotate(v2_sub(point, edge->center), edge->axis);
-    return v2_length(v2_flush((vec2){maxf(fabsf(local.x) - edge->half.x, 0.0f), local.y}));
+    return v2_length(v2_flush((vec2){maxf(fabsf(local.x) - edge->half, 0.0f), local.y}));
 }
 
 // Whether an edge goes on where another ends, so nearly straight that one can stand for both.
-static bool join_edges(const patch_class *body, const ground_mark *first, const ground_mark *second,
-                       ground_mark *both) {
+static bool join_edges(const patch_class *body, const ground_edge *first, const ground_edge *second,
+                       ground_edge *both) {
     vec2 gap = v2_sub(end_of(second, -1.0f), end_of(first, 1.0f));
     if (v2_dot(gap, gap) > JOINED_ENDS * JOINED_ENDS * body->cell * body->cell) {
         return false;
@@ -105,21 +108,21 @@ static bool join_edges(const patch_class *body, const ground_mark *first, const 
                minf(first->high - first->low, second->high - second->low) + MOST_RISE * body->height;
 }
 
-static void add_edge(patch_builder *builder, ground_mark edge) {
-    patch *head = &builder->head;
-    builder->effort += head->edge_count / EDGES_PER_EFFORT;
-    for (int32_t i = head->edge_count - 1; i >= 0; i--) {
-        const ground_mark *other = &builder->edges[i];
-        ground_mark both;
+static void add_edge(patch_builder *builder, ground_edge edge) {
+    const patch_class *body = &builder->head.key.body;
+    builder->effort += builder->edge_count / EDGES_PER_EFFORT;
+    for (int32_t i = builder->edge_count - 1; i >= 0; i--) {
+        const ground_edge *other = &builder->edges[i];
+        ground_edge both;
         if (other->low <= edge.high && edge.low <= other->high && v2_dot(other->axis, edge.axis) > 0.0f &&
-            (join_edges(&head->key.body, other, &edge, &both) || join_edges(&head->key.body, &edge, other, &both))) {
+            (join_edges(body, other, &edge, &both) || join_edges(body, &edge, other, &both))) {
             edge = both;
-            builder->edges[i] = builder->edges[--head->edge_count];
+            builder->edges[i] = builder->edges[--builder->edge_count];
         }
     }
-    builder->overflowed = builder->overflowed || head->edge_count == MAX_PATCH_MARKS;
+    builder->overflowed = builder->overflowed || builder->edge_count == MAX_PATCH_MARKS;
     if (!builder->overflowed) {
-        builder->edges[head->edge_count++] = edge;
+        builder->edges[builder->edge_count++] = edge;
     }
 }
 
@@ -135,12 +138,12 @@ static int32_t side_beyond(vec2 from, vec2 to, ground_rectangle inner) {
 }
 
 // An obstacle that goes on in the next cell leaves two such sides, back to back. Neither is part of its outline.
-static void add_rim_side(patch_builder *builder, ground_mark side) {
+static void add_rim_side(patch_builder *builder, ground_edge side) {
     float gap = JOINED_ENDS * builder->head.key.body.cell;
     for (int32_t i = builder->rim_count - 1; i >= 0; i--) {
-        const ground_mark *other = &builder->rims[i];
+        const ground_edge *other = &builder->rims[i];
         if (fabsf(other->center.x - side.center.x) + fabsf(other->center.y - side.center.y) +
-                    fabsf(other->half.x - side.half.x) <=
+                    fabsf(other->half - side.half) <=
                 gap &&
             other->low <= side.high && side.low <= other->high && v2_dot(other->axis, side.axis) < 0.0f) {
             builder->rims[i] = builder->rims[--builder->rim_count];
@@ -180,8 +183,8 @@ void cas_patch_finish_edges(patch_builder *builder) {
     for (int32_t i = 0; i < builder->rim_count; i++) {
         add_edge(builder, builder->rims[i]);
     }
-    for (int32_t sorted = 1; sorted < builder->head.edge_count; sorted++) {
-        ground_mark next = builder->edges[sorted];
+    for (int32_t sorted = 1; sorted < builder->edge_count; sorted++) {
+        ground_edge next = builder->edges[sorted];
         int32_t at = sorted;
         for (; at > 0 && builder->edges[at - 1].low > next.low; at--) {
             builder->edges[at] = builder->edges[at - 1];
@@ -190,23 +193,35 @@ void cas_patch_finish_edges(patch_builder *builder) {
     }
 }
 
-void cas_patch_add_slope(patch_builder *builder, ground_rectangle cell, float low, float high) {
+void cas_patch_add_slope(patch_builder *builder, ground_box slope) {
     patch *head = &builder->head;
     for (int32_t i = head->slope_count - 1; i >= 0; i--) {
-        const ground_mark *other = &builder->slopes[i];
-        ground_rectangle area = {v2_sub(other->center, other->half), v2_add(other->center, other->half)};
-        if (other->low <= high && low <= other->high &&
-            rectangles_meet(rectangle_grown(area, JOINED_ENDS * head->key.body.cell), cell)) {
-            cell = rectangle_union(cell, area);
-            low = minf(low, other->low);
-            high = maxf(high, other->high);
+        const ground_box *other = &builder->slopes[i];
+        if (bands_meet(other->heights, slope.heights) &&
+            rectangles_meet(rectangle_grown(other->area, JOINED_ENDS * head->key.body.cell), slope.area)) {
+            slope = (ground_box){rectangle_union(slope.area, other->area), band_union(slope.heights, other->heights)};
             builder->slopes[i] = builder->slopes[--head->slope_count];
         }
     }
     builder->overflowed = builder->overflowed || head->slope_count == MAX_PATCH_MARKS;
     if (!builder->overflowed) {
-        vec2 half = v2_scale(v2_sub(cell.high, cell.low), 0.5f);
-        builder->slopes[head->slope_count++] =
-            (ground_mark){v2_add(cell.low, half), {1.0f, 0.0f}, half, 0.0f, low, high, NO_TOP};
+        builder->slopes[head->slope_count++] = slope;
     }
+}
+
+void cas_patch_add_triangle(patch_builder *builder, uint16_t index) {
+    patch *head = &builder->head;
+    bounded_face *one = &builder->faces[index];
+    one->listed = true;
+    if (one->is.curved ||
+        head->triangle_count == mini(maxi(builder->face_count * 2 / 3, FEW_TRIANGLES), MAX_PATCH_TRIANGLES)) {
+        head->dense = 1;
+        head->triangle_count = 0;
+        return;
+    }
+    int32_t at = head->triangle_count++;
+    for (; at > 0 && builder->faces[builder->triangles[at - 1]].is.high < one->is.high; at--) {
+        builder->triangles[at] = builder->triangles[at - 1];
+    }
+    builder->triangles[at] = index;
 }

@@ -16,7 +16,8 @@ typedef struct cell_ground {
     int32_t y;
     int32_t nodes[CORNERS];  // Or NO_GROUND.
     float floors[CORNERS];   // At each corner, the highest of the nodes' planes.
-    float ceilings[CORNERS]; // And what the head may reach there.
+    float treads[CORNERS];   // The lowest of them.
+    float ceilings[CORNERS]; // What the head may reach there.
     float lowest;            // Of the floors,
     float highest;           // and of the ceilings.
     bool level;
@@ -59,6 +60,7 @@ static void measure_ground(const patch_builder *builder, cell_ground *ground) {
     float head = -FLT_MAX;
     for (int32_t i = 0; i < CORNERS; i++) {
         ground->floors[i] = -FLT_MAX;
+        ground->treads[i] = FLT_MAX;
     }
     for (int32_t corner = 0; corner < CORNERS; corner++) {
         if (ground->nodes[corner] == NO_GROUND) {
@@ -69,6 +71,7 @@ static void measure_ground(const patch_builder *builder, cell_ground *ground) {
         for (int32_t i = 0; i < CORNERS; i++) {
             vec2 offset = {(float)(corner_x[i] - corner_x[corner]), (float)(corner_y[i] - corner_y[corner])};
             ground->floors[i] = maxf(ground->floors[i], node->height + v2_dot(rise, offset));
+            ground->treads[i] = minf(ground->treads[i], node->height + v2_dot(rise, offset));
         }
         head = maxf(head, node->near_high - minf(body->step_height, MOST_SINKING * body->height));
         ground->hull.low = minf(ground->hull.low, node->low);
@@ -192,6 +195,35 @@ static bool is_out_of_the_way(const patch_builder *builder, const cell_ground *g
     return below;
 }
 
+// Whether the feet may rest on a face in a cell, or it may keep the head from rising with them.
+static bool matters_to_feet(const patch_builder *builder, const cell_ground *ground, const face *one) {
+    const patch_class *body = &builder->head.key.body;
+    float same = SAME_HEIGHT * body->cell;
+    bool under_ground = true;
+    bool overhead = true;
+    float lowest = FLT_MAX;
+    for (int32_t i = 0; i < CORNERS; i++) {
+        float height = one->upright ? one->low : face_height(one, corner_point(builder, ground, i));
+        under_ground = under_ground && height < ground->treads[i] - same;
+        overhead = overhead && height > ground->floors[i] + body->step_height + same;
+        lowest = minf(lowest, height);
+    }
+    return !under_ground && (one->walkable || overhead) && lowest <= ground->highest + body->step_height;
+}
+
+static void list_triangles(patch_builder *builder, const cell_ground *ground, face_list faces) {
+    band heights = {minf(minf(ground->treads[0], ground->treads[1]), minf(ground->treads[2], ground->treads[3])) -
+                        SAME_HEIGHT * builder->head.key.body.cell,
+                    ground->highest + builder->head.key.body.step_height};
+    for (const uint16_t *index = faces.first; index < faces.end && !builder->head.dense; index++) {
+        const bounded_face *one = &builder->faces[*index];
+        if (!one->listed && bands_meet((band){one->is.low, one->is.high}, heights) &&
+            matters_to_feet(builder, ground, &one->is)) {
+            cas_patch_add_triangle(builder, *index);
+        }
+    }
+}
+
 static void outline_ground(patch_builder *builder, cell_ground *ground) {
     float cell_width = builder->head.key.body.cell;
     ground_rectangle square = {corner_point(builder, ground, 0), corner_point(builder, ground, 2)};
@@ -206,6 +238,7 @@ static void outline_ground(patch_builder *builder, cell_ground *ground) {
             bar_slice(builder, ground, &builder->faces[*index].is, cell);
         }
     }
+    list_triangles(builder, ground, faces);
     ground->hull.cell = cell;
     ground->hull.low -= SAME_HEIGHT * cell_width;
     ground->hull.high += SAME_HEIGHT * cell_width;
@@ -213,7 +246,7 @@ static void outline_ground(patch_builder *builder, cell_ground *ground) {
         cas_patch_add_hull(builder, &ground->hull);
     }
     if (!ground->level) {
-        cas_patch_add_slope(builder, square, ground->hull.low, ground->hull.high);
+        cas_patch_add_slope(builder, (ground_box){square, {ground->hull.low, ground->hull.high}});
     }
     builder->effort += GROUND_EFFORT;
 }

@@ -30,6 +30,7 @@ void cas_view_init(view *sight, level_access level, const cas_agent_def *def, co
     sight->probed_velocity = (vec2){0.0f, 0.0f};
     sight->origin = (place){{0.0f, 0.0f}, 0.0f};
     sight->reach = -1.0f;
+    sight->climb = FLT_MAX;
     sight->passing_speed = FLT_MAX;
     sight->work = (view_work){0};
     sight->moving = NULL;

@@ -8,6 +8,9 @@
 
 #define RIM_REACH 1.1f // In radii: the rim, the skin, and a little room to move in.
 
+// In heights. Ground that is no farther above or below a body is not over or under it, with some to spare.
+#define NEAR_STOREY 0.6f
+
 enum { VIEW_CAPACITY = 128, MAX_MOVING_OBSTACLES = 16 };
 
 // The nearest bodies that move and do not yield, nearest first.
@@ -48,6 +51,7 @@ typedef struct view {
     vec2 probed_velocity; // Of what the last look at the ground met.
     place origin;
     float reach;         // From the origin.
+    float climb;         // It holds nothing on ground that is farther above or below the origin.
     float nearest;       // From the origin to any collider, moving or not, up to `reach`.
     float nearest_mover; // The same, to one that moves.
     float passing_speed; // What the host says is faster than this does not count.
@@ -113,6 +117,19 @@ static inline float view_level_reach(const view *sight) {
                : 0.0f;
 }
 
+// Keeps other storeys out of a ground follower's next look, which still holds all that it can climb to in so long a
+// run.
+static inline void view_limit_climb(view *sight, float run) {
+    const cas_agent_def *def = sight->def;
+    if (def->flags & CAS_AGENT_FOLLOW_GROUND) {
+        sight->climb = maxf(NEAR_STOREY * def->height, cone_slope(def, steepest_slope(def)) * run);
+    }
+}
+
+static inline bool is_within_climb(const view *sight, float height) {
+    return fabsf(height - sight->origin.height) <= sight->climb;
+}
+
 // Notes a collider's distance from the origin.
 static inline void view_note_distance(view *sight, const footprint *shape, float distance) {
     sight->nearest = minf(sight->nearest, distance);
@@ -166,6 +183,9 @@ void cas_view_sweep(view *sight, fan *sweep);
 // view must reach so far. It is zero where that is not known from the colliders or patches alone.
 float cas_view_level_room(view *sight, vec2 way, float radius, float distance);
 
+// How steeply the ground rises over the first ray of a fan that has been swept for heights, as rise over run.
+float cas_view_grade(const view *sight, const fan *sweep);
+
 // Of up to FAN_WIDTH points, the last that the agent can drive straight to with a disc of this radius, or -1.
 int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, float radius);
 
@@ -199,6 +219,9 @@ ground_look cas_view_outline(view *sight, place origin, ground_rectangle area, f
 
 // Whether the patches that are built show level ground at a place's own height. If so, it gives the exact height.
 bool cas_ground_is_level_at(const view *sight, place *where);
+
+// Finds a body's node in the patches that are built. Returns false if a query round it may hold more than they know of.
+bool cas_ground_open_under(const view *sight, place feet, const footprint_query *query, ground_outline *outline);
 
 void cas_ground_sweep(view *sight, fan *sweep);
 

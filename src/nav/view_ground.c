@@ -8,9 +8,15 @@ static bool has_patches(const view *sight) {
     return sight->level.patches && !sight->hosted && v2_equal(sight->level.drift, (vec2){0.0f, 0.0f});
 }
 
+// For looks that use the patches only if they happen to be built. A navigator's answers must not depend on that.
+static bool has_shared_patches(const view *sight) {
+    return has_patches(sight) && !sight->level.builds;
+}
+
 static bool open_outline(view *sight, ground_rectangle area) {
     patch_class body = cas_patch_class(sight->def);
-    outline_result result = cas_outline_open(&sight->outline, sight->level, &body, area, &sight->work.building);
+    outline_result result =
+        cas_outline_open(&sight->outline, sight->level, &body, rectangle_grown(area, body.cell), &sight->work.building);
     sight->work.missed |= result == OUTLINE_MISSING;
     sight->work.outlines++;
     return result == OUTLINE_FOUND;
@@ -75,7 +81,7 @@ ground_look cas_view_outline(view *sight, place origin, ground_rectangle area, f
         return GROUND_ABSENT;
     }
     float inner = distance_to_rim(area, origin.at);
-    cas_outline_find_slopes(outline, origin.at, area);
+    cas_outline_find_slopes(outline, origin.at, area, sight->climb);
     sight->nearest = inner;
     sight->nearest_mover = inner;
     add_extras(sight, area);
@@ -111,7 +117,7 @@ static void sweep_in_pieces(view *sight, fan *sweep, int32_t index) {
         fan_set(&ray, 0, direction, length);
         ray.leaving = sweep->leaving;
         ray.ledge_margin = sweep->ledge_margin;
-        ray.wants_heights = true;
+        ray.detail = SWEEP_HEIGHTS;
         if (cas_view_outline(&near, from, area, FLT_MAX, false) == GROUND_OUTLINED) {
             cas_outline_sweep(&near, &ray);
         } else {
@@ -143,10 +149,30 @@ bool cas_ground_is_level_at(const view *sight, place *where) {
     patch_class body = cas_patch_class(sight->def);
     ground_outline outline;
     int32_t effort = 0;
-    // A navigator's answers must not depend on which patches it has built.
-    return has_patches(sight) && !sight->level.builds && cas_world_top_speed(sight->level.world) == 0.0f &&
-           cas_outline_open(&outline, sight->level, &body, square_round(where->at, 0.0f), &effort) == OUTLINE_FOUND &&
+    return has_shared_patches(sight) && cas_world_top_speed(sight->level.world) == 0.0f &&
+           cas_outline_open(&outline, sight->level, &body, square_round(where->at, body.cell), &effort) ==
+               OUTLINE_FOUND &&
            cas_outline_is_level_at(&outline, where);
+}
+
+static void count_footprints(void *context, const footprint *shapes, int32_t count) {
+    (void)shapes;
+    *(int32_t *)context += count;
+}
+
+bool cas_ground_open_under(const view *sight, place feet, const footprint_query *query, ground_outline *outline) {
+    if (!has_shared_patches(sight)) {
+        return false;
+    }
+    int32_t moving = 0;
+    if (cas_world_top_speed(sight->level.world) > 0.0f) {
+        cas_world_visit_moving_footprints(sight->level.world, query, count_footprints, &moving);
+    }
+    patch_class body = cas_patch_class(sight->def);
+    ground_rectangle area = {query->low, query->high};
+    int32_t effort = 0;
+    return moving == 0 && cas_outline_open(outline, sight->level, &body, area, &effort) == OUTLINE_FOUND &&
+           cas_outline_locate(outline, feet) && outline->on_node;
 }
 
 int32_t cas_ground_storeys(view *sight, vec2 point, band range, float *heights, int32_t capacity) {

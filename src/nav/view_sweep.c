@@ -37,6 +37,16 @@ float cas_view_level_room(view *sight, vec2 way, float radius, float distance) {
     return ray.free[0];
 }
 
+float cas_view_grade(const view *sight, const fan *sweep) {
+    if (view_level_reach(sight) > sweep->free[0]) {
+        return 0.0f;
+    }
+    float steepest = steepest_slope(sight->def);
+    float ground = sight->outlined ? cas_outline_height(&sight->outline, sight->origin) : sight->origin.height;
+    float run = maxf(sweep->free[0], skin_at(sight->def, sight->origin.at));
+    return flush_tiny(clampf((sweep->height[0] - ground) / run, -steepest, steepest));
+}
+
 int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, float radius) {
     fan sweep;
     float needed[FAN_WIDTH] = {0};
@@ -49,7 +59,7 @@ int32_t cas_view_last_visible(view *sight, const place *points, int32_t count, f
         fan_set(&sweep, ray, v2_unit_or(offset, (vec2){1.0f, 0.0f}), needed[ray]);
     }
     bool grounded = sight->def->flags & CAS_AGENT_FOLLOW_GROUND;
-    sweep.wants_heights = true;
+    sweep.detail = SWEEP_STOREYS;
     if (grounded || farthest + radius <= sight->reach) {
         cas_view_sweep(sight, &sweep);
     } else {

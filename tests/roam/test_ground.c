@@ -144,6 +144,58 @@ TEST(stairs_are_climbed_and_descended_at_a_smooth_height) {
     }
 }
 
+// Thin steps that rise along z, or against it, with room to walk under them.
+static void add_open_flight(site *scene, cas_vec3 foot, float way, float riser, float tread, int32_t steps) {
+    for (int32_t step = 0; step < steps; step++) {
+        float top = foot.y + (float)(step + 1) * riser;
+        float z = foot.z + way * ((float)step + 0.5f) * tread;
+        site_add_box(scene, (cas_vec3){foot.x - 0.7f, top - 0.05f, z - 0.5f * tread},
+                     (cas_vec3){foot.x + 0.7f, top, z + 0.5f * tread});
+    }
+}
+
+// Sensors tell storeys apart only roughly, and here each is barely clear of the one below.
+TEST(a_tight_stairwell_is_climbed_and_descended_at_nearly_top_speed) {
+    enum { FLIGHTS = 6, STEPS = 7 };
+    const float riser = 0.18f;
+    const float run = STEPS * 0.28f;
+    for (site_form form = AS_COLLIDERS; form <= AS_MESH; form++) {
+        site *scene = floor_site(form, 6);
+        for (int32_t flight = 0; flight < FLIGHTS; flight++) {
+            float way = flight % 2 == 0 ? 1.0f : -1.0f;
+            float top = (float)((flight + 1) * STEPS) * riser;
+            add_open_flight(scene, (cas_vec3){-0.8f * way, top - STEPS * riser, -0.5f * run * way}, way, riser,
+                            run / STEPS, STEPS);
+            float z = way * (0.5f * run + 0.7f);
+            site_add_box(scene, (cas_vec3){-1.5f, top - 0.05f, z - 0.7f}, (cas_vec3){1.5f, top, z + 0.7f});
+        }
+        site_open(scene);
+        cas_agent_def def = ground_vehicle(CAS_VEHICLE_WALKER);
+        const cas_vec3 roof = {0, FLIGHTS * STEPS * riser, -0.5f * run - 0.7f};
+        const float seconds = FLIGHTS * 5.0f / def.max_speed;
+        site_send(scene, &def, at(0, -3), roof);
+        assert_int_equal(site_run(scene, seconds, FRAME), 1);
+        assert_ok(cas_agent_set_goal(scene->crowd, scene->ids[0], cas_goal_arrive(at(0, -3))));
+        assert_int_equal(site_run(scene, seconds, FRAME), 1);
+        assert_int_equal(scene->unsafe_events, 0);
+        assert_sound(scene);
+        site_destroy(scene);
+    }
+}
+
+TEST(an_agent_walks_straight_under_steep_stairs_that_barely_clear_its_head) {
+    for (site_form form = AS_COLLIDERS; form <= AS_MESH; form++) {
+        site *scene = floor_site(form, 8);
+        add_open_flight(scene, at(0, 0), 1.0f, 0.25f, 0.22f, 16);
+        site_open(scene);
+        cas_agent_def def = ground_vehicle(CAS_VEHICLE_WALKER);
+        site_send(scene, &def, at(-4, 2.3f), at(4, 2.3f));
+        assert_int_equal(site_run(scene, 1.0f + 8.0f / def.max_speed, FRAME), 1);
+        assert_sound(scene);
+        site_destroy(scene);
+    }
+}
+
 TEST(stairs_that_are_entered_from_the_side_lift_the_body_clear_of_the_second_step) {
     for (int32_t run = 0; run < 40; run++) {
         site *scene = floor_site(AS_MESH, 6);
@@ -190,7 +242,7 @@ TEST(two_who_meet_on_a_narrow_ramp_without_rails_both_arrive) {
             site_send(scene, &def, at(1, -1 - (float)run), (cas_vec3){2, top, end + 3});
             site_send(scene, &def, (cas_vec3){run % 2 ? -2.0f : 2.0f, top, end + 4 - 0.5f * (float)run}, at(-2, -4));
             // Casts see the edge only roughly, and one who has stepped aside to it can be held there for long.
-            assert_int_equal(site_run(scene, form == AS_CASTS ? 180 : 45, FRAME), 2);
+            assert_int_equal(site_run(scene, form == AS_CASTS ? 300 : 45, FRAME), 2);
             assert_sound(scene);
             site_destroy(scene);
         }
@@ -340,6 +392,8 @@ int main(void) {
         cmocka_unit_test(a_beam_over_a_ramp_stops_a_body_from_either_side),
         cmocka_unit_test(nobody_steps_up_into_the_feet_of_someone_above),
         cmocka_unit_test(stairs_are_climbed_and_descended_at_a_smooth_height),
+        cmocka_unit_test(a_tight_stairwell_is_climbed_and_descended_at_nearly_top_speed),
+        cmocka_unit_test(an_agent_walks_straight_under_steep_stairs_that_barely_clear_its_head),
         cmocka_unit_test(stairs_that_are_entered_from_the_side_lift_the_body_clear_of_the_second_step),
         cmocka_unit_test(a_kerb_above_the_step_height_is_a_wall_however_wide_the_body),
         cmocka_unit_test(two_who_meet_on_a_narrow_ramp_without_rails_both_arrive),

@@ -1,5 +1,7 @@
 // The guard's promise on random levels with heights: whatever the brain, the vehicle and the time step, nobody touches
 // anything, leaves the ground or drops too far.
+#include "roam/crowd/crowd.h"
+
 #include "hostile.h"
 #include "site.h"
 
@@ -135,11 +137,22 @@ typedef struct findings {
     int32_t broken;  // Levels on which the promise was.
     float least_gap; // In radii.
     float climbed;   // By all agents.
+    float misplaced; // The most by which patches and colliders differ on the height of the feet.
 } findings;
 
 static bool is_sound(const site *scene) {
     return scene->least_gap >= -0.01f && scene->least_spacing >= -0.01f && scene->in_the_air == 0 &&
            scene->worst_drop <= 1.01f;
+}
+
+static float height_of_feet(const site *scene, int32_t number, patch_cache *patches) {
+    const agent *self = &scene->crowd->agents[scene->ids[number].index];
+    place feet = self->vehicle.motion.here;
+    ground_contact contact;
+    view sight;
+    cas_view_init(&sight, (level_access){.world = scene->world, .patches = patches}, &self->def, NULL);
+    cas_ground_follow(&sight, &feet, &contact, feet.at, 0.0f);
+    return feet.height;
 }
 
 static void stampede(trial kind, uint64_t seed, findings *found) {
@@ -167,6 +180,9 @@ static void stampede(trial kind, uint64_t seed, findings *found) {
         float before = scene->states[step % AGENTS].position.y;
         site_step(scene, random_between(&random, 1.0f / 240, 0.1f));
         found->climbed += AGENTS * fmaxf(scene->states[step % AGENTS].position.y - before, 0);
+        found->misplaced =
+            fmaxf(found->misplaced, fabsf(height_of_feet(scene, step % AGENTS, NULL) -
+                                          height_of_feet(scene, step % AGENTS, scene->crowd->level.patches)));
     }
     if (!is_sound(scene) && kind.flags == 0) {
         print_error("Seed %d at %.2f s: gap %.3f, spacing %.3f, in the air %d, drop %.2f\n", (int)seed,
@@ -194,6 +210,7 @@ static findings try_levels(trial kind, int32_t count) {
 static void expect_promise(trial kind, int32_t levels) {
     findings found = try_levels(kind, test_trials(levels));
     assert_int_equal(found.broken, 0);
+    assert_at_most(found.misplaced, 0.01f);
     if (test_trials(levels) >= levels) {
         assert_at_most(found.least_gap, 0.1f);
         assert_at_least(found.climbed, 0.5f * (float)levels);

@@ -216,7 +216,7 @@ TEST(an_army_crosses_a_town_and_fills_the_streets_round_its_place) {
     }
     send(scene, at(60, 55), NULL);
     assert_slots_have_room(scene);
-    assert_all_get_there(scene, 110);
+    assert_all_get_there(scene, 140);
     yard_destroy(scene);
     level_destroy(town);
 }

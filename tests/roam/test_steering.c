@@ -57,6 +57,20 @@ TEST(the_default_brain_reaches_top_speed_in_the_open) {
     }
 }
 
+// The scout keeps far from walls, and so would rather circle in front of a door than go through.
+TEST(a_brain_that_shies_from_a_door_still_gets_through) {
+    cas_brain *scout = builtin("scout");
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        yard *scene = yard_create(NULL, NULL);
+        cas_agent_def def = vehicle_def(CAS_VEHICLE_WALKER);
+        def.brain = scout;
+        lay_door(scene, &def, seed);
+        assert_int_equal(yard_run_to_arrival(scene, 150.0f), scene->count);
+        yard_destroy(scene);
+    }
+    cas_brain_destroy(scout);
+}
+
 static void gets_everyone_there(cas_brain *brain) {
     layout_fn *const layouts[] = {lay_clutter, lay_thicket, lay_dead_end, lay_ring, lay_corridor, lay_door};
     for (int32_t i = 0; i < COUNT_OF(layouts); i++) {
@@ -146,6 +160,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_brain_holds_a_straight_line_in_the_open),
         cmocka_unit_test(the_default_brain_reaches_top_speed_in_the_open),
+        cmocka_unit_test(a_brain_that_shies_from_a_door_still_gets_through),
         cmocka_unit_test(the_other_brains_get_past_obstacles_and_each_other_too),
         cmocka_unit_test(an_agent_takes_the_direction_that_its_brain_rates_highest_however_long_it_stalls),
         cmocka_unit_test(a_game_can_offer_a_brain_its_own_directions),

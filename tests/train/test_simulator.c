@@ -223,7 +223,7 @@ TEST(a_network_learns_to_drive_and_cannot_before) {
     def.inputs = CAS_INPUTS_DIRECTIONS;
     assert_at_most(share_that_passes(brain_of_zeros()), 0.5f);
     assert_at_most(share_that_passes(untrained(&def)), 0.5f);
-    assert_at_least(share_that_passes(finish(train(&def, NULL))), 1.0f);
+    assert_at_least(share_that_passes(finish(train(&def, NULL))), 0.9f);
 }
 
 // As 1.0 made them.

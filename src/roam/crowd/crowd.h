@@ -177,6 +177,9 @@ float cas_sensor_range(const cas_crowd *crowd, const agent *self);
 // How far round it an agent with sensors of this range looks.
 float cas_view_reach(const cas_agent_def *def, vec2 at, float range);
 
+// Fills the view that such an agent has for a decision.
+void cas_look_round(view *sight, place here, float range);
+
 // Runs the stages that renew the agent's desired velocity.
 void cas_decide(const cas_crowd *crowd, agent *self, const agent_body *me, float step_seconds);
 

@@ -12,7 +12,7 @@ static void draw_sensors(drawing *out, const cas_crowd *crowd, const agent *self
     view sight;
     fan walls;
     view_between_steps(&sight, crowd, self);
-    cas_view_move(&sight, here, range + 2.0f * swept_radius(&self->def, here.at));
+    cas_look_round(&sight, here, range);
     cas_sense_walls(&sight, &self->vehicle.motion, brain, self->vehicle.motion.heading, &walls);
     for (int32_t ray = 0; ray < def->sensor_count; ray++) {
         place end = {v2_step(here.at, fan_direction(&walls, ray), walls.free[ray]), here.height};

@@ -4,9 +4,14 @@
 #include "roam/crowd/crowd.h"
 
 // An agent whose way is free puts its next decision off until it could have driven a share of that way.
-#define FREE_SHARE 0.3f
-#define TURNING_FREE_SHARE 0.15f // While it has yet to come round to its course,
-#define ON_COURSE 0.95f          // within this cosine.
+#define FREE_SHARE 0.4f
+#define TURNING_FREE_SHARE 0.2f // While it has yet to come round to its course,
+#define ON_COURSE 0.95f         // within this cosine.
+#define CROWD_SHARE 0.75f       // Of those, where others soon get in the way.
+
+// Its way counts as longer than to a point that it will only pass, and as shorter than to the end, where it must brake.
+#define PAST_AIM 1.6f
+#define SHORT_OF_END 0.75f
 
 #define STANDSTILL 0.15f   // Below this share of the speed that it wants, an agent says what holds it
 #define HELD_SECONDS 0.25f // after so long a stall.
@@ -33,11 +38,18 @@ float cas_view_reach(const cas_agent_def *def, vec2 at, float range) {
     return range + 1.01f * (swept_radius(def, at) + comfortable_room(def));
 }
 
-static void look_round(const cas_crowd *crowd, agent *self, const agent_body *me, float range, surroundings *around) {
+void cas_look_round(view *sight, place here, float range) {
+    const cas_agent_def *def = sight->def;
+    view_limit_climb(sight, stopping_distance(def, def->max_speed));
+    cas_view_move(sight, here, cas_view_reach(def, here.at, range));
+}
+
+static void survey_surroundings(const cas_crowd *crowd, agent *self, const agent_body *me, float range,
+                                surroundings *around) {
     const cas_agent_def *def = &self->def;
     const motion *now = &self->vehicle.motion;
     view_from_vehicle(&around->sight, &self->vehicle, def, &crowd->level);
-    cas_view_move(&around->sight, now->here, cas_view_reach(def, me->at, range));
+    cas_look_round(&around->sight, now->here, range);
     cas_vehicle_note_level(&self->vehicle, &around->sight, &crowd->level);
 
     around->moving.count = 0;
@@ -59,13 +71,16 @@ static void stand_still(agent *self) {
     cas_recover_wait(&self->recover);
 }
 
-static float free_distance(const decision_context *context, const agent *self, aim_point aim, float free_ahead) {
+static float free_distance(const decision_context *context, const agent *self, const guidance *guide,
+                           float free_ahead) {
+    aim_point aim = guide->aim;
     if (context->moving->count > 0 || context->areas_near || self->goal.stalled > 0.0f) {
         return 0.0f;
     }
     vec2 heading = context->motion->heading;
     bool on_course = minf(v2_dot(self->steer.desired.course, heading), v2_dot(aim.direction, heading)) > ON_COURSE;
-    return (on_course ? FREE_SHARE : TURNING_FREE_SHARE) * minf(free_ahead, aim.distance);
+    float share = (on_course ? FREE_SHARE : TURNING_FREE_SHARE) * (is_in_crowd(context) ? CROWD_SHARE : 1.0f);
+    return share * minf(free_ahead, minf(PAST_AIM * aim.distance, SHORT_OF_END * guide->remaining));
 }
 
 static hindrance find_holder(const decision_context *context, const agent *self, const guidance *guide) {
@@ -84,6 +99,9 @@ static void steer(const cas_crowd *crowd, const decision_context *context, agent
     self->remote.bend = guide->bend;
     self->remote.top_speed = guide->top_speed;
     steer_result steered = cas_steer(context, &request);
+    if (cas_stop_circling(context, &self->recover, &self->goal, guide, steered.free_ahead)) {
+        steered.desired.course = guide->aim.direction;
+    }
     steered.desired.speed = minf(steered.desired.speed, top_speed);
     steered.desired.course = cas_course_among_areas(context, &self->goal, guide, steered.desired.course);
     desired_velocity desired =
@@ -91,7 +109,7 @@ static void steer(const cas_crowd *crowd, const decision_context *context, agent
     self->steer = (steer_state){desired, guide->aim.point, steered.outputs};
     made->outcomes.holder = find_holder(context, self, guide);
     made->outcomes.swerve = steered.swerve;
-    made->free_distance = free_distance(context, self, guide->aim, steered.free_ahead);
+    made->free_distance = free_distance(context, self, guide, steered.free_ahead);
 }
 
 static drive_intent join_group(const cas_crowd *crowd, const decision_context *context, agent *self, guidance *guide) {
@@ -203,7 +221,7 @@ void cas_decide(const cas_crowd *crowd, agent *self, const agent_body *me, float
     }
     float range = cas_sensor_range(crowd, self);
     surroundings around;
-    look_round(crowd, self, me, range, &around);
+    survey_surroundings(crowd, self, me, range, &around);
     random_source random = {crowd->def.seed, me->index, schedule->draws};
     transient_view seen;
     const transient_source *transients = open_transients(crowd, (int32_t)me->index, &seen);

@@ -67,7 +67,7 @@ static void observe(const cas_crowd *crowd, int32_t index, float *observation) {
     view sight;
     moving_obstacles moving = {.count = 0};
     view_between_steps(&sight, crowd, self);
-    cas_view_move(&sight, now->here, cas_view_reach(&self->def, now->here.at, range));
+    cas_look_round(&sight, now->here, range);
     sight.moving = &moving;
     cas_view_find_movers(&sight, range / def.max_speed, &moving);
     nearby_bodies near = {.crowd = crowd, .search = {own, now->heading, range}};

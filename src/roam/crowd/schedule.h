@@ -30,7 +30,7 @@ typedef struct schedule_state {
 static inline decision_rate decision_rate_of(const cas_agent_def *def) {
     bool lasts = !(def->flags & (CAS_AGENT_NO_GUARD | CAS_AGENT_NO_BRAIN)) &&
                  (!def->brain || cas_brain_def_of(def->brain)->inputs == CAS_INPUTS_DIRECTIONS);
-    return lasts ? (decision_rate){0.75f, 5.0f} : (decision_rate){0.35f, 2.0f};
+    return lasts ? (decision_rate){1.0f, 5.0f} : (decision_rate){0.35f, 2.0f};
 }
 
 // The usual seconds between decisions.

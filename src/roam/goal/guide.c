@@ -8,8 +8,8 @@
 #define PARK_GAP 1.0f    // and how near it must be to one of them, in radii.
 
 // How much clearance is tried, as shares of the comfortable room, and how many points farther each must see than the
-// one before to be preferred.
-static const float clearances[] = {0.9f, 0.35f, 0.0f};
+// one before to be preferred. The first is a little less than a path keeps along its legs.
+static const float clearances[] = {0.55f, 0.25f, 0.0f};
 #define WORTH_A_SHAVE 4
 #define SOMEWHERE 2.0f // In radii: a point that is nearer is no place to go,
 #define ON_POINT 0.5f  // and one that is this near has been reached.
@@ -26,7 +26,7 @@ typedef struct samples {
 } samples;
 
 // Corners are always among the points, since in a tight spot nothing else may be in sight. Points that are beyond the
-// sensors are left out, but for the first, and so are those beyond a link.
+// sensors are left out, but for the first, and so are those beyond a link, or a corner that is too high or low to see.
 static void sample_path(const decision_context *context, const goal_state *goal, int32_t most, samples *way) {
     const corner_pool *pool = context->level->corners;
     vec2 here = context->motion->here.at;
@@ -44,7 +44,8 @@ static void sample_path(const decision_context *context, const goal_state *goal,
         }
         way->passed[way->count] = passed;
         way->points[way->count] = at;
-        ended = left <= spacing && (corner == NO_CORNER || is_entry(pool, corner));
+        ended = left <= spacing &&
+                (corner == NO_CORNER || is_entry(pool, corner) || !is_within_climb(context->sight, next.height));
         if (left <= spacing && !ended) {
             passed = corner;
             corner = pool->corners[corner].next;
@@ -202,7 +203,7 @@ static bool drop_offsets(path_state *path) {
 // A target that is near and in sight needs no planner.
 static void look_for_target(const decision_context *context, view *sight, goal_state *goal) {
     place here = context->motion->here;
-    if (v2_distance(here.at, goal->target.at) <= context->range &&
+    if (v2_distance(here.at, goal->target.at) <= context->range && is_within_climb(sight, goal->target.height) &&
         is_clear_towards(context, sight, goal->target, 0.0f) &&
         cas_line_is_cheapest(context->areas, here, goal->target)) {
         path_result straight = {
@@ -252,6 +253,7 @@ guidance cas_guide(const decision_context *context, goal_state *goal, float top_
         view *sight = context->sight;
         if (context->transients_near) {
             cas_view_branch(&with_transients, sight, context->transients);
+            with_transients.climb = sight->climb;
             cas_view_move(&with_transients, sight->origin, sight->reach);
             sight = &with_transients;
         }

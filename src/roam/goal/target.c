@@ -59,7 +59,9 @@ target_choice cas_choose_target(const decision_context *context, goal_state *goa
     } else if (goal->fan_out == 0.0f) {
         goal->target = goal->point; // It may have led a point that has stopped since.
     }
-    if (has_flag(context->def, CAS_AGENT_FOLLOW_GROUND) && has_destination(goal)) {
+    // The planner puts a target on the ground for itself, so its height matters only once the agent could be there.
+    if (has_flag(context->def, CAS_AGENT_FOLLOW_GROUND) && has_destination(goal) &&
+        v2_distance(goal->target.at, context->motion->here.at) <= context->range + target_radius(goal, context->def)) {
         goal->target.height = cas_ground_near(context->sight, goal->target);
     }
     return choice;

@@ -67,6 +67,7 @@ static float sweep_obstacles(guard *check, float length, float radius) {
     if (!check->has_looked) {
         float reach = space->length + space->me->radius + 2.0f * space->skin;
         view_from_vehicle(&check->sight, self->vehicle, self->def, check->level);
+        view_limit_climb(&check->sight, reach + space->me->radius);
         cas_view_move(&check->sight, self->vehicle->motion.here, reach);
         check->has_looked = true;
     }
@@ -74,15 +75,11 @@ static float sweep_obstacles(guard *check, float length, float radius) {
     fan_begin(&sweep, 1, space->me->at, radius);
     sweep.leaving = leaving_angle(check);
     sweep.ledge_margin = radius < self->def->radius ? 0.0f : GUARD_LEDGE_MARGIN;
-    sweep.wants_heights = true;
+    sweep.detail = SWEEP_HEIGHTS;
     fan_set(&sweep, 0, space->direction, length);
     cas_view_sweep(&check->sight, &sweep);
     if (has_flag(self->def, CAS_AGENT_FOLLOW_GROUND) && sweep.free[0] > 0.0f) {
-        float steepest = steepest_slope(self->def);
-        place here = self->vehicle->motion.here;
-        float ground = check->sight.outlined ? cas_outline_height(&check->sight.outline, here) : here.height;
-        float grade = (sweep.height[0] - ground) / maxf(sweep.free[0], space->skin);
-        self->state->grade = flush_tiny(clampf(grade, -steepest, steepest));
+        self->state->grade = cas_view_grade(&check->sight, &sweep);
     }
     return sweep.free[0];
 }
@@ -99,9 +96,12 @@ static inline float room_among_obstacles(guard *check, float length, float radiu
         return length;
     }
     vec2 at = check->space->me->at;
-    if (is_in_strip(self->vehicle, level, at) &&
-        is_in_strip(self->vehicle, level, v2_step(at, check->space->direction, length))) {
-        self->state->grade = 0.0f;
+    vec2 end = v2_step(at, check->space->direction, length);
+    const clear_strip *strip = &self->vehicle->strip;
+    float farthest = maxf(place_in_strip(self->vehicle, level, at), place_in_strip(self->vehicle, level, end));
+    if (farthest < strip->length) {
+        float climb = v2_dot(check->space->direction, strip->direction) > 0.0f ? strip->grade : -strip->grade;
+        self->state->grade = farthest < strip->level_length ? 0.0f : climb;
         return length;
     }
     return sweep_obstacles(check, length, radius);

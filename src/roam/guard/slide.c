@@ -72,7 +72,7 @@ static void begin_fan(const slider *self, fan *ways, int32_t count) {
     vec2 at = self->vehicle->motion.here.at;
     fan_begin(ways, count, at, swept_radius(self->def, at));
     ways->ledge_margin = GUARD_LEDGE_MARGIN;
-    ways->wants_heights = true;
+    ways->detail = SWEEP_HEIGHTS;
 }
 
 static void sweep(slider *self, fan *ways) {

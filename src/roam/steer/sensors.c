@@ -13,6 +13,7 @@ void cas_sense_walls(view *sight, const motion *now, const cas_brain *brain, vec
         fan_set(walls, ray, v2_rotate(now->heading, (vec2){sensors->x[ray], sensors->y[ray]}), range);
     }
     fan_set(walls, def->sensor_count, aim, range);
+    walls->detail = SWEEP_ROUGH;
     cas_view_sweep(sight, walls);
 }
 

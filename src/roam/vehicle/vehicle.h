@@ -33,13 +33,15 @@ typedef struct motion {
     vec2 facing; // The way it looks. It differs from the heading only for an agent that sidesteps.
 } motion;
 
-// A rectangle ahead of where a vehicle last looked round. With its centre in there, it is on level ground and touches
-// no collider. So along a wall, too, most steps need not look at the level.
+// A rectangle ahead of where a vehicle last looked round. With its centre in there, it touches no collider and is at
+// no ledge. So along a wall, too, most steps need not look at the level.
 typedef struct clear_strip {
     vec2 start;
     vec2 direction;
     float length;
     float half_width;
+    float level_length; // The ground is level for so much of it,
+    float grade;        // and otherwise rises so steeply on the whole.
 } clear_strip;
 
 typedef struct vehicle_state {
@@ -69,11 +71,12 @@ static inline bool is_on_level_ground(const vehicle_state *vehicle, const level_
     return vehicle->revision == level->revision && reach < vehicle->level_reach;
 }
 
-static inline bool is_in_strip(const vehicle_state *vehicle, const level_facts *level, vec2 point) {
+// How far along the line of its strip a point is, or FLT_MAX if it is behind or beside that.
+static inline float place_in_strip(const vehicle_state *vehicle, const level_facts *level, vec2 point) {
     const clear_strip *strip = &vehicle->strip;
     vec2 local = v2_unrotate(v2_sub(point, strip->start), strip->direction);
-    return (vehicle->revision == level->revision) & (local.x >= 0.0f) & (local.x < strip->length) &
-           (fabsf(local.y) < strip->half_width);
+    bool in_line = (vehicle->revision == level->revision) & (local.x >= 0.0f) & (fabsf(local.y) < strip->half_width);
+    return in_line ? local.x : FLT_MAX;
 }
 
 // What the vehicle is asked to do.

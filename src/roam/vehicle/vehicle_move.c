@@ -27,7 +27,8 @@ static void follow_ground(vehicle_state *vehicle, const cas_agent_def *def, cons
     float run = fabsf(now->speed) * seconds;
     vehicle->level_reach = maxf(vehicle->level_reach - run, 0.0f);
     bool rests = run == 0.0f && vehicle->revision == level->revision && level->top_speed == 0.0f && !level->hosted;
-    if (!rests && !is_on_level_ground(vehicle, level, def->radius) && !is_in_strip(vehicle, level, next)) {
+    if (!rests && !is_on_level_ground(vehicle, level, def->radius) &&
+        place_in_strip(vehicle, level, next) >= minf(vehicle->strip.length, vehicle->strip.level_length)) {
         view sight;
         view_from_vehicle(&sight, vehicle, def, level);
         cas_ground_follow(&sight, &now->here, &vehicle->ground, next, maxf(def->max_speed * seconds, run));

@@ -1,7 +1,7 @@
 // Placing a vehicle where the game says that it is.
 #include "roam/vehicle/vehicle.h"
 
-static void face(motion *now, const cas_agent_def *def, vec2 forward) {
+static void face_towards(motion *now, const cas_agent_def *def, vec2 forward) {
     now->facing = v2_flush(v2_unit_or(v2_flush(forward), now->facing));
     if (!has_flag(def, CAS_AGENT_SIDESTEP) || now->speed == 0.0f) {
         now->heading = now->facing;
@@ -11,7 +11,7 @@ static void face(motion *now, const cas_agent_def *def, vec2 forward) {
 void cas_vehicle_put_down(vehicle_state *vehicle, const cas_agent_def *def, place here, vec2 forward) {
     vehicle->motion = (motion){.here = here, .facing = vehicle->motion.facing};
     cas_vehicle_forget_level(vehicle, def);
-    face(&vehicle->motion, def, forward);
+    face_towards(&vehicle->motion, def, forward);
 }
 
 void cas_vehicle_set_pose(vehicle_state *vehicle, const cas_agent_def *def, place here, vec2 forward) {
@@ -22,7 +22,7 @@ void cas_vehicle_set_pose(vehicle_state *vehicle, const cas_agent_def *def, plac
     vehicle->level_reach = level ? maxf(vehicle->level_reach - moved, 0.0f) : 0.0f;
     vehicle->strip.length = level ? vehicle->strip.length : 0.0f;
     now->here = here;
-    face(now, def, forward);
+    face_towards(now, def, forward);
 }
 
 void cas_vehicle_land(vehicle_state *vehicle, const cas_agent_def *def, const level_facts *level) {
