@@ -11,8 +11,7 @@
 //     vf_select(mask, a, b)                  mask ? a : b
 //     vmask_and, vmask_or, vmask_bits        bit i is element i
 //     vf_load_quads, vf_store_quads          four fields of a struct in each element, from structs `stride` bytes apart
-//     vf_packing_of, vf_store_packed         stores the elements whose bits are set side by side, and may write a whole
-//     vf
+//     vf_packing_of, vf_store_packed         side by side, the elements whose bits are set; may write a whole vf
 //
 // A kernel that has only eight items at a time defines VF_AT_MOST_8 before it includes this file.
 #ifndef CAS_BASE_VECTOR_H

@@ -354,8 +354,9 @@ static inline bool has_two_way_link(const lattice *grid, int32_t node, int32_t d
 // Whether two straight links already lead where a diagonal one would.
 static inline bool has_way_round(const lattice *grid, int32_t node, int32_t direction) {
     for (int32_t turn = -1; turn <= 1 && direction % 2 == 1; turn += 2) {
-        if (has_two_way_link(grid, node, direction + turn) &&
-            has_two_way_link(grid, next_node(grid, node, direction + turn), direction - turn)) {
+        int32_t first = (direction + turn) % DIRECTIONS;
+        if (has_two_way_link(grid, node, first) &&
+            has_two_way_link(grid, next_node(grid, node, first), (direction - turn) % DIRECTIONS)) {
             return true;
         }
     }

@@ -11,6 +11,9 @@
 // In heights. Ground that is no farther above or below a body is not over or under it, with some to spare.
 #define NEAR_STOREY 0.6f
 
+// In heights: on a slope, a view holds what moves this much farther up or down.
+#define MOVERS_SEEN 0.5f
+
 enum { VIEW_CAPACITY = 128, MAX_MOVING_OBSTACLES = 16 };
 
 // The nearest bodies that move and do not yield, nearest first.

@@ -55,7 +55,7 @@ static void keep_extras(void *context, const footprint *shapes, int32_t count) {
 // What creeps or stays for a while is in no patch.
 static void add_extras(view *sight, ground_rectangle area) {
     const cas_agent_def *def = sight->def;
-    float sloping = sight->outline.slope_count > 0 ? 0.5f * def->height : 0.0f;
+    float sloping = sight->outline.slope_count > 0 ? MOVERS_SEEN * def->height : 0.0f;
     footprint_query query = {area.low, area.high, sight->origin.height + def->step_height - sloping,
                              sight->origin.height + def->height + sloping, def->collider_mask};
     if (cas_world_top_speed(sight->level.world) > 0.0f) {

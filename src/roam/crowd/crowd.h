@@ -104,7 +104,7 @@ static inline vec2 goal_point_of(const void *agents, const agent_body *neighbor)
     return goal->kind == CAS_GOAL_FLEE ? neighbor->at : goal->point.at;
 }
 
-// As cas_transients_open(), for one agent. A jam counts only for the path that is to go round it.
+// As cas_transients_open(), for one agent.
 static inline const transient_source *open_transients(const cas_crowd *crowd, int32_t index, transient_view *seen) {
     const agent *self = &crowd->agents[index];
     *seen =

@@ -135,7 +135,7 @@ static void begin_request(cas_crowd *crowd, int32_t number, int32_t index) {
                             .asked = self->goal.path.asked};
     if (avoids_jam(&self->goal)) {
         request.longest = self->goal.jam.longest;
-        request.closed = cas_jam_closure(&self->goal.jam, &self->def, request.start);
+        request.closed = cas_jam_closure(&self->goal.jam, &self->def, request.start.at, request.goal.at);
     }
     queue->agent = index;
     queue->generation = id_at(crowd, index).generation;

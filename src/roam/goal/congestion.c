@@ -2,7 +2,7 @@
 // and how many are ahead. It then asks for a path that keeps out of the gap and its queue, and is no longer than the
 // wait is worth.
 //
-// It keeps out of that gap until it is past it. So it does not come back, whatever it meets on the other way.
+// It keeps out of that gap until it is past it. So it comes back only if it loses the other way and finds no new one.
 #include "roam/goal/goal.h"
 
 #define SLOW 0.35f         // Below this share of its top speed, an agent is held up.
@@ -17,7 +17,7 @@
 #define BODY_TIME 18.0f    // In radii at top speed: what each one ahead costs at a gap that is a radius wide.
 #define LEAST_WAIT 48.0f   // In radii at top speed.
 #define LONGEST_WAIT 800.0f
-#define QUEUE_SHARE 0.8f // The other way keeps out of those who wait too, for this share of the way from the gap to it,
+#define QUEUE_SHARE 0.8f // The other way keeps out of those who wait too, for this share of the way to its nearer end,
 #define WIDEST_QUEUE 30.0f // and for at most so many radii.
 
 enum { CLEAR_STRIDES = 3, GAP_PROBES = 9 };
@@ -129,8 +129,9 @@ static void weigh_jam(const decision_context *context, goal_state *goal, float r
     }
 }
 
-closure cas_jam_closure(const jam_state *jam, const cas_agent_def *def, place here) {
-    float queue = QUEUE_SHARE * (v2_distance(here.at, jam->gap.at) - jam->radius - 2.0f * def->radius);
+closure cas_jam_closure(const jam_state *jam, const cas_agent_def *def, vec2 start, vec2 end) {
+    float nearer = minf(v2_distance(start, jam->gap.at), v2_distance(end, jam->gap.at));
+    float queue = QUEUE_SHARE * (nearer - jam->radius - 2.0f * def->radius);
     return (closure){jam->gap, jam->radius + clampf(queue, 0.0f, WIDEST_QUEUE * def->radius)};
 }
 

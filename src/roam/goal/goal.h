@@ -317,8 +317,8 @@ float cas_path_end_radius(const goal_state *goal, const cas_agent_def *def, cons
 // congestion.c: asks for another way when the agent is at the back of a jam.
 void cas_mind_congestion(const decision_context *context, goal_state *goal, const guidance *guide);
 
-// What a path from a place must keep out of, to go round a jam.
-closure cas_jam_closure(const jam_state *jam, const cas_agent_def *def, place here);
+// What a path between two places must keep out of, to go round a jam.
+closure cas_jam_closure(const jam_state *jam, const cas_agent_def *def, vec2 start, vec2 end);
 
 // fleeing.c
 void cas_flee(const decision_context *context, goal_state *goal);

@@ -18,7 +18,15 @@ void cas_vehicle_note_level(vehicle_state *vehicle, const view *sight, const lev
 static void extend_over_slopes(clear_strip *strip, view *sight, float radius, float longest) {
     const cas_agent_def *def = sight->def;
     longest = minf(longest, stopping_distance(def, def->max_speed) + UNEVEN_SECONDS * def->max_speed);
-    if (strip->length >= longest || !sight->outlined || view_level_reach(sight) >= longest + radius) {
+    // An edge counts only at the heights from which a disc of a few cells can touch it.
+    if (!sight->outlined || radius > PATCH_BORDER * sight->outline.body.cell) {
+        return;
+    }
+    if (cas_world_top_speed(sight->level.world) > 0.0f) {
+        longest =
+            minf(longest, MOVERS_SEEN * def->height / maxf(cone_slope(def, sight->outline.body.steepest), CAS_TINY));
+    }
+    if (strip->length >= longest || view_level_reach(sight) >= longest + radius) {
         return;
     }
     fan ray;
