@@ -154,7 +154,7 @@ static bool search_patches(const view *sight, place feet, const footprint_query 
 // Puts feet that have come so far from that height on the colliders. Returns false if none is in reach.
 static bool rest_on_colliders(view *sight, place *feet, ground_contact *contact, float run) {
     const cas_agent_def *def = sight->def;
-    float steepest = steepest_slope(def);
+    float steepest = sight->ground.steepest;
     float skin = skin_at(def, feet->at);
     float cone = cone_slope(def, steepest);
     float step = def->step_height + run * steepest + skin;

@@ -26,6 +26,9 @@ void cas_view_init(view *sight, level_access level, const cas_agent_def *def, co
     sight->transients = transients;
     sight->kernel = CAS_PICK_KERNEL(cas_sweep_fan, cas_world_host(level.world)->simd);
     sight->hosted = cas_world_has_cast(level.world);
+    if (def->flags & CAS_AGENT_FOLLOW_GROUND) {
+        sight->ground = cas_patch_class(def);
+    }
     sight->outlined = false;
     sight->probed_velocity = (vec2){0.0f, 0.0f};
     sight->origin = (place){{0.0f, 0.0f}, 0.0f};

@@ -49,6 +49,7 @@ typedef struct view {
     const cas_agent_def *def;
     const transient_source *transients; // Or null.
     cas_sweep_fan_fn *kernel;
+    patch_class ground; // If it follows the ground.
     bool hosted;
     bool outlined;        // `outline` holds the ground round the origin, and `standing` only what is in no patch.
     vec2 probed_velocity; // Of what the last look at the ground met.
@@ -125,7 +126,7 @@ static inline float view_level_reach(const view *sight) {
 static inline void view_limit_climb(view *sight, float run) {
     const cas_agent_def *def = sight->def;
     if (def->flags & CAS_AGENT_FOLLOW_GROUND) {
-        sight->climb = maxf(NEAR_STOREY * def->height, cone_slope(def, steepest_slope(def)) * run);
+        sight->climb = maxf(NEAR_STOREY * def->height, cone_slope(def, sight->ground.steepest) * run);
     }
 }
 

@@ -14,9 +14,9 @@ static bool has_shared_patches(const view *sight) {
 }
 
 static bool open_outline(view *sight, ground_rectangle area) {
-    patch_class body = cas_patch_class(sight->def);
+    const patch_class *body = &sight->ground;
     outline_result result =
-        cas_outline_open(&sight->outline, sight->level, &body, rectangle_grown(area, body.cell), &sight->work.building);
+        cas_outline_open(&sight->outline, sight->level, body, rectangle_grown(area, body->cell), &sight->work.building);
     sight->work.missed |= result == OUTLINE_MISSING;
     sight->work.outlines++;
     return result == OUTLINE_FOUND;
@@ -146,11 +146,11 @@ void cas_ground_sweep(view *sight, fan *sweep) {
 }
 
 bool cas_ground_is_level_at(const view *sight, place *where) {
-    patch_class body = cas_patch_class(sight->def);
+    const patch_class *body = &sight->ground;
     ground_outline outline;
     int32_t effort = 0;
     return has_shared_patches(sight) && cas_world_top_speed(sight->level.world) == 0.0f &&
-           cas_outline_open(&outline, sight->level, &body, square_round(where->at, body.cell), &effort) ==
+           cas_outline_open(&outline, sight->level, body, square_round(where->at, body->cell), &effort) ==
                OUTLINE_FOUND &&
            cas_outline_is_level_at(&outline, where);
 }
@@ -168,10 +168,10 @@ bool cas_ground_open_under(const view *sight, place feet, const footprint_query 
     if (cas_world_top_speed(sight->level.world) > 0.0f) {
         cas_world_visit_moving_footprints(sight->level.world, query, count_footprints, &moving);
     }
-    patch_class body = cas_patch_class(sight->def);
+    const patch_class *body = &sight->ground;
     ground_rectangle area = {query->low, query->high};
     int32_t effort = 0;
-    return moving == 0 && cas_outline_open(outline, sight->level, &body, area, &effort) == OUTLINE_FOUND &&
+    return moving == 0 && cas_outline_open(outline, sight->level, body, area, &effort) == OUTLINE_FOUND &&
            cas_outline_locate(outline, feet) && outline->on_node;
 }
 

@@ -41,7 +41,7 @@ float cas_view_grade(const view *sight, const fan *sweep) {
     if (view_level_reach(sight) > sweep->free[0]) {
         return 0.0f;
     }
-    float steepest = steepest_slope(sight->def);
+    float steepest = sight->ground.steepest;
     float ground = sight->outlined ? cas_outline_height(&sight->outline, sight->origin) : sight->origin.height;
     float run = maxf(sweep->free[0], skin_at(sight->def, sight->origin.at));
     return flush_tiny(clampf((sweep->height[0] - ground) / run, -steepest, steepest));
