@@ -125,7 +125,7 @@ static void list_slopes(const ground_outline *outline, ground_box box, near_slop
         const ground_box *slope = slopes_of(outline->patches[i]);
         for (int32_t left = outline->patches[i]->slope_count; left > 0; left--, slope++) {
             near->items[count] = slope;
-            count = mini(count + ground_boxes_meet(slope, &box), MAX_NEAR_SLOPES);
+            count = ground_boxes_meet(slope, &box) && count < MAX_NEAR_SLOPES ? count + 1 : count;
         }
     }
     near->count = count;

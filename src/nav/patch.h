@@ -69,7 +69,8 @@ typedef struct ground_box {
 } ground_box;
 
 static inline bool ground_boxes_meet(const ground_box *first, const ground_box *second) {
-    return bands_meet(first->heights, second->heights) & rectangles_meet(first->area, second->area);
+    bool from_above = rectangles_meet(first->area, second->area);
+    return bands_meet(first->heights, second->heights) & from_above;
 }
 
 enum { BLOCK_EDGES = 8, BLOCK_TRIANGLES = 8 };
