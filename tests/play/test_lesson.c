@@ -123,7 +123,7 @@ TEST(a_pupil_of_key_presses_passes_on_the_drivers_side_and_gets_through_a_crowd)
         yard_forget_driving(&yard);
         yard_toggle_driving(&yard);
         assert_at_least(drive(sides[i], 70), 6);
-        assert_near(yard_recorded_seconds(&yard), 60, 10);
+        assert_near(yard_recorded_seconds(&yard), 55, 15); // None is recorded while others hold the driver up.
         assert_true(yard_teach(&yard));
         int after = count_passes(sides[i]);
         print_message("%d of %d before, and %d after\n", before, TRIALS, after);
