@@ -13,8 +13,8 @@ cas_add_sources(goal/among_areas.c goal/congestion.c goal/crossing.c goal/fleein
 cas_add_sources(steer/holder.c steer/observation.c steer/sensors.c steer/steer.c)
 cas_add_kernels(steer/direction_kernel.c steer/gap_kernel.c steer/traffic_kernel.c)
 
-cas_add_sources(recover/back_off.c recover/circling.c recover/clear_landing.c recover/escape.c recover/explore.c recover/give_way.c
-                recover/keep_right.c recover/recover.c recover/right_of_way.c recover/step_aside.c
+cas_add_sources(recover/back_off.c recover/circling.c recover/clear_landing.c recover/escape.c recover/explore.c
+                recover/give_way.c recover/keep_right.c recover/recover.c recover/right_of_way.c recover/step_aside.c
                 recover/three_point_turn.c recover/waiting_line.c)
 
 cas_add_sources(guard/dodge.c guard/safe_move.c guard/slide.c)

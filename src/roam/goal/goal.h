@@ -204,6 +204,15 @@ static inline band band_at_goal(const decision_context *context, place there) {
     return cas_view_band(context->def, grounded ? there.height : context->motion->here.height);
 }
 
+// A place as a ground follower takes it: on the ground, if it is within this distance of the agent.
+static inline place on_ground_within(const decision_context *context, place there, float distance) {
+    if (has_flag(context->def, CAS_AGENT_FOLLOW_GROUND) &&
+        v2_distance(there.at, context->motion->here.at) <= distance) {
+        there.height = cas_ground_near(context->sight, there);
+    }
+    return there;
+}
+
 // The radius of the widest turn that still passes well within reach of the target, or of the link whose turn it has.
 static inline float widest_turn_to_target(const goal_state *goal, const cas_agent_def *def, const motion *now) {
     bool to_link = goal->link_phase == LINK_TURN;

@@ -79,14 +79,6 @@ static float catching_distance(const decision_context *context, const goal_state
     return distance_for_body(context->def, radius, body);
 }
 
-// The game may give a quarry's height only roughly, which matters once it is near.
-static place on_ground(const decision_context *context, place quarry, float within) {
-    if (has_flag(context->def, CAS_AGENT_FOLLOW_GROUND) && v2_distance(quarry.at, context->motion->here.at) <= within) {
-        quarry.height = cas_ground_near(context->sight, quarry);
-    }
-    return quarry;
-}
-
 static float way_to(const decision_context *context, const goal_state *goal, vec2 point) {
     vec2 here = context->motion->here.at;
     float straight = v2_distance(point, here);
@@ -131,7 +123,7 @@ void cas_pursue(const decision_context *context, goal_state *goal, target_choice
     place quarry = quarry_of(goal);
     float catching = catching_distance(context, goal, quarry);
     float holding = goal->caught ? ESCAPED * catching + def->radius : catching;
-    place feet = on_ground(context, quarry, holding);
+    place feet = on_ground_within(context, quarry, holding);
     bool near = has_reached(context, goal, feet, catching);
     goal->caught = near || has_reached(context, goal, feet, holding);
     bool is_slot = goal->kind == CAS_GOAL_ARRIVE && catching == def->arrive_radius;

@@ -60,9 +60,8 @@ target_choice cas_choose_target(const decision_context *context, goal_state *goa
         goal->target = goal->point; // It may have led a point that has stopped since.
     }
     // The planner puts a target on the ground for itself, so its height matters only once the agent could be there.
-    if (has_flag(context->def, CAS_AGENT_FOLLOW_GROUND) && has_destination(goal) &&
-        v2_distance(goal->target.at, context->motion->here.at) <= context->range + target_radius(goal, context->def)) {
-        goal->target.height = cas_ground_near(context->sight, goal->target);
+    if (has_destination(goal)) {
+        goal->target = on_ground_within(context, goal->target, context->range + target_radius(goal, context->def));
     }
     return choice;
 }
